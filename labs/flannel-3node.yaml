@@ -1,0 +1,3 @@
+description: One control plane and two workers, joined by flannel
+cni: flannel
+workers: 2

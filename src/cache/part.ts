@@ -1,0 +1,88 @@
+import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { z } from 'zod';
+import { hashFile, readJson, unlessMissing, writeJson } from '../support/files.js';
+import { withLock } from '../support/lock.js';
+import { cacheDir } from '../support/paths.js';
+import type { Note, Progress } from '../support/progress.js';
+
+/** A few files that are downloaded or built once per host. */
+export interface Part {
+  /** Names its folder in the cache. Other content needs another key. */
+  key: string;
+  /** What filling it does, such as "Download kubelet". */
+  title: string;
+  fill(folder: string, note: Note): Promise<void>;
+}
+
+const recordSchema = z.object({
+  version: z.literal(1),
+  files: z.array(z.object({ path: z.string(), size: z.number(), sha256: z.string(), modified: z.number() })),
+});
+
+export interface FilledPart {
+  folder: string;
+  /** Paths have forward slashes. */
+  files: z.infer<typeof recordSchema>['files'];
+}
+
+const RECORD = 'part.json';
+
+/** The part's files, from the cache where they are whole. A part appears complete or not at all. */
+export async function ensurePart(part: Part, progress: Progress): Promise<FilledPart> {
+  return (
+    (await cachedPart(part.key)) ??
+    progress.step(part.title, (note) => {
+      const onWait = (holder: string): void => note(`waiting for ${holder}`);
+      return withLock(folderOf(part.key), onWait, async () => (await cachedPart(part.key)) ?? fill(part, note));
+    })
+  );
+}
+
+export async function cachedPart(key: string): Promise<FilledPart | undefined> {
+  const folder = folderOf(key);
+  const record = recordSchema.safeParse(await readJson(path.join(folder, RECORD))).data;
+  if (!record) return undefined;
+  for (const file of record.files) {
+    const found = await unlessMissing(stat(path.join(folder, file.path)));
+    if (found?.size !== file.size) return undefined;
+    // Only a file that was touched is read again.
+    if (found.mtimeMs !== file.modified && (await hashFile(path.join(folder, file.path))) !== file.sha256) {
+      return undefined;
+    }
+  }
+  return { folder, files: record.files };
+}
+
+async function fill(part: Part, note: Note): Promise<FilledPart> {
+  const folder = folderOf(part.key);
+  const draft = `${folder}.draft`;
+  await rm(draft, { recursive: true, force: true });
+  await mkdir(draft, { recursive: true });
+  try {
+    await part.fill(draft, note);
+    const files = await describeFiles(draft);
+    await writeJson(path.join(draft, RECORD), { version: 1, files });
+    await rm(folder, { recursive: true, force: true });
+    await rename(draft, folder);
+    return { folder, files };
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+}
+
+async function describeFiles(folder: string): Promise<FilledPart['files']> {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile()).map((entry) => path.join(entry.parentPath, entry.name));
+  return Promise.all(
+    files.sort().map(async (file) => {
+      const { size, mtimeMs } = await stat(file);
+      const relative = path.relative(folder, file).split(path.sep).join('/');
+      return { path: relative, size, sha256: await hashFile(file), modified: mtimeMs };
+    }),
+  );
+}
+
+function folderOf(key: string): string {
+  return cacheDir('parts', key.replace(/[^\w.-]+/g, '_'));
+}

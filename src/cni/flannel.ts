@@ -1,0 +1,8 @@
+import type { Cni } from './cni.js';
+
+export const flannel: Cni = {
+  images: ['flannel', 'flannel-cni-plugin'],
+  manifest: 'flannel/flannel.yaml',
+  nodeFiles: [],
+  endpointAnnotation: 'flannel.alpha.coreos.com/public-ip',
+};

@@ -1,0 +1,12 @@
+import type { Cni } from './cni.js';
+
+export const vxlan: Cni = {
+  images: [],
+  manifest: 'vxlan/vxlan.yaml',
+  nodeFiles: [
+    { path: '/etc/lab/vxlan.conf', template: 'vxlan/vxlan.conf' },
+    { path: '/opt/lab/lab-vxlan', template: 'vxlan/lab-vxlan.sh', executable: true },
+  ],
+  service: { name: 'lab-vxlan.service', template: 'vxlan/lab-vxlan.service' },
+  endpointAnnotation: 'vxlan.lab.internal/endpoint',
+};

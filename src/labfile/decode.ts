@@ -1,0 +1,26 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { badInput, codeOf, messageOf } from '../support/errors.js';
+import { LIMITS } from './limits.js';
+
+export async function readLabText(file: string): Promise<string> {
+  // Reading one byte past the limit also bounds pipes and devices, which have no size.
+  const bytes = await buffer(createReadStream(file, { end: LIMITS.fileBytes })).catch((error: unknown) => {
+    const reasons: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
+    throw badInput(`Cannot read ${file}: ${reasons[codeOf(error) ?? ''] ?? messageOf(error)}.`);
+  });
+  if (bytes.length > LIMITS.fileBytes) {
+    throw badInput(`${file} is larger than ${LIMITS.fileBytes / 1024} KiB, the limit for a lab file.`);
+  }
+  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  if (text.includes('\0')) throw badInput(`${file} is not a text file.`, 'Save the lab file as plain text.');
+  // Text copied from a web page or a slide is indented with non-breaking spaces.
+  return text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+}
+
+/** YAML's own rule: a byte order mark, or else the zero half of the first character. */
+function encodingOf([first, second]: Uint8Array): string {
+  if (first === 0xff || second === 0) return 'utf-16le';
+  if (first === 0xfe || first === 0) return 'utf-16be';
+  return 'utf-8';
+}

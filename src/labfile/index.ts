@@ -1,0 +1,61 @@
+import path from 'node:path';
+import { readLabText } from './decode.js';
+import type { KeyPath, Problem } from './problem.js';
+import type { LabSpec } from './schema.js';
+import { validateSpec } from './validate.js';
+import { parseYaml } from './yaml.js';
+
+export interface LabFile {
+  /** How messages name the file. */
+  label: string;
+  name: string;
+  spec: LabSpec;
+  /** Mistakes of form. Those of meaning are found by planning. */
+  problems: Problem[];
+  lineOf(path: KeyPath): number | undefined;
+}
+
+export async function readLabFile(file: string): Promise<LabFile> {
+  return parseLabFile(await readLabText(file), file);
+}
+
+export function parseLabFile(text: string, file: string): LabFile {
+  const yaml = parseYaml(text);
+  const { spec, problems } = validateSpec(yaml.value);
+  const folder = path.dirname(file);
+  return {
+    label: file,
+    name: spec.name ?? nameFromFile(file),
+    spec: {
+      ...spec,
+      images: resolveArchives(spec.images, folder),
+      box: spec.box?.url && !isUrl(spec.box.url) ? { ...spec.box, url: path.resolve(folder, spec.box.url) } : spec.box,
+    },
+    problems: [...yaml.problems, ...problems],
+    lineOf: yaml.lineOf,
+  };
+}
+
+export function isUrl(location: string): boolean {
+  return /^https?:\/\//i.test(location);
+}
+
+export function isArchivePath(override: string): boolean {
+  return /^([./\\]|[a-z]:[\\/])|\.(tar|tgz|tar\.gz)$/i.test(override);
+}
+
+/** Makes archives' paths absolute, so that they mean the same from any folder later on. */
+export function resolveArchives(images: LabSpec['images'], folder: string): LabSpec['images'] {
+  return Object.fromEntries(
+    Object.entries(images).map(([name, value]) => [
+      name,
+      value && isArchivePath(value) ? path.resolve(folder, value) : value,
+    ]),
+  );
+}
+
+function nameFromFile(file: string): string {
+  const plain = path.parse(file).name.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  const hyphenated = plain.replace(/[^a-z0-9]+/g, '-').slice(0, 40);
+  return hyphenated.replace(/^-|-$/g, '') || 'lab';
+}

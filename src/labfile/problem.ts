@@ -1,0 +1,19 @@
+export type KeyPath = readonly (string | number)[];
+
+/** One mistake in a lab file: what is wrong, why it matters, and what to write instead. */
+export interface Problem {
+  /** A stable name for this kind of mistake. */
+  id: string;
+  path: KeyPath;
+  message: string;
+  why: string;
+  fix: string;
+  /** A value for `path` that would work. */
+  suggestion?: string | number;
+  line?: number;
+}
+
+export function describeProblem(problem: Problem, file: string): string {
+  const place = problem.line === undefined ? file : `${file}:${problem.line}`;
+  return `${place}: ${problem.message}\n  ${problem.why}\n  ${problem.fix}`;
+}

@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { CNI_NAMES } from '../cni/index.js';
+import { LIMITS } from './limits.js';
+import { block, memorySize, oneOf, text, wholeNumber, yesOrNo } from './values.js';
+
+export const LAB_NAME = /^[a-z0-9]([a-z0-9-]{0,38}[a-z0-9])?$/;
+export const LAB_NAME_RULE = 'at most 40 lower-case letters, digits and inner hyphens';
+
+export const IMAGE_NAMES = [
+  'kube-apiserver',
+  'kube-controller-manager',
+  'kube-scheduler',
+  'kube-proxy',
+  'etcd',
+  'coredns',
+  'pause',
+  'probe',
+  'flannel',
+  'flannel-cni-plugin',
+] as const;
+
+export type ImageName = (typeof IMAGE_NAMES)[number];
+
+const cpus = wholeNumber(0, 64);
+const port = wholeNumber(1, 65535);
+const address = text('an IPv4 address such as 192.168.56.11');
+const range = (fallback: string): z.ZodType<string> => text(`a range such as ${fallback}`).default(fallback);
+const image = text('an image reference or the path of an archive').optional();
+
+export const labSchema = block({
+  version: z.coerce.string().regex(/^1$/, '1, the only format that this release of lab reads').default('1'),
+  name: text(LAB_NAME_RULE, LAB_NAME).optional(),
+  description: z.string('text').trim().default(''),
+  kubernetes: text('a version such as "1.36" or "1.36.4"', /^v?\d+\.\d+(\.\d+)?$/i).optional(),
+  cni: oneOf(CNI_NAMES).default('flannel'),
+  flannel: block({ backend: oneOf(['vxlan', 'host-gw']).default('vxlan') }).prefault({}),
+  controlPlanes: wholeNumber(1, LIMITS.controlPlanes).default(1),
+  workers: wholeNumber(0, LIMITS.workers).default(2),
+  bare: yesOrNo().default(false),
+  os: oneOf(['ubuntu', 'debian', 'flatcar']).default('ubuntu'),
+  box: block({
+    name: text('the name of an installed Vagrant box').optional(),
+    url: text('the URL or path of a box or disk image').optional(),
+    checksum: text('sha256:HEX or sha512:HEX', /^(sha256:)?[\da-f]{64}$|^(sha512:)?[\da-f]{128}$/i).optional(),
+    cloudInit: yesOrNo().default(true),
+    user: text('a user name', /^[a-z_][\w-]*$/i).default('vagrant'),
+  }).optional(),
+  resources: block({
+    controlPlane: block({ cpus: cpus.default(2), memory: memorySize().default(2048) }).prefault({}),
+    worker: block({ cpus: cpus.default(1), memory: memorySize().default(1024) }).prefault({}),
+  }).prefault({}),
+  nodes: z
+    .record(
+      z.string(),
+      block({ address: address.optional(), cpus: cpus.optional(), memory: memorySize().optional() }).nullable(),
+      'a block of node names, such as `w1: {memory: 2GiB}` (`workers` sets how many there are)',
+    )
+    .default({}),
+  network: block({
+    nodes: range('192.168.56.0/24'),
+    pods: range('10.244.0.0/16'),
+    services: range('10.96.0.0/12'),
+    mode: oneOf(['internal', 'host-only']).default('internal'),
+    dns: z.array(address, 'a list of addresses, such as [9.9.9.9]').default([]),
+  }).prefault({}),
+  ports: z
+    .array(
+      block({ node: text('a node name').default('cp1'), guest: port, host: port.optional() }),
+      'a list such as [{guest: 30080, host: 8080}]',
+    )
+    .default([]),
+  images: block(
+    Object.fromEntries(IMAGE_NAMES.map((name) => [name, image])) as Record<ImageName, typeof image>,
+  ).prefault({}),
+});
+
+/** A lab file with every default filled in. */
+export type LabSpec = z.output<typeof labSchema>;

@@ -1,0 +1,26 @@
+import type { NatNetwork, ProviderName, SourceName } from './plan.js';
+
+/** What planning needs to know beyond the lab file. */
+export interface Environment {
+  /** Left out, the lab must suit every provider that could host it. */
+  provider?: ProviderName;
+  source?: SourceName;
+  id?: string;
+  /** Networks that the host can reach without its default route, the lab's own adapter aside. */
+  hostRoutes?: { range: string; device: string }[];
+  /** The ranges that VirtualBox allows for host-only networks. Left out, it allows all. */
+  hostOnlyRanges?: string[];
+}
+
+const PRIVATE_NAT = { range: '10.0.2.0/24', gateway: '10.0.2.2', resolver: '10.0.2.3', guest: '10.0.2.15' };
+
+export const NAT_NETWORKS: Record<ProviderName, NatNetwork> = {
+  virtualbox: { label: "VirtualBox's NAT network", ...PRIVATE_NAT },
+  libvirt: {
+    label: "libvirt's management network",
+    range: '192.168.121.0/24',
+    gateway: '192.168.121.1',
+    resolver: '192.168.121.1',
+  },
+  container: { label: "the nodes' NAT network", ...PRIVATE_NAT },
+};

@@ -1,0 +1,83 @@
+import type { LabFile } from '../labfile/index.js';
+import type { Problem } from '../labfile/problem.js';
+import { type Environment, NAT_NETWORKS } from './environment.js';
+import { imageProblems, planImages } from './images.js';
+import { boxProblems, portProblems, providerProblems } from './machine-rules.js';
+import { nodeProblems } from './node-rules.js';
+import { planNodes } from './nodes.js';
+import type { Plan } from './plan.js';
+import { POD_PREFIX_PER_NODE } from './range-rules.js';
+import { planRanges } from './ranges.js';
+import { chooseRelease } from './releases.js';
+import { resolverProblems } from './resolver-rules.js';
+
+export interface Planned {
+  /** Complete even where there are problems, so that it can be shown beside them. */
+  plan: Plan;
+  problems: Problem[];
+}
+
+export function planLab(file: LabFile, environment: Environment = {}): Planned {
+  const { spec } = file;
+  const { provider = 'virtualbox', source = 'upstream', id = file.name } = environment;
+  const chosen = chooseRelease(spec.kubernetes, source);
+  const { ranges, problems: rangeProblems } = planRanges(file, environment);
+  const nodes = planNodes(spec, ranges.nodes, id);
+  const controlPlanes = nodes.filter((node) => node.role === 'control-plane');
+  const nat = NAT_NETWORKS[provider];
+
+  const plan: Plan = {
+    name: file.name,
+    id,
+    description: spec.description,
+    provider,
+    source,
+    kubernetes: chosen.version,
+    cni: spec.cni,
+    flannelBackend: spec.flannel.backend,
+    bare: spec.bare,
+    os: spec.os,
+    box: spec.box,
+    user: 'lab',
+    binDir: spec.os === 'flatcar' ? '/opt/bin' : '/usr/local/bin',
+    network: {
+      mode: spec.network.mode,
+      nodes: String(ranges.nodes),
+      pods: String(ranges.pods),
+      services: String(ranges.services),
+      nat,
+      podPrefixPerNode: POD_PREFIX_PER_NODE,
+      mtu: 1500,
+      // kubeadm gives the API the first service address, and DNS the tenth.
+      clusterDns: ranges.services.at(10),
+      resolvers: spec.network.dns.length > 0 ? spec.network.dns : [nat.resolver],
+    },
+    api: {
+      address: nodes[0].address,
+      port: 6443,
+      serviceAddress: ranges.services.at(1),
+      certificateNames: ['127.0.0.1', 'localhost', ...controlPlanes.flatMap((node) => [node.name, node.address])],
+    },
+    nodes,
+    ports: spec.ports,
+    images: planImages(spec, source, chosen),
+  };
+
+  const problems = [
+    ...file.problems,
+    ...chosen.problems,
+    ...rangeProblems,
+    ...nodeProblems(spec, nodes, ranges.nodes),
+    ...resolverProblems(spec.network.dns, ranges),
+    ...imageProblems(spec),
+    ...providerProblems(spec, environment.provider),
+    ...boxProblems(spec),
+    ...portProblems(spec),
+  ].map((problem) => ({ ...problem, line: problem.line ?? nearestLine(file, problem) }));
+  return { plan, problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)) };
+}
+
+/** The line of the key at fault, or of the block that lacks it. */
+function nearestLine(file: LabFile, { path }: Problem): number | undefined {
+  return file.lineOf(path) ?? file.lineOf(path.slice(0, -1));
+}

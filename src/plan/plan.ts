@@ -1,0 +1,89 @@
+import type { CniName } from '../cni/index.js';
+import type { ImageName, LabSpec } from '../labfile/schema.js';
+
+export const PROVIDER_NAMES = ['virtualbox', 'libvirt', 'container'] as const;
+export type ProviderName = (typeof PROVIDER_NAMES)[number];
+
+export const SOURCE_NAMES = ['upstream', 'packages'] as const;
+export type SourceName = (typeof SOURCE_NAMES)[number];
+
+export type Role = 'control-plane' | 'worker';
+
+/** Each address, range and name of a lab, once. Everything that is rendered, booted or checked derives from it. */
+export interface Plan {
+  name: string;
+  /** Tells this lab's machines and networks from those of every other lab on the host. */
+  id: string;
+  description: string;
+  provider: ProviderName;
+  source: SourceName;
+  /** A full version without the v, such as 1.36.4. */
+  kubernetes: string;
+  cni: CniName;
+  flannelBackend: LabSpec['flannel']['backend'];
+  /** Prepare the machines and stop before kubeadm. */
+  bare: boolean;
+  os: LabSpec['os'];
+  box?: LabSpec['box'];
+  /** The account for SSH. It has sudo. */
+  user: string;
+  /** Where nodes keep kubeadm and its kin. */
+  binDir: string;
+  network: PlannedNetwork;
+  api: PlannedApi;
+  /** Control planes come first. */
+  nodes: [PlannedNode, ...PlannedNode[]];
+  ports: LabSpec['ports'];
+  images: PlannedImage[];
+}
+
+export interface PlannedNetwork {
+  mode: LabSpec['network']['mode'];
+  nodes: string;
+  pods: string;
+  services: string;
+  nat: NatNetwork;
+  /** The size of each node's share of the pod range. */
+  podPrefixPerNode: number;
+  mtu: number;
+  clusterDns: string;
+  /** Where CoreDNS sends names from outside the cluster. */
+  resolvers: string[];
+}
+
+/** The network of each node's first NIC, which holds the default route. */
+export interface NatNetwork {
+  label: string;
+  range: string;
+  gateway: string;
+  resolver: string;
+  /** The address that all nodes share, where each sits behind a NAT of its own. */
+  guest?: string;
+}
+
+export interface PlannedApi {
+  address: string;
+  port: number;
+  serviceAddress: string;
+  certificateNames: string[];
+}
+
+export interface PlannedNode {
+  name: string;
+  role: Role;
+  /** On the cluster network. */
+  address: string;
+  cpus: number;
+  memoryMiB: number;
+  /** Lower case, with colons. NICs are told apart by these, because their names vary. */
+  macs: { nat: string; cluster: string };
+}
+
+export interface PlannedImage {
+  name: ImageName;
+  /** What nodes and manifests call it. */
+  reference: string;
+  /** Absent where the source has no such image and nothing overrides it. */
+  origin?: { kind: 'registry'; reference: string } | { kind: 'archive'; file: string } | { kind: 'packages' };
+  controlPlaneOnly: boolean;
+}

@@ -1,0 +1,18 @@
+import type { Plan, PlannedNode } from '../plan/plan.js';
+import { type Credentials, describeNode } from './node-setup.js';
+import { renderTemplate } from './template.js';
+import { viewOf } from './view.js';
+
+/** The files of a NoCloud seed, by name. */
+export type Seed = Record<'user-data' | 'meta-data' | 'network-config', string> & { 'vendor-data'?: string };
+
+/** Keys travel in vendor-data, so that a running lab has the very user-data that `lab render` shows. */
+export function renderSeed(plan: Plan, node: PlannedNode, credentials?: Credentials): Seed {
+  const view = viewOf(plan, node);
+  return {
+    'user-data': renderTemplate('cloud-init/user-data', { ...view, setup: describeNode(plan, node) }),
+    'meta-data': renderTemplate('cloud-init/meta-data', view),
+    'network-config': renderTemplate('cloud-init/network-config', view),
+    ...(credentials && { 'vendor-data': renderTemplate('cloud-init/vendor-data', { hostKey: false, ...credentials }) }),
+  };
+}

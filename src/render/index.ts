@@ -1,0 +1,31 @@
+import { CNIS } from '../cni/index.js';
+import type { Plan, PlannedNode } from '../plan/plan.js';
+import { renderSeed } from './cloud-init.js';
+import { renderIgnition } from './ignition.js';
+import { kubeadmAction, renderKubeadm } from './kubeadm.js';
+import { renderTemplate } from './template.js';
+import { renderVagrantfile } from './vagrantfile.js';
+import { viewOf } from './view.js';
+
+/** Contents by path, with forward slashes. */
+export type RenderedFiles = Record<string, string | Buffer>;
+
+/** Every generated file of a lab. The same plan gives the same bytes, and none of them is a secret. */
+export function renderLab(plan: Plan): RenderedFiles {
+  const { manifest } = CNIS[plan.cni];
+  const perNode = plan.nodes.flatMap((node) =>
+    Object.entries(nodeFiles(plan, node)).map(([name, content]) => [`nodes/${node.name}/${name}`, content]),
+  );
+  return {
+    Vagrantfile: renderVagrantfile(plan),
+    ...Object.fromEntries(perNode),
+    ...(manifest && { [`manifests/${plan.cni}.yaml`]: renderTemplate(manifest, viewOf(plan)) }),
+  };
+}
+
+function nodeFiles(plan: Plan, node: PlannedNode): RenderedFiles {
+  return {
+    ...(plan.os === 'flatcar' ? { [`${node.name}.ign`]: renderIgnition(plan, node) } : renderSeed(plan, node)),
+    [`kubeadm-${kubeadmAction(plan, node)}.yaml`]: renderKubeadm(plan, node),
+  };
+}

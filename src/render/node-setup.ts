@@ -1,0 +1,69 @@
+import { CNIS } from '../cni/index.js';
+import type { Plan, PlannedNode } from '../plan/plan.js';
+import { renderKubeadm } from './kubeadm.js';
+import { renderTemplate } from './template.js';
+import { viewOf } from './view.js';
+
+export const KUBEADM_CONFIG = '/etc/lab/kubeadm.yaml';
+export const CNI_MANIFEST = '/etc/lab/cni.yaml';
+
+export interface NodeFile {
+  path: string;
+  content: string;
+  mode: '0440' | '0600' | '0644' | '0755';
+}
+
+/** A node as it is before kubeadm runs. cloud-init and Ignition are two ways to say this. */
+export interface NodeSetup {
+  hostname: string;
+  user: string;
+  files: NodeFile[];
+  /** A unit among the files, to be enabled and started once they are written. */
+  firstBootUnit: string;
+}
+
+export interface Credentials {
+  authorizedKey: string;
+  /** Left out, the node makes its own. */
+  hostKey?: { private: string; public: string };
+}
+
+export function describeNode(plan: Plan, node: PlannedNode): NodeSetup {
+  const view = viewOf(plan, node);
+  const cni = CNIS[plan.cni];
+  const isFirst = node.name === plan.nodes[0].name;
+  const file = (path: string, template: string, executable = false): NodeFile => ({
+    path,
+    content: renderTemplate(template, view),
+    mode: executable ? '0755' : '0644',
+  });
+  const unit = (name: string, template: string): NodeFile => file(`/etc/systemd/system/${name}`, template);
+
+  const files: NodeFile[] = [
+    file('/etc/hosts', 'node/hosts'),
+    file('/etc/lab/resolv.conf', 'node/resolv.conf'),
+    file('/etc/modules-load.d/kubernetes.conf', 'node/modules.conf'),
+    file('/etc/sysctl.d/99-kubernetes.conf', 'node/sysctl.conf'),
+    file('/etc/containerd/config.toml', 'node/containerd.toml'),
+    file('/etc/crictl.yaml', 'node/crictl.yaml'),
+    file('/opt/lab/first-boot', 'node/first-boot.sh', true),
+    unit('lab-first-boot.service', 'node/first-boot.service'),
+    unit('containerd.service', 'node/containerd.service'),
+    unit('kubelet.service', 'node/kubelet.service'),
+    { path: KUBEADM_CONFIG, content: renderKubeadm(plan, node), mode: '0644' },
+    file('/etc/lab/patches/corednsdeployment.yaml', 'kubeadm/coredns-patch.yaml'),
+    ...cni.nodeFiles.map(({ path, template, executable }) => file(path, template, executable)),
+    ...(cni.service ? [unit(cni.service.name, cni.service.template)] : []),
+    ...(cni.manifest && isFirst ? [file(CNI_MANIFEST, cni.manifest)] : []),
+  ];
+  return { hostname: node.name, user: plan.user, files, firstBootUnit: 'lab-first-boot.service' };
+}
+
+/** The node's NICs for systemd-networkd, for systems that cloud-init does not configure. */
+export function networkdFiles(plan: Plan, node: PlannedNode): NodeFile[] {
+  return ['nat', 'cluster'].map((nic) => ({
+    path: `/etc/systemd/network/00-lab-${nic}.network`,
+    content: renderTemplate(`node/${nic}.network`, viewOf(plan, node)),
+    mode: '0644',
+  }));
+}

@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import Handlebars from 'handlebars';
+import { stringify } from 'yaml';
+import { packageFile } from '../support/paths.js';
+import { indent, shellQuote } from '../support/text.js';
+
+const engine = Handlebars.create();
+
+// A value reaches a file through the helper for that file's language, so that it stays a value.
+engine.registerHelper({
+  yaml: (value: unknown): string => yamlScalar(defined(value)),
+  shell: (value: unknown): string => shellQuote(String(defined(value))),
+  ruby: (value: unknown): string => JSON.stringify(defined(value)).replace(/#(?=[{$@])/g, '\\#'),
+  comment: (value: unknown): string => String(defined(value)).replace(/[\s\p{Cc}]+/gu, ' '),
+  indent: (text: string, columns: number): string => indent(text.trimEnd(), columns),
+  eq: (left: unknown, right: unknown): boolean => defined(left) === right,
+});
+
+const compiled = new Map<string, HandlebarsTemplateDelegate>();
+
+/** Renders templates/NAME.hbs. A value that the template names and the data lacks is an error. */
+export function renderTemplate(name: string, data: object): string {
+  return renderFile(packageFile('templates', `${name}.hbs`), data);
+}
+
+export function renderFile(file: string, data: object): string {
+  const template = compiled.get(file) ?? engine.compile(readFileSync(file, 'utf8'), { strict: true, noEscape: true });
+  compiled.set(file, template);
+  return template(data);
+}
+
+/** Plain where every YAML reader takes it for the same value. cloud-init and kubeadm read YAML 1.1, where `no` is false. */
+function yamlScalar(value: unknown): string {
+  const plain = stringify(value, { version: '1.1', lineWidth: 0 }).trimEnd();
+  return /^[\w./=:@+-]+$/.test(plain) ? plain : JSON.stringify(value);
+}
+
+/** Handlebars' strict mode does not look at a helper's arguments. */
+function defined<T>(value: T | undefined): T {
+  if (value === undefined) throw new Error('a template names a value that it was not given');
+  return value;
+}

@@ -1,0 +1,18 @@
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import envPaths from 'env-paths';
+
+const platformFolders = envPaths('lab', { suffix: '' });
+
+export function homeDir(...parts: string[]): string {
+  return path.resolve(process.env.LAB_HOME || platformFolders.data, ...parts);
+}
+
+export function cacheDir(...parts: string[]): string {
+  return path.resolve(process.env.LAB_CACHE || platformFolders.cache, ...parts);
+}
+
+/** A file that ships with the package. */
+export function packageFile(...parts: string[]): string {
+  return path.join(fileURLToPath(new URL('../..', import.meta.url)), ...parts);
+}

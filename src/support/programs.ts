@@ -1,0 +1,41 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import path from 'node:path';
+import { execa, type Options } from 'execa';
+import { hostLacks, stepFailed } from './errors.js';
+import { lastLines, shellCommand } from './text.js';
+
+/** Debian keeps tools such as nft and runc off an ordinary user's PATH. */
+export function searchPath(): string {
+  const system = process.platform === 'linux' ? ['/usr/local/sbin', '/usr/sbin', '/sbin', '/usr/bin', '/bin'] : [];
+  return [process.env.PATH, ...system].filter(Boolean).join(path.delimiter);
+}
+
+export function findProgram(name: string): string | undefined {
+  const file = process.platform === 'win32' ? `${name}.exe` : name;
+  return searchPath()
+    .split(path.delimiter)
+    .map((folder) => path.resolve(folder, file))
+    .find(isExecutable);
+}
+
+/** Runs a program on the host and returns its output. A failure shows a command that can be pasted. */
+export async function runProgram(command: string[], options: Options = {}): Promise<string> {
+  const [program = '', ...args] = command;
+  const result = await execa(program, args, { ...options, reject: false, encoding: 'utf8', lines: false } as Options);
+  if (result.code === 'ENOENT') throw hostLacks(`${program} is not installed.`);
+  if (!result.failed) return String(result.stdout ?? '');
+  const output = [result.stdout, result.stderr].filter((text) => typeof text === 'string').join('\n');
+  throw stepFailed(
+    `This command failed: ${shellCommand(command)}`,
+    ...lastLines(output || `${result.shortMessage}`, 8),
+  );
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}

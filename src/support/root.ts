@@ -1,0 +1,31 @@
+import { execa } from 'execa';
+import { hostLacks } from './errors.js';
+import { findProgram } from './programs.js';
+
+export function isRoot(): boolean {
+  return process.getuid?.() === 0;
+}
+
+/** Whether root can be had: at once, or by asking for a password on the terminal. */
+export async function canBecomeRoot(): Promise<boolean> {
+  if (isRoot()) return true;
+  return findProgram('sudo') !== undefined && (process.stdin.isTTY || (await sudoWorksUnasked()));
+}
+
+/** The command as root. Any password is asked for now, and not in the middle of the command's input. */
+export async function asRoot(command: string[], purpose: string): Promise<string[]> {
+  if (isRoot()) return command;
+  if (!(await sudoWorksUnasked())) {
+    const prompt = `[sudo] lab needs root to ${purpose}. Password for %u: `;
+    const asked =
+      process.stdin.isTTY && (await execa('sudo', ['-v', '-p', prompt], { stdio: 'inherit', reject: false }));
+    if (!asked || asked.failed) {
+      throw hostLacks(`lab needs root to ${purpose}, and sudo did not grant it.`, 'Run `sudo -v` in a terminal first.');
+    }
+  }
+  return ['sudo', '-n', '--', ...command];
+}
+
+async function sudoWorksUnasked(): Promise<boolean> {
+  return !(await execa('sudo', ['-n', 'true'], { reject: false })).failed;
+}

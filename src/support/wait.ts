@@ -1,0 +1,31 @@
+import { setTimeout as delay } from 'node:timers/promises';
+
+export interface Deadline {
+  seconds: number;
+  everyMs?: number;
+}
+
+/** Repeats `attempt` until `accept` likes its result or time is up, and returns the last result either way. */
+export async function retryUntil<T>(
+  attempt: () => Promise<T> | T,
+  accept: (result: T) => boolean,
+  { seconds, everyMs = 100 }: Deadline,
+): Promise<T> {
+  const end = performance.now() + seconds * 1000;
+  for (;;) {
+    const result = await attempt();
+    if (accept(result) || performance.now() >= end) return result;
+    await delay(everyMs);
+  }
+}
+
+/** Whether the condition came true in time. */
+export function waitUntil(condition: () => Promise<boolean> | boolean, deadline: Deadline): Promise<boolean> {
+  return retryUntil(condition, (met) => met, deadline);
+}
+
+/** Like Promise.all, but lets everything finish before it fails, so that no work goes on behind an error. */
+export async function allFinished<T>(work: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
