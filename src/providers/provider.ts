@@ -33,7 +33,7 @@ export interface Machines extends Place {
   forwards: Forward[];
   keys: Keys;
   /** The bundle's folder. A provider may show it to nodes at BUNDLE_ON_NODE, which saves copying it. */
-  bundleDir: string;
+  bundleDir?: string;
   /** How many times longer than usual things may take on this host. */
   patience: number;
 }
@@ -62,6 +62,8 @@ export interface HostCheck {
   status: 'pass' | 'warn' | 'fail';
   detail: string;
   fix?: string;
+  /** Debian's names for the packages that mend a failed check. `up` offers to install them. */
+  install?: string[];
 }
 
 export const BUNDLE_ON_NODE = '/opt/lab/bundle';

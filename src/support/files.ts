@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, readdir, readFile } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import writeFileAtomic from 'write-file-atomic';
@@ -12,15 +12,24 @@ export async function writeWhole(file: string, content: string | Buffer, mode = 
   await writeFileAtomic(file, content, { mode });
 }
 
+export async function copyInto(file: string, copy: string, mode = 0o755): Promise<void> {
+  await mkdir(path.dirname(copy), { recursive: true });
+  await copyFile(file, copy);
+  await chmod(copy, mode);
+}
+
 export function writeJson(file: string, value: unknown, mode?: number): Promise<void> {
   return writeWhole(file, `${JSON.stringify(value, undefined, 2)}\n`, mode);
 }
 
 /** A JSON file's value, or undefined where the file is missing or is not JSON. */
 export async function readJson(file: string): Promise<unknown> {
-  const text = await unlessMissing(readFile(file, 'utf8'));
+  return parseJson((await unlessMissing(readFile(file, 'utf8'))) ?? '');
+}
+
+export function parseJson(text: string): unknown {
   try {
-    return text === undefined ? undefined : JSON.parse(text);
+    return JSON.parse(text);
   } catch {
     return undefined;
   }

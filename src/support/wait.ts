@@ -29,3 +29,21 @@ export async function allFinished<T>(work: Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(work);
   return Promise.all(work);
 }
+
+/** Maps items with at most `lanes` under way at once. After a failure no further item is begun. */
+export async function inLanes<Item, Result>(
+  lanes: number,
+  items: readonly Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  // The lanes draw from one generator, which a failing lane closes for all.
+  const queue = (function* () {
+    yield* items.entries();
+  })();
+  const lane = async (): Promise<void> => {
+    for (const [index, item] of queue) results[index] = await work(item);
+  };
+  await allFinished(Array.from({ length: lanes }, lane));
+  return results;
+}

@@ -1,0 +1,66 @@
+import { copyFile, link, mkdir, rename, rm, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { z } from 'zod';
+import { ensurePart } from '../cache/part.js';
+import type { Plan } from '../plan/plan.js';
+import { readJson, sha256, unlessMissing, writeJson } from '../support/files.js';
+import { cacheDir } from '../support/paths.js';
+import type { Progress } from '../support/progress.js';
+import { inLanes } from '../support/wait.js';
+import { partsOf } from './parts.js';
+
+const listSchema = z.object({
+  version: z.literal(1),
+  files: z.array(z.object({ path: z.string(), size: z.number(), sha256: z.string() })),
+});
+
+export type BundleFile = z.infer<typeof listSchema>['files'][number];
+
+/** A folder with everything that nodes install. */
+export interface Bundle {
+  id: string;
+  dir: string;
+  files: BundleFile[];
+}
+
+const LIST = 'bundle.json';
+// Enough to hide each server's delay, and few enough to share a classroom's Wi-Fi.
+const DOWNLOADS_AT_ONCE = 3;
+
+export async function fillBundle(plan: Plan, offline: boolean, progress: Progress): Promise<Bundle> {
+  const parts = await inLanes(DOWNLOADS_AT_ONCE, await partsOf(plan, offline), (part) => ensurePart(part, progress));
+  const chosen = new Map(parts.flatMap(({ folder, files }) => files.map((file) => [file.path, { folder, ...file }])));
+  const files = [...chosen.values()].map(({ path, size, sha256 }) => ({ path, size, sha256 }));
+  const id = sha256(JSON.stringify(files)).slice(0, 16);
+  const dir = cacheDir('bundles', id);
+  for (const file of chosen.values()) await share(path.join(file.folder, file.path), path.join(dir, file.path));
+  await writeJson(path.join(dir, LIST), { version: 1, files });
+  return { id, dir, files };
+}
+
+/** A bundle that was filled before, unless the cache has lost it. */
+export async function openBundle(id: string): Promise<Bundle | undefined> {
+  const dir = cacheDir('bundles', id);
+  const files = listSchema.safeParse(await readJson(path.join(dir, LIST))).data?.files;
+  for (const file of files ?? []) {
+    if ((await unlessMissing(stat(path.join(dir, file.path))))?.size !== file.size) return undefined;
+  }
+  return files && { id, dir, files };
+}
+
+export function hostKubectl({ dir, files }: Bundle): string {
+  const own = files.find((file) => file.path.startsWith('host/kubectl'));
+  return path.join(dir, own?.path ?? 'bin/kubectl');
+}
+
+/** A hard link, so that bundles with parts in common take their space once. */
+async function share(file: string, copy: string): Promise<void> {
+  const [original, present] = await Promise.all([stat(file), unlessMissing(stat(copy))]);
+  if (present?.ino === original.ino) return;
+  const draft = `${copy}.${process.pid}`;
+  await mkdir(path.dirname(copy), { recursive: true });
+  await link(file, draft).catch(() => copyFile(file, draft));
+  await rename(draft, copy);
+  // Renaming onto a link to the same file, which another process may just have made, leaves the draft.
+  await rm(draft, { force: true });
+}

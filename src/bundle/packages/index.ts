@@ -1,0 +1,51 @@
+import { rm } from 'node:fs/promises';
+import path from 'node:path';
+import type { ImageName } from '../../labfile/schema.js';
+import { copyInto } from '../../support/files.js';
+import { hostArchitecture } from '../../support/platform.js';
+import type { Note } from '../../support/progress.js';
+import { allFinished } from '../../support/wait.js';
+import { CNI_PLUGINS, CONTAINERD_PROGRAMS, imageFile, KUBERNETES_PROGRAMS, type Source } from '../source.js';
+import { fetchCondaPackages } from './conda.js';
+import { DEBIAN_RELEASE, extractPackages } from './debian.js';
+import { assembleImage } from './image.js';
+import { DEBIAN_PACKAGES, imageRecipes } from './recipes.js';
+
+// Goes up when a recipe changes, so that caches are filled anew.
+const REVISION = 1;
+
+/** Programs and images assembled from Debian and conda-forge, for networks that block container registries. */
+export const packages: Source = {
+  programs: ({ kubernetes }) => [
+    {
+      key: `packages-${kubernetes}-${DEBIAN_RELEASE}-${hostArchitecture()}-r${REVISION}`,
+      title: `Assemble Kubernetes ${kubernetes} from packages`,
+      fill: (folder, note) => assemble(kubernetes, folder, note),
+    },
+  ],
+};
+
+async function assemble(kubernetes: string, folder: string, note: Note): Promise<void> {
+  const scratch = path.join(folder, 'scratch');
+  const debian = path.join(folder, 'debian');
+  const condaPackages = ['client', 'node', 'server'].map((name) => `kubernetes-${name}==${kubernetes}`);
+  note('fetching from Debian and conda-forge');
+  const [conda = ''] = await allFinished([
+    fetchCondaPackages([...condaPackages, 'coredns==1.8.4'], scratch),
+    extractPackages(DEBIAN_PACKAGES, debian).then(() => debian),
+  ]);
+
+  const programs = [
+    ...KUBERNETES_PROGRAMS.map((name) => ['bin', path.join(conda, name)] as const),
+    ...CONTAINERD_PROGRAMS.map((name) => ['bin', path.join(debian, 'usr/bin', name)] as const),
+    ['bin', path.join(debian, 'usr/sbin/runc')] as const,
+    ...CNI_PLUGINS.map((name) => ['cni', path.join(debian, 'usr/lib/cni', name)] as const),
+  ];
+  for (const [place, file] of programs) await copyInto(file, path.join(folder, place, path.basename(file)));
+
+  for (const [name, recipe] of Object.entries(await imageRecipes(debian, conda))) {
+    note(`making the ${name} image`);
+    await assembleImage(recipe, debian, path.join(folder, imageFile({ name: name as ImageName })));
+  }
+  await Promise.all([scratch, debian].map((used) => rm(used, { recursive: true })));
+}

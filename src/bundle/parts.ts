@@ -1,0 +1,59 @@
+import path from 'node:path';
+import { list } from 'tar';
+import type { Plan, PlannedImage, SourceName } from '../plan/plan.js';
+import { parseReference } from '../plan/reference.js';
+import { badInput, codeOf, messageOf } from '../support/errors.js';
+import { copyInto, hashFile } from '../support/files.js';
+import { hostArchitecture } from '../support/platform.js';
+import { packages } from './packages/index.js';
+import { pullImage, registryUrl } from './registry.js';
+import { type BundlePart, imageFile, type Source } from './source.js';
+import { upstream } from './upstream.js';
+
+const SOURCES: Record<SourceName, Source> = { upstream, packages };
+
+/** Where two parts have the same file, the later one wins: that is how an image is overridden. */
+export async function partsOf(plan: Plan, offline: boolean): Promise<BundlePart[]> {
+  const images = await Promise.all(plan.images.map((image) => imageParts(image, offline)));
+  return [...SOURCES[plan.source].programs(plan, offline), ...images.flat()];
+}
+
+async function imageParts(image: PlannedImage, offline: boolean): Promise<BundlePart[]> {
+  const { name, origin } = image;
+  if (origin?.kind === 'archive') return [await archivePart(image, origin.file)];
+  const reference = origin?.kind === 'registry' && parseReference(origin.reference);
+  if (!reference) return [];
+  return [
+    {
+      key: `image-${name}-${origin.reference}-${hostArchitecture()}`,
+      title: `Download ${origin.reference}`,
+      from: registryUrl(reference),
+      fill: (folder, note) => pullImage(reference, path.join(folder, imageFile(image)), offline, note),
+    },
+  ];
+}
+
+async function archivePart(image: PlannedImage, file: string): Promise<BundlePart> {
+  const refuse = (reason: string): Error =>
+    badInput(
+      `Cannot use ${file} as the ${image.name} image: ${reason}.`,
+      'Give an archive as `docker save`, `podman save` or `ctr images export` writes it.',
+    );
+  const checksum = await hashFile(file).catch((error: unknown) => {
+    throw refuse(codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error));
+  });
+  return {
+    key: `image-${image.name}-${checksum.slice(0, 16)}`,
+    title: `Copy the ${image.name} image`,
+    async fill(folder) {
+      const members: string[] = [];
+      await list({ file, strict: true, onReadEntry: (entry) => members.push(path.posix.normalize(entry.path)) }).catch(
+        () => {
+          throw refuse('it is not a whole tar archive');
+        },
+      );
+      if (!members.includes('index.json') && !members.includes('manifest.json')) throw refuse('it holds no image');
+      await copyInto(file, path.join(folder, imageFile(image)), 0o644);
+    },
+  };
+}

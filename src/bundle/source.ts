@@ -1,0 +1,23 @@
+import type { Part } from '../cache/part.js';
+import type { Plan, PlannedImage } from '../plan/plan.js';
+
+/** A part of a bundle. Its files lie as they do in the bundle: in bin/, cni/, images/ or host/. */
+export interface BundlePart extends Part {
+  /** A URL that must answer for the part to be filled. */
+  from?: string;
+}
+
+/** One way to come by what nodes install. */
+export interface Source {
+  /** Kubernetes, the container runtime, the CNI plugins, and a kubectl for the host. */
+  programs(plan: Plan, offline: boolean): BundlePart[];
+}
+
+export const KUBERNETES_PROGRAMS = ['kubeadm', 'kubelet', 'kubectl'];
+export const CONTAINERD_PROGRAMS = ['containerd', 'containerd-shim-runc-v2', 'ctr'];
+/** The others in a release would be copied to every node for nothing. */
+export const CNI_PLUGINS = ['bridge', 'host-local', 'loopback', 'portmap', 'ptp', 'bandwidth', 'tuning'];
+
+export function imageFile({ name }: Pick<PlannedImage, 'name'>): string {
+  return `images/${name}.tar`;
+}

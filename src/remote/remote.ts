@@ -1,0 +1,94 @@
+import type { NodeSSH } from 'node-ssh';
+import { messageOf, stepFailed } from '../support/errors.js';
+import { redact } from '../support/redact.js';
+import { indent, shellQuote } from '../support/text.js';
+import { connect, type SshTarget } from './connect.js';
+import { tellingLines } from './telling-lines.js';
+
+export interface CommandOptions {
+  /** Secrets go in here, where no log and no process list shows them. */
+  input?: string;
+  /** Keeps the output out of the log. */
+  secretOutput?: boolean;
+  seconds?: number;
+  /** What to try if it fails. */
+  advice?: string[];
+}
+
+export interface CommandResult {
+  /** Absent where the command did not get to its end. */
+  code?: number;
+  stdout: string;
+  stderr: string;
+}
+
+const PATH = '/opt/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
+const USUAL_SECONDS = 120;
+
+/** One SSH connection to a node. Scripts run as root in bash, and stop at the first command that fails. */
+export class Remote {
+  private constructor(
+    readonly node: string,
+    private readonly ssh: NodeSSH,
+    private readonly log: (text: string) => void,
+    private readonly patience: number,
+  ) {}
+
+  static async open(target: SshTarget, seconds: number, log: (text: string) => void, patience = 1): Promise<Remote> {
+    return new Remote(target.node, await connect(target, seconds * patience), log, patience);
+  }
+
+  /** The script's output. A failure is an error that shows the script and the lines that matter. */
+  async run(script: string, options: CommandOptions = {}): Promise<string> {
+    const { code, stdout, stderr } = await this.attempt(script, options);
+    if (code === 0) return stdout;
+    throw stepFailed(
+      `On ${this.node}, this ${code === undefined ? 'did not finish' : `ended with status ${code}`}:`,
+      ...redact(script)
+        .split('\n')
+        .map((line) => `$ ${line}`),
+      ...tellingLines(redact(`${options.secretOutput ? '' : stdout}\n${stderr}`)),
+      ...(options.advice ?? []),
+    );
+  }
+
+  async attempt(
+    script: string,
+    { input, secretOutput, seconds = USUAL_SECONDS }: CommandOptions = {},
+  ): Promise<CommandResult> {
+    const command = `sudo -n env PATH=${PATH} bash -e -o pipefail -c ${shellQuote(script)}`;
+    const limit = seconds * this.patience;
+    let timer: NodeJS.Timeout | undefined;
+    const tooLate = new Promise<CommandResult>((resolve) => {
+      timer = setTimeout(resolve, limit * 1000, { stdout: '', stderr: `No answer within ${limit} s.` });
+    });
+    const finished = this.ssh.execCommand(command, { stdin: input }).then(
+      ({ code, stdout, stderr }) => ({ code: code ?? undefined, stdout, stderr }),
+      (error: unknown) => ({ stdout: '', stderr: messageOf(error) }),
+    );
+    const result: CommandResult = await Promise.race([finished, tooLate]);
+    clearTimeout(timer);
+    const output = [secretOutput ? '' : result.stdout, result.stderr].filter(Boolean).join('\n');
+    this.log(`${this.node}# ${script}\n${indent(output, 2)}\n  status ${result.code ?? 'unknown'}`);
+    return result;
+  }
+
+  /** Copies files from the host, as the SSH user. */
+  async upload(files: { local: string; remote: string }[], onBytes: (sent: number) => void): Promise<void> {
+    const sftp = await this.ssh.requestSFTP();
+    try {
+      for (const { local, remote } of files) {
+        await this.ssh.putFile(local, remote, sftp, { step: (_total, chunk) => onBytes(chunk) });
+      }
+    } catch (error) {
+      throw stepFailed(`Copying files to ${this.node} failed: ${messageOf(error)}.`, 'Run `lab up` again to go on.');
+    } finally {
+      sftp.end();
+    }
+  }
+
+  close(): void {
+    // A polite goodbye would wait for ever on a node that no longer answers.
+    this.ssh.connection?.destroy();
+  }
+}
