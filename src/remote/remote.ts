@@ -60,7 +60,7 @@ export class Remote {
     const limit = seconds * this.patience;
     let timer: NodeJS.Timeout | undefined;
     const tooLate = new Promise<CommandResult>((resolve) => {
-      timer = setTimeout(resolve, limit * 1000, { stdout: '', stderr: `No answer within ${limit} s.` });
+      timer = setTimeout(() => resolve({ stdout: '', stderr: `No answer within ${limit} s.` }), limit * 1000);
     });
     const finished = this.ssh.execCommand(command, { stdin: input }).then(
       ({ code, stdout, stderr }) => ({ code: code ?? undefined, stdout, stderr }),

@@ -46,6 +46,7 @@ export function describeNode(plan: Plan, node: PlannedNode): NodeSetup {
     file('/etc/sysctl.d/99-kubernetes.conf', 'node/sysctl.conf'),
     file('/etc/containerd/config.toml', 'node/containerd.toml'),
     file('/etc/crictl.yaml', 'node/crictl.yaml'),
+    file('/etc/systemd/system.conf.d/lab.conf', 'node/systemd.conf'),
     file('/opt/lab/first-boot', 'node/first-boot.sh', true),
     unit('lab-first-boot.service', 'node/first-boot.service'),
     unit('containerd.service', 'node/containerd.service'),

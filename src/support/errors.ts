@@ -39,3 +39,19 @@ export function codeOf(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | undefined)?.code;
   return typeof code === 'string' ? code : undefined;
 }
+
+const HOST_ADVICE: Record<string, string> = {
+  ENOSPC: 'The disk is full. Free some space, or move LAB_HOME and LAB_CACHE to another disk.',
+  EDQUOT: 'The disk quota is used up. Free some space, or move LAB_HOME and LAB_CACHE to another disk.',
+  EACCES: 'Check who owns that path. It may have been made by `sudo lab`; run lab without sudo.',
+  EPERM: 'Check who owns that path, and that no other program has it open.',
+  EROFS: 'That disk is read-only. LAB_HOME and LAB_CACHE move the folders that lab writes to.',
+};
+
+/** Any failure in the form in which it is shown. */
+export function asLabError(error: unknown): LabError {
+  if (error instanceof LabError) return error;
+  const advice = HOST_ADVICE[codeOf(error) ?? ''];
+  if (advice) return hostLacks(messageOf(error), advice);
+  return stepFailed(messageOf(error), 'lab did not expect this. LAB_DEBUG=1 shows where it happened.');
+}

@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { hostRoutes } from '../../host/networks.js';
+import { renderSeed } from '../../render/cloud-init.js';
+import type { Progress } from '../../support/progress.js';
+import type { MachineState, Machines, Place, Provider } from '../provider.js';
+import { callPrivileged } from './call.js';
+import { containerDoctor } from './doctor.js';
+import { diskDir, findSupervisor, machinesDir, readStatus } from './layout.js';
+import { ensureRootImage } from './root-image.js';
+
+/** Nodes as system containers on the host's kernel, wired like VirtualBox VMs. */
+export const container: Provider = {
+  name: 'container',
+  doctor: containerDoctor,
+  start,
+  status,
+  halt: (machines, progress) => progress.step('Halt the nodes', () => callPrivileged('halt', placeOf(machines))),
+  async destroy(place, progress) {
+    if (!existsSync(machinesDir(place)) && !(await findSupervisor(place))) return;
+    await progress.step('Remove the nodes', () => callPrivileged('destroy', placeOf(place)));
+  },
+  snapshots: {
+    save: (machines, snapshot) => callPrivileged('saveSnapshot', { ...placeOf(machines), snapshot }),
+    restore: (machines, snapshot) => callPrivileged('restoreSnapshot', { ...placeOf(machines), snapshot }),
+    delete: (machines, snapshot) => callPrivileged('deleteSnapshot', { ...placeOf(machines), snapshot }),
+  },
+};
+
+async function start(machines: Machines, progress: Progress): Promise<void> {
+  if (Object.values(await status(machines)).every((state) => state === 'running')) return;
+  const { plan, keys, forwards, bundleDir } = machines;
+  const root = await ensureRootImage(plan.source, machines.offline, progress);
+  const nodes = plan.nodes.map((node) => ({
+    name: node.name,
+    macs: node.macs,
+    seed: renderSeed(plan, node, { authorizedKey: keys.client.public, hostKey: keys.hosts[node.name] }),
+  }));
+  const { nat, nodes: nodeRange, pods, services } = plan.network;
+  const online = machines.offline ? undefined : { hostRanges: (await hostRoutes()).map(({ range }) => range) };
+  const request = { nodes, nat, labRanges: [nodeRange, pods, services], online, forwards, bundleDir, root };
+  await progress.step('Start the containers', () => callPrivileged('boot', { ...placeOf(machines), ...request }));
+}
+
+async function status(machines: Machines): Promise<Record<string, MachineState>> {
+  const running = (await findSupervisor(machines)) ? ((await readStatus(machines))?.running ?? []) : [];
+  const stateOf = (node: string): MachineState => {
+    if (running.includes(node)) return 'running';
+    return existsSync(diskDir(machines, node)) ? 'stopped' : 'missing';
+  };
+  return Object.fromEntries(machines.plan.nodes.map(({ name }) => [name, stateOf(name)]));
+}
+
+function placeOf({ id, dir }: Place): Place {
+  return { id, dir };
+}

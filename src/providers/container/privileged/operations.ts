@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import { stepFailed } from '../../../support/errors.js';
+import { removeTree } from '../../../support/remove.js';
+import { waitUntil } from '../../../support/wait.js';
+import type { Place } from '../../provider.js';
+import { findSupervisor, machinesDir } from '../layout.js';
+import { boot } from './boot.js';
+import { removeCgroups } from './cgroups.js';
+import { deleteSnapshot, restoreSnapshot, saveSnapshot } from './snapshots.js';
+
+export const operations = { boot, halt, destroy, saveSnapshot, restoreSnapshot, deleteSnapshot };
+
+export type Operations = typeof operations;
+
+const ORDERLY_HALT_SECONDS = 45;
+
+async function halt(place: Place): Promise<void> {
+  await signalAndWait(place, 'SIGTERM', ORDERLY_HALT_SECONDS);
+  await kill(place);
+}
+
+async function destroy(place: Place): Promise<void> {
+  await kill(place);
+  await removeTree(machinesDir(place));
+}
+
+/** The supervisor is process 1 of the lab's namespaces: with it go all processes, mounts and networks. */
+async function kill(place: Place): Promise<void> {
+  if (!(await signalAndWait(place, 'SIGKILL', 60))) throw stepFailed("The lab's processes do not end.");
+  await removeCgroups(place.id);
+}
+
+async function signalAndWait(place: Place, signal: NodeJS.Signals, seconds: number): Promise<boolean> {
+  const pid = await findSupervisor(place);
+  if (pid === undefined) return true;
+  process.kill(pid, signal);
+  // Its entry goes only when every process of its namespace has.
+  return waitUntil(() => !existsSync(`/proc/${pid}`), { seconds, everyMs: 20 });
+}

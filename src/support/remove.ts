@@ -1,0 +1,19 @@
+import { readFile, realpath, rm } from 'node:fs/promises';
+import { hostLacks } from './errors.js';
+import { unlessMissing } from './files.js';
+
+/** Removes a folder with all in it, unless something is mounted there: that would be somebody else's data. */
+export async function removeTree(folder: string): Promise<void> {
+  const real = await unlessMissing(realpath(folder));
+  if (!real) return;
+  const mounted = (await mountPoints()).find((point) => `${point}/`.startsWith(`${real}/`));
+  if (mounted) throw hostLacks(`Something is mounted at ${mounted}, so ${folder} stays.`, 'Unmount it and try again.');
+  await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+async function mountPoints(): Promise<string[]> {
+  const table = (await unlessMissing(readFile('/proc/self/mountinfo', 'utf8'))) ?? '';
+  const unescaped = (text: string): string =>
+    text.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(Number.parseInt(octal, 8)));
+  return table.split('\n').map((line) => unescaped(line.split(' ')[4] ?? ''));
+}
