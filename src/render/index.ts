@@ -1,6 +1,7 @@
 import { CNIS } from '../cni/index.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import { renderSeed } from './cloud-init.js';
+import { carrierName, renderCarrier, VAGRANT_PUBLIC_KEY } from './first-boot.js';
 import { renderIgnition } from './ignition.js';
 import { kubeadmAction, renderKubeadm } from './kubeadm.js';
 import { renderTemplate } from './template.js';
@@ -13,17 +14,22 @@ export type RenderedFiles = Record<string, string | Buffer>;
 /** Every generated file of a lab. The same plan gives the same bytes, and none of them is a secret. */
 export function renderLab(plan: Plan): RenderedFiles {
   const { manifest } = CNIS[plan.cni];
-  const perNode = plan.nodes.flatMap((node) =>
-    Object.entries(nodeFiles(plan, node)).map(([name, content]) => [`nodes/${node.name}/${name}`, content]),
-  );
+  // A lab of containers also gets a Vagrantfile, with the settings that its nodes would have as VMs.
+  const asVms: Plan = plan.provider === 'container' ? { ...plan, provider: 'virtualbox' } : plan;
+  const perNode = plan.nodes.flatMap((node) => {
+    const carrier = renderCarrier(asVms, node, { authorizedKey: VAGRANT_PUBLIC_KEY });
+    const files = { ...renderNodeFiles(plan, node), [carrierName(asVms, node)]: carrier };
+    return Object.entries(files).map(([name, content]) => [`nodes/${node.name}/${name}`, content]);
+  });
   return {
-    Vagrantfile: renderVagrantfile(plan),
+    Vagrantfile: renderVagrantfile(asVms),
     ...Object.fromEntries(perNode),
     ...(manifest && { [`manifests/${plan.cni}.yaml`]: renderTemplate(manifest, viewOf(plan)) }),
   };
 }
 
-function nodeFiles(plan: Plan, node: PlannedNode): RenderedFiles {
+/** What a node is told, in the forms that people read. */
+export function renderNodeFiles(plan: Plan, node: PlannedNode): RenderedFiles {
   return {
     ...(plan.os === 'flatcar' ? { [`${node.name}.ign`]: renderIgnition(plan, node) } : renderSeed(plan, node)),
     [`kubeadm-${kubeadmAction(plan, node)}.yaml`]: renderKubeadm(plan, node),

@@ -1,8 +1,90 @@
-import type { Plan } from '../plan/plan.js';
+import { boxOf, DISK_GIB } from '../boxes/catalog.js';
+import { CONTROLLER } from '../boxes/virtualbox-recipe.js';
+import type { Plan, PlannedNode } from '../plan/plan.js';
 import { Range } from '../plan/range.js';
 import { packageFile } from '../support/paths.js';
+import { carrierName, deliveryOf } from './first-boot.js';
 import { renderFile } from './template.js';
 
-export function renderVagrantfile(plan: Plan): string {
-  return renderFile(packageFile('Vagrantfile.hbs'), { ...plan, netmask: Range.of(plan.network.nodes).netmask });
+/** What only a lab that is being started on a particular host knows. */
+export interface Launch {
+  forwards: { node: string; guest: number; host: number }[];
+  keyFile: string;
+  /** How many times longer than usual things may take. */
+  patience: number;
+  offline: boolean;
+  libvirt?: LibvirtHost;
+}
+
+export interface LibvirtHost {
+  driver: 'kvm' | 'qemu';
+  poolFolder: string;
+}
+
+export const USUAL_LIBVIRT: LibvirtHost = { driver: 'kvm', poolFolder: '/var/lib/libvirt/images' };
+
+/** The hypervisor's name for a node. No lab's id has an underscore, so no lab's prefix fits another's machines. */
+export function machineName(id: string, node: string): string {
+  return `${id}_${node}`;
+}
+
+/** The name of one of a node's files in libvirt's storage pool. */
+export function volumeName(id: string, node: string, file: string): string {
+  return `${machineName(id, node)}_${file}`;
+}
+
+/** Without a launch, the Vagrantfile is one to run by hand. */
+export function renderVagrantfile(plan: Plan, launch?: Launch): string {
+  const box = boxOf(plan, 'amd64');
+  const patience = launch?.patience ?? 1;
+  return renderFile(packageFile('Vagrantfile.hbs'), {
+    ...plan,
+    byHand: !launch,
+    keyFile: launch?.keyFile ?? '',
+    offline: launch?.offline ?? false,
+    boxName: box.name,
+    boxUser: plan.box && plan.box.user !== 'vagrant' && plan.box.user,
+    delivery: deliveryOf(plan),
+    libvirt: plan.provider === 'libvirt' && (launch?.libvirt ?? USUAL_LIBVIRT),
+    hostOnly: plan.network.mode === 'host-only',
+    netmask: Range.of(plan.network.nodes).netmask,
+    prefix: machineName(plan.id, ''),
+    controller: CONTROLLER,
+    diskGiB: DISK_GIB,
+    seconds: { boot: Math.ceil(300 * patience), halt: Math.ceil(60 * patience), connect: Math.ceil(15 * patience) },
+    nodes: plan.nodes.map((node) => nodeView(plan, node, launch)),
+  });
+}
+
+function nodeView(plan: Plan, node: PlannedNode, launch?: Launch): object {
+  const inPool = (file: string): string =>
+    `${(launch?.libvirt ?? USUAL_LIBVIRT).poolFolder}/${volumeName(plan.id, node.name, file)}`;
+  const carrier = carrierName(plan, node);
+  const onLibvirt = plan.provider === 'libvirt';
+  // On libvirt a running lab relays its ports itself: Vagrant's tunnels end when a guest reboots.
+  const forwards = launch ? (onLibvirt ? [] : launch.forwards) : usualForwards(plan);
+  return {
+    ...node,
+    machine: machineName(plan.id, node.name),
+    bareMacs: { nat: node.macs.nat.replaceAll(':', ''), cluster: node.macs.cluster.replaceAll(':', '') },
+    carrier: `nodes/${node.name}/${carrier}`,
+    serialLog: `nodes/${node.name}/serial.log`,
+    pool: {
+      carrier: inPool(carrier),
+      serialLog: inPool('serial.log'),
+      // QEMU reads a comma as the end of a value, unless it is doubled.
+      firmwareOption: `name=opt/com.coreos/config,file=${inPool(carrier).replaceAll(',', ',,')}`,
+    },
+    forwards: forwards
+      .filter((forward) => forward.node === node.name)
+      .map((forward) => ({ ...forward, id: forward.guest === 22 ? 'ssh' : `tcp${forward.host}` })),
+  };
+}
+
+function usualForwards({ nodes, api, ports }: Plan): Launch['forwards'] {
+  return [
+    { node: nodes[0].name, guest: api.port, host: api.port },
+    // Only root may listen below 1024.
+    ...ports.map((port) => ({ ...port, host: port.host ?? (port.guest < 1024 ? 8000 : 0) + port.guest })),
+  ];
 }

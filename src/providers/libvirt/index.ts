@@ -1,0 +1,71 @@
+import path from 'node:path';
+import type { PlannedNode } from '../../plan/plan.js';
+import { machineName, volumeName } from '../../render/vagrantfile.js';
+import { stepFailed } from '../../support/errors.js';
+import type { MachineState, Machines, Provider } from '../provider.js';
+import { type Host, thisHost } from '../vagrant/host.js';
+import { vagrantProvider } from '../vagrant/index.js';
+import { canUseKvm, libvirtDoctor } from './doctor.js';
+import { LIBVIRT_ERRORS } from './known-errors.js';
+import { deleteVolumes, ensurePool, readVolume, uploadVolume } from './pool.js';
+import { closePorts, openPorts, type Relay } from './ports.js';
+import { virsh, virshNames } from './virsh.js';
+import { wrapForLibvirt } from './wrap.js';
+
+export const libvirt: Provider = libvirtOn(thisHost);
+
+export function libvirtOn(host: Host): Provider {
+  return vagrantProvider(host, {
+    name: 'libvirt',
+    knownErrors: LIBVIRT_ERRORS,
+    doctor: (vagrantVersion) => libvirtDoctor(host, vagrantVersion),
+    wrap: wrapForLibvirt,
+    // The box in the cache, Vagrant's copy of it, and the pool's.
+    storedPerByte: 3,
+    states: (id) => states(host, id),
+    serialLog: ({ id, dir }, node) => readVolume(host, volumeName(id, node, 'serial.log'), dir),
+    powerOff: (id, node) => powerOff(host, machineName(id, node)),
+    sweep: ({ id }) => sweep(host, id),
+    prepare: async () => ({
+      libvirt: { driver: (await canUseKvm(host)) ? 'kvm' : 'qemu', poolFolder: await ensurePool(host) },
+    }),
+    handOver: (id, node, file) => uploadVolume(host, volumeName(id, node, path.basename(file)), file),
+    ports: { open: async (machines) => openPorts(machines, await relaysOf(host, machines)), close: closePorts },
+  });
+}
+
+async function states(host: Host, id: string): Promise<Record<string, MachineState>> {
+  const prefix = machineName(id, '');
+  const running = await virshNames(host, 'list', '--name', '--state-running');
+  const own = (await virshNames(host, 'list', '--name', '--all')).filter((name) => name.startsWith(prefix));
+  return Object.fromEntries(
+    own.map((name) => [name.slice(prefix.length), running.includes(name) ? 'running' : 'stopped']),
+  );
+}
+
+async function powerOff(host: Host, machine: string): Promise<void> {
+  if ((await virshNames(host, 'list', '--name')).includes(machine)) await virsh(host, 'destroy', machine);
+}
+
+async function sweep(host: Host, id: string): Promise<void> {
+  for (const node of Object.keys(await states(host, id))) {
+    await powerOff(host, machineName(id, node));
+    await virsh(host, 'undefine', machineName(id, node), '--snapshots-metadata', '--managed-save');
+  }
+  await deleteVolumes(host, (name) => name.startsWith(machineName(id, '')));
+  // The network has the lab's id for a name. Stopping and forgetting it are separate acts.
+  if ((await virshNames(host, 'net-list')).includes(id)) await virsh(host, 'net-destroy', id);
+  if ((await virshNames(host, 'net-list', '--all')).includes(id)) await virsh(host, 'net-undefine', id);
+}
+
+async function relaysOf(host: Host, { id, plan, forwards }: Machines): Promise<Relay[]> {
+  const relaysTo = async (node: PlannedNode): Promise<Relay[]> => {
+    const leases = await virsh(host, 'domifaddr', machineName(id, node.name));
+    const address = new RegExp(`${node.macs.nat}\\s+ipv4\\s+([\\d.]+)`).exec(leases)?.[1];
+    if (!address) throw stepFailed(`${node.name} has no address from libvirt.`, 'Run `lab halt`, and then `lab up`.');
+    return forwards
+      .filter((forward) => forward.node === node.name)
+      .map(({ host, guest }) => ({ host, address, guest }));
+  };
+  return (await Promise.all(plan.nodes.map(relaysTo))).flat();
+}

@@ -1,0 +1,26 @@
+// The process that ports.ts starts. It needs no signal to end, so no stale process id is ever killed.
+import { once } from 'node:events';
+import { readFileSync, watchFile } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
+import { messageOf } from '../../support/errors.js';
+import type { Relay } from './ports.js';
+
+const file = process.argv[2] ?? '';
+watchFile(file, { interval: 250 }, () => process.exit());
+
+try {
+  const { relays } = JSON.parse(readFileSync(file, 'utf8')) as { relays: Relay[] };
+  await Promise.all(relays.map(listen));
+  process.send?.('listening');
+} catch (error) {
+  process.send?.(messageOf(error), () => process.exit(1));
+}
+
+function listen({ host, address, guest }: Relay): Promise<unknown> {
+  const options = { allowHalfOpen: true, noDelay: true };
+  const server = createServer(options, (client) => {
+    pipeline(client, connect({ ...options, host: address, port: guest }), client, () => client.destroy());
+  });
+  return once(server.listen(host, '127.0.0.1'), 'listening');
+}

@@ -1,0 +1,110 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { PlannedNode } from '../../plan/plan.js';
+import { stepFailed } from '../../support/errors.js';
+import { writeWhole } from '../../support/files.js';
+import { withLock } from '../../support/lock.js';
+import { cacheDir } from '../../support/paths.js';
+import type { Note, Progress } from '../../support/progress.js';
+import { lastLines, printable } from '../../support/text.js';
+import { inLanes } from '../../support/wait.js';
+import type { Machines } from '../provider.js';
+import type { Hypervisor } from './hypervisor.js';
+import { ToolError } from './known-errors.js';
+import type { Vagrant } from './vagrant.js';
+
+export interface BootJob {
+  machines: Machines;
+  hypervisor: Hypervisor;
+  vagrant: Vagrant;
+  progress: Progress;
+}
+
+const SWITCHED_ON = /^Waiting for (machine to boot|domain to get an IP)/;
+
+/** Boots as many at a time as there is memory for. */
+export async function bootAll(job: BootJob, nodes: PlannedNode[], spareMemoryMiB: number): Promise<void> {
+  let left = spareMemoryMiB;
+  const fitting = nodes.filter(({ memoryMiB }) => {
+    left -= memoryMiB;
+    return left >= 0;
+  });
+  await inLanes(Math.max(1, fitting.length), nodes, ({ name }) =>
+    job.progress.step(`Boot ${name}`, (note) => bootTwice(job, name, note)),
+  );
+}
+
+/** Whether a machine has got through its first boot. Vagrant removes the mark together with the machine. */
+export function hasBooted({ dir, plan }: Machines, node: string): boolean {
+  return existsSync(bootMark(dir, plan.provider, node));
+}
+
+function bootMark(dir: string, provider: string, node: string): string {
+  return path.join(dir, '.vagrant', 'machines', node, provider, 'lab_booted');
+}
+
+async function bootTwice(job: BootJob, node: string, note: Note): Promise<void> {
+  const { machines, hypervisor, vagrant, progress } = job;
+  if (await boot(job, node, note)) return;
+
+  progress.say(
+    `${node} hung while it booted, and is started again. Its console is kept in ${await keepLog(job, node)}.`,
+  );
+  await hypervisor.powerOff(machines.id, node);
+  // cloud-init and Ignition do not take up a first boot where it broke off.
+  if (!hasBooted(machines, node)) await vagrant(['destroy', '--force', node]);
+  if (await boot(job, node, note)) return;
+
+  const console = await hypervisor.serialLog(machines, node);
+  const kept = await keepLog(job, node);
+  await hypervisor.powerOff(machines.id, node);
+  throw stepFailed(
+    `${node} hung twice while it booted.`,
+    ...lastLines(printable(console), 5),
+    `Its whole console is in ${kept}.`,
+    'On a slow or busy computer, close other programs or set LAB_PATIENCE=4. On Windows, `lab doctor` looks for Hyper-V.',
+  );
+}
+
+/** False where the machine hung. */
+async function boot(job: BootJob, node: string, note: Note): Promise<boolean> {
+  const { machines, hypervisor } = job;
+  // A provisioner that was interrupted must run again, though Vagrant has noted it as done.
+  const provision = hasBooted(machines, node) ? '--no-provision' : '--provision';
+  try {
+    await upInTurn(job, ['up', node, '--provider', hypervisor.name, provision, '--no-destroy-on-error'], note);
+  } catch (error) {
+    if (error instanceof ToolError && error.id === 'hung-boot') return false;
+    throw error;
+  }
+  await writeWhole(bootMark(machines.dir, hypervisor.name, node), '');
+  return true;
+}
+
+/**
+ * Two Vagrants that look for a network at the same moment both create it. So machines are set up one after
+ * another, across all labs, and only the long wait for their guests overlaps.
+ */
+async function upInTurn({ vagrant }: BootJob, args: string[], note: Note): Promise<void> {
+  let up: Promise<unknown> | undefined;
+  const untilSwitchedOn = (): Promise<void> =>
+    new Promise((resolve) => {
+      up = vagrant(args, (message) => {
+        note(message);
+        if (SWITCHED_ON.test(message)) resolve();
+      });
+      up.then(
+        () => resolve(),
+        () => resolve(),
+      );
+    });
+  await withLock(cacheDir('locks', 'vagrant-up'), () => note('waiting for its turn'), untilSwitchedOn);
+  await up;
+}
+
+async function keepLog({ machines, hypervisor }: BootJob, node: string): Promise<string> {
+  const time = new Date().toISOString().replaceAll(':', '-');
+  const file = path.join(machines.dir, 'nodes', node, `hung-${time}.log`);
+  await writeWhole(file, await hypervisor.serialLog(machines, node));
+  return file;
+}

@@ -1,0 +1,108 @@
+import { copyFile, mkdir, readdir, rm, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { create as createTar } from 'tar';
+import { type Box, type BoxFile, fileNameOf } from '../../boxes/catalog.js';
+import { checksumOf, download, publishedChecksum } from '../../cache/download.js';
+import { request } from '../../cache/http.js';
+import { ensurePart } from '../../cache/part.js';
+import { isUrl } from '../../labfile/index.js';
+import { badInput, hostLacks } from '../../support/errors.js';
+import { unlessMissing } from '../../support/files.js';
+import { withLock } from '../../support/lock.js';
+import { cacheDir } from '../../support/paths.js';
+import type { Architecture } from '../../support/platform.js';
+import type { Note, Progress } from '../../support/progress.js';
+import { formatBytes } from '../../support/text.js';
+import type { Hypervisor } from './hypervisor.js';
+import { valuesOf } from './machine-readable.js';
+import type { Vagrant } from './vagrant.js';
+
+export interface BoxJob {
+  box: Box;
+  arch: Architecture;
+  offline: boolean;
+  hypervisor: Hypervisor;
+  vagrant: Vagrant;
+  progress: Progress;
+}
+
+// Goes up when the contents of a wrapped box change.
+const FORMAT = 1;
+const BOX_FILE = 'lab.box';
+
+/** Sees to it that Vagrant has the box, so that it never goes looking for it in a registry. */
+export async function ensureBox(job: BoxJob): Promise<void> {
+  const { box, arch, hypervisor, vagrant, progress } = job;
+  const onWait = (holder: string): void => progress.say(`Waiting for ${holder}, which is adding a box.`);
+  // Of two Vagrants that add the same box, the second fails.
+  await withLock(cacheDir('locks', 'vagrant-box'), onWait, async () => {
+    if (await hasBox(vagrant, box.name, hypervisor.name)) return;
+    const { file } = box;
+    if (!file) {
+      throw hostLacks(
+        `Vagrant has no box named ${box.name} for ${hypervisor.name}.`,
+        '`vagrant box list` shows those that it has. Add this one, or give its `url` and `checksum` in the lab file.',
+      );
+    }
+    const { folder } = await ensurePart(
+      {
+        key: `box-v${FORMAT}-${box.name}-${arch}-${hypervisor.name}`,
+        title: `Make the box ${box.name}`,
+        fill: (draft, note) => makeBox(job, file, draft, note),
+      },
+      progress,
+    );
+    const add = ['box', 'add', '--name', box.name, '--provider', hypervisor.name, path.join(folder, BOX_FILE)];
+    await progress.step('Add the box to Vagrant', () => vagrant(add));
+  });
+}
+
+async function hasBox(vagrant: Vagrant, name: string, provider: string): Promise<boolean> {
+  const events = await vagrant(['box', 'list']);
+  const providers = valuesOf(events, 'box-provider');
+  return valuesOf(events, 'box-name').some((found, index) => found === name && providers[index] === provider);
+}
+
+async function makeBox(job: BoxJob, file: BoxFile, draft: string, note: Note): Promise<void> {
+  const boxFile = path.join(draft, BOX_FILE);
+  if (job.box.madeFrom === 'box') return obtain(job, file, boxFile, note);
+
+  const image = path.join(draft, 'image.img');
+  const contents = path.join(draft, 'contents');
+  await obtain(job, file, image, note);
+  note('converting the disk');
+  await mkdir(contents);
+  await job.hypervisor.wrap(image, contents);
+  await createTar({ file: boxFile, cwd: contents, portable: true }, await readdir(contents));
+  await Promise.all([image, contents].map((used) => rm(used, { recursive: true, force: true })));
+}
+
+async function obtain(job: BoxJob, file: BoxFile, to: string, note: Note): Promise<void> {
+  const { offline } = job;
+  const checksum =
+    'value' in file.checksum
+      ? file.checksum.value
+      : await publishedChecksum(file.checksum.listUrl, fileNameOf(file), { offline });
+  if (!isUrl(file.location)) return copyVerified(file.location, checksum, to);
+
+  job.progress.say(await forecast(job, file));
+  await download({ url: file.location, checksum, to, note, offline });
+}
+
+async function forecast({ offline, hypervisor }: BoxJob, file: BoxFile): Promise<string> {
+  const response = await request(file.location, { offline });
+  await response.body?.cancel();
+  const bytes = response.ok ? Number(response.headers.get('content-length')) : 0;
+  const start = `Downloading ${fileNameOf(file)}, once for all labs`;
+  if (!bytes) return `${start}. The server does not tell its size.`;
+  return `${start}: ${formatBytes(bytes)}, which will take about ${formatBytes(bytes * hypervisor.storedPerByte)} on disk.`;
+}
+
+async function copyVerified(from: string, checksum: string, to: string): Promise<void> {
+  if (!(await unlessMissing(stat(from)))?.isFile()) throw badInput(`The lab's box, ${from}, is not a file.`);
+  await copyFile(from, to);
+  const actual = await checksumOf(to, checksum);
+  if (actual !== checksum) {
+    throw badInput(`${from} does not have the checksum in the lab file.`, `Expected ${checksum}, got ${actual}.`);
+  }
+}

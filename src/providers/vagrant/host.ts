@@ -1,0 +1,52 @@
+import { readFile } from 'node:fs/promises';
+import os from 'node:os';
+import { execa } from 'execa';
+import { hardwareVirtualization } from '../../host/virtualization.js';
+import { type Architecture, hostArchitecture } from '../../support/platform.js';
+
+/** The computer as the VM providers see it. Tests put recordings of other computers in its place. */
+export interface Host {
+  platform: NodeJS.Platform;
+  env: NodeJS.ProcessEnv;
+  arch(): Architecture;
+  canVirtualize(): Promise<boolean>;
+  spareMemoryMiB(): number;
+  /** Undefined where the file cannot be read. */
+  read(file: string): Promise<string | undefined>;
+  /** Undefined where there is no such program. */
+  run(command: string[], options?: RunOptions): Promise<Ran | undefined>;
+}
+
+export interface RunOptions {
+  env?: NodeJS.ProcessEnv;
+  /** Hears standard output as it comes. */
+  onLine?(line: string): void;
+}
+
+export interface Ran {
+  ok: boolean;
+  stdout: string;
+  stderr: string;
+}
+
+export const thisHost: Host = {
+  platform: process.platform,
+  env: process.env,
+  arch: hostArchitecture,
+  canVirtualize: hardwareVirtualization,
+  // macOS counts its file cache as used, so what it calls free says little.
+  spareMemoryMiB: () => (process.platform === 'darwin' ? os.totalmem() / 2 : os.freemem()) / 2 ** 20,
+  read: (file) => readFile(file, 'utf8').catch(() => undefined),
+
+  async run([program = '', ...args], { env, onLine } = {}) {
+    function* listen(line: unknown): Generator<unknown> {
+      onLine?.(String(line));
+      yield line;
+    }
+    const result = await execa(program, args, { env, reject: false, stdin: 'ignore', stdout: listen });
+    // Windows runs a missing program through cmd.exe, which reports it in its own way.
+    if (result.code === 'ENOENT' || /is not recognized as an internal/.test(result.stderr)) return undefined;
+    const text = (output: unknown): string => String(output ?? '').replaceAll('\r\n', '\n');
+    return { ok: !result.failed, stdout: text(result.stdout), stderr: text(result.stderr) };
+  },
+};

@@ -1,0 +1,31 @@
+import type { LibvirtHost } from '../../render/vagrantfile.js';
+import type { HostCheck, MachineState, Machines, Place } from '../provider.js';
+import type { KnownError } from './known-errors.js';
+
+/** What differs between the programs that Vagrant drives, and what Vagrant cannot do with them. */
+export interface Hypervisor {
+  name: 'virtualbox' | 'libvirt';
+  knownErrors: KnownError[];
+  /** `vagrantVersion` is absent where Vagrant is. */
+  doctor(vagrantVersion: string | undefined): Promise<HostCheck[]>;
+
+  /** Fills `folder` with the contents of a box that boots the image. It may use the image up. */
+  wrap(image: string, folder: string): Promise<void>;
+  /** The disk space that a box takes in the end, with all its copies, for each byte that was downloaded. */
+  storedPerByte: number;
+
+  /** By node. Vagrant would need seconds to tell, and knows nothing of machines whose records it has lost. */
+  states(id: string): Promise<Record<string, MachineState>>;
+  /** What the guest has written to its console since it was switched on. */
+  serialLog(place: Place, node: string): Promise<string>;
+  powerOff(id: string, node: string): Promise<void>;
+  /** Removes whatever is left of a lab once Vagrant has done what it could. */
+  sweep(place: Place): Promise<void>;
+
+  /** Readies the hypervisor for machines, and says what the Vagrantfile must know of it. */
+  prepare?(): Promise<{ libvirt: LibvirtHost }>;
+  /** Makes a file of a node's readable to its VM. */
+  handOver?(id: string, node: string, file: string): Promise<void>;
+  /** For a hypervisor whose NAT forwards no ports. */
+  ports?: { open(machines: Machines): Promise<void>; close(place: Place): Promise<void> };
+}

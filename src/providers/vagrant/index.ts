@@ -1,0 +1,77 @@
+import { boxOf } from '../../boxes/catalog.js';
+import { messageOf } from '../../support/errors.js';
+import type { Progress } from '../../support/progress.js';
+import { allFinished } from '../../support/wait.js';
+import type { MachineState, Machines, Place, Provider } from '../provider.js';
+import { bootAll, hasBooted } from './boot.js';
+import { ensureBox } from './box.js';
+import { doctor } from './doctor.js';
+import type { Host } from './host.js';
+import type { Hypervisor } from './hypervisor.js';
+import { isProjectFor, writeProject } from './project.js';
+import { type Vagrant, vagrantIn } from './vagrant.js';
+
+/** A provider whose machines Vagrant makes on the given hypervisor. */
+export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
+  const vagrantAt = ({ dir }: Place, progress?: Progress): Vagrant =>
+    vagrantIn(host, dir, hypervisor, (text) => progress?.log(text));
+
+  async function status({ id, plan }: Machines): Promise<Record<string, MachineState>> {
+    const found = await hypervisor.states(id);
+    return Object.fromEntries(plan.nodes.map(({ name }) => [name, found[name] ?? 'missing']));
+  }
+
+  async function start(machines: Machines, progress: Progress): Promise<void> {
+    const { plan, offline } = machines;
+    const vagrant = vagrantAt(machines, progress);
+    const states = await status(machines);
+    const missing = plan.nodes.filter(({ name }) => states[name] === 'missing');
+    await writeProject(machines, hypervisor, missing);
+    if (missing.length > 0) {
+      const arch = host.arch();
+      await ensureBox({ box: boxOf(plan, arch), arch, offline, hypervisor, vagrant, progress });
+    }
+    const waiting = plan.nodes.filter(({ name }) => states[name] !== 'running' || !hasBooted(machines, name));
+    await bootAll({ machines, hypervisor, vagrant, progress }, waiting, host.spareMemoryMiB());
+    await hypervisor.ports?.open(machines);
+  }
+
+  async function halt(machines: Machines, progress: Progress): Promise<void> {
+    const vagrant = vagrantAt(machines, progress);
+    await hypervisor.ports?.close(machines);
+    const made = Object.keys(await hypervisor.states(machines.id));
+    const haltOne = async (node: string): Promise<void> => {
+      await vagrant(['halt', node]);
+      // vagrant-libvirt passes over a machine that has no address.
+      await hypervisor.powerOff(machines.id, node);
+    };
+    await allFinished(made.map((node) => progress.step(`Halt ${node}`, () => haltOne(node))));
+  }
+
+  async function destroy(place: Place, progress: Progress): Promise<void> {
+    if (!isProjectFor(hypervisor, place)) return;
+    await progress.step('Remove the machines', async () => {
+      await hypervisor.ports?.close(place);
+      // With a damaged folder Vagrant gives up, and the sweep finds the machines by name.
+      await vagrantAt(place, progress)(['destroy', '--force']).catch((error) => progress.log(messageOf(error)));
+      await hypervisor.sweep(place);
+    });
+  }
+
+  const snapshot =
+    (action: string, ...flags: string[]) =>
+    async (machines: Machines, id: string): Promise<void> => {
+      const vagrant = vagrantAt(machines);
+      await allFinished(machines.plan.nodes.map(({ name }) => vagrant(['snapshot', action, name, id, ...flags])));
+    };
+
+  return {
+    name: hypervisor.name,
+    doctor: (plan) => doctor(host, hypervisor, plan),
+    start,
+    status,
+    halt,
+    destroy,
+    snapshots: { save: snapshot('save'), restore: snapshot('restore', '--no-start'), delete: snapshot('delete') },
+  };
+}

@@ -1,0 +1,65 @@
+import path from 'node:path';
+import { machineName } from '../../render/vagrantfile.js';
+import { retryUntil } from '../../support/wait.js';
+import type { MachineState, Provider } from '../provider.js';
+import { type Host, thisHost } from '../vagrant/host.js';
+import { vagrantProvider } from '../vagrant/index.js';
+import { ToolError } from '../vagrant/known-errors.js';
+import { virtualboxDoctor } from './doctor.js';
+import { VIRTUALBOX_ERRORS } from './known-errors.js';
+import { machineNames, machineState, vboxManage } from './vboxmanage.js';
+import { wrapForVirtualBox } from './wrap.js';
+
+const SWITCHED_OFF = ['poweroff', 'aborted', 'saved', 'aborted-saved'];
+
+export const virtualbox: Provider = virtualboxOn(thisHost);
+
+export function virtualboxOn(host: Host): Provider {
+  return vagrantProvider(host, {
+    name: 'virtualbox',
+    knownErrors: VIRTUALBOX_ERRORS,
+    doctor: (vagrantVersion) => virtualboxDoctor(host, vagrantVersion),
+    wrap: (image, folder) => wrapForVirtualBox(host, image, folder),
+    // The box in the cache, Vagrant's copy of it, and the unpacked disk that machines are cloned from.
+    storedPerByte: 5,
+    states: (id) => states(host, id),
+    serialLog: async ({ dir }, node) => (await host.read(path.join(dir, 'nodes', node, 'serial.log'))) ?? '',
+    powerOff: (id, node) => powerOff(host, machineName(id, node)),
+    async sweep({ id }) {
+      for (const node of await nodesOf(host, id)) await remove(host, machineName(id, node));
+    },
+  });
+}
+
+async function nodesOf(host: Host, id: string): Promise<string[]> {
+  const prefix = machineName(id, '');
+  return (await machineNames(host)).filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+}
+
+/** A machine that was paused or saved when the laptop slept counts as stopped, so that `up` wakes it. */
+async function states(host: Host, id: string): Promise<Record<string, MachineState>> {
+  const stateOf = async (node: string): Promise<[string, MachineState]> => [
+    node,
+    (await machineState(host, machineName(id, node))) === 'running' ? 'running' : 'stopped',
+  ];
+  return Object.fromEntries(await Promise.all((await nodesOf(host, id)).map(stateOf)));
+}
+
+async function powerOff(host: Host, machine: string): Promise<void> {
+  const isOff = (state: string): boolean => SWITCHED_OFF.includes(state);
+  if (isOff(await machineState(host, machine))) return;
+  await vboxManage(host, 'controlvm', machine, 'poweroff');
+  await retryUntil(() => machineState(host, machine), isOff, { seconds: 30, everyMs: 500 });
+}
+
+async function remove(host: Host, machine: string): Promise<void> {
+  await powerOff(host, machine);
+  // A machine stays locked for a moment after it is off.
+  const isLocked = (outcome: unknown): boolean => outcome instanceof ToolError && /locked/.test(outcome.advice.join());
+  const outcome = await retryUntil(
+    () => vboxManage(host, 'unregistervm', machine, '--delete').catch((error: unknown) => error),
+    (result) => !isLocked(result),
+    { seconds: 30, everyMs: 500 },
+  );
+  if (outcome instanceof Error) throw outcome;
+}

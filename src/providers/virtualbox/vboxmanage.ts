@@ -1,0 +1,25 @@
+import path from 'node:path';
+import type { Host } from '../vagrant/host.js';
+import { runTool } from '../vagrant/known-errors.js';
+import { VIRTUALBOX_ERRORS } from './known-errors.js';
+
+export function vboxManage(host: Host, ...args: string[]): Promise<string> {
+  return runTool(host, [vboxManagePath(host), ...args], VIRTUALBOX_ERRORS);
+}
+
+/** On Windows the installer leaves the PATH alone, and notes its folder in a variable. */
+export function vboxManagePath({ platform, env }: Host): string {
+  const folder = platform === 'win32' && (env.VBOX_INSTALL_PATH ?? env.VBOX_MSI_INSTALL_PATH)?.split(';')[0];
+  return folder ? path.win32.join(folder, 'VBoxManage.exe') : 'VBoxManage';
+}
+
+export async function machineNames(host: Host): Promise<string[]> {
+  const listed = (await vboxManage(host, 'list', 'vms')).matchAll(/^"(.*)" \{[\da-f-]+\}$/gm);
+  return [...listed].map(([, name = '']) => name);
+}
+
+/** VirtualBox's own word, such as running, paused, saved or poweroff. */
+export async function machineState(host: Host, machine: string): Promise<string> {
+  const info = await vboxManage(host, 'showvminfo', machine, '--machinereadable');
+  return /^VMState="(.*)"$/m.exec(info)?.[1] ?? 'unknown';
+}
