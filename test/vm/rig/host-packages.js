@@ -1,0 +1,13 @@
+import { execa } from 'execa';
+import { installSystemPackages } from '../../../dist/host/system-packages.js';
+
+const PACKAGES = [
+  ['vagrant', 'vagrant-libvirt', 'libarchive-tools', 'openssh-client'],
+  ['libvirt-daemon-system', 'libvirt-clients', 'qemu-system-x86', 'qemu-utils', 'dnsmasq-base', 'iptables'],
+  ['mmdebstrap', 'fdisk', 'e2fsprogs', 'iproute2', 'tini'],
+].flat();
+
+export async function installHostPackages() {
+  const { stdout } = await execa({ reject: false })`dpkg --get-selections ${PACKAGES}`;
+  await installSystemPackages(PACKAGES.filter((name) => !new RegExp(`^${name}\\s+(install|hold)$`, 'm').test(stdout)));
+}
