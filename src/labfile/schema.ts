@@ -42,7 +42,6 @@ export const labSchema = block({
     name: text('the name of an installed Vagrant box').optional(),
     url: text('the URL or path of a box or disk image').optional(),
     checksum: text('sha256:HEX or sha512:HEX', /^(sha256:)?[\da-f]{64}$|^(sha512:)?[\da-f]{128}$/i).optional(),
-    cloudInit: yesOrNo().default(true),
     user: text('a user name', /^[a-z_][\w-]*$/i).default('vagrant'),
   }).optional(),
   resources: block({

@@ -31,7 +31,8 @@ export class Remote {
     readonly node: string,
     private readonly ssh: NodeSSH,
     private readonly log: (text: string) => void,
-    private readonly patience: number,
+    /** Every deadline is this many times the usual. */
+    public patience: number,
   ) {}
 
   static async open(target: SshTarget, seconds: number, log: (text: string) => void, patience = 1): Promise<Remote> {

@@ -36,7 +36,8 @@ async function start(machines: Machines, progress: Progress): Promise<void> {
     seed: renderSeed(plan, node, { authorizedKey: keys.client.public, hostKey: keys.hosts[node.name] }),
   }));
   const { nat, nodes: nodeRange, pods, services } = plan.network;
-  const online = machines.offline ? undefined : { hostRanges: (await hostRoutes()).map(({ range }) => range) };
+  const isOffline = machines.offline || plan.source === 'packages';
+  const online = isOffline ? undefined : { hostRanges: (await hostRoutes()).map(({ range }) => range) };
   const request = { nodes, nat, labRanges: [nodeRange, pods, services], online, forwards, bundleDir, root };
   await progress.step('Start the containers', () => callPrivileged('boot', { ...placeOf(machines), ...request }));
 }

@@ -55,15 +55,20 @@ function inTurn(work: () => Promise<void>): void {
   lastTurn = lastTurn.then(work).catch(async (error: unknown) => {
     const { message, advice } = asLabError(error);
     await publish([message, ...advice].join('\n'));
-    // With nothing running, a fresh supervisor is the better next try.
-    if (!machines.some((machine) => machine.isRunning)) process.exit(1);
+    exitIfIdle();
   });
+}
+
+/** A lab without a running node is halted, and holds no ports. */
+function exitIfIdle(): void {
+  if (!machines.some((machine) => machine.isRunning)) process.exit(0);
 }
 
 function onStop(machine: Machine, wantsReboot: boolean): void {
   inTurn(async () => {
     if (wantsReboot) await machine.start();
     await publish();
+    exitIfIdle();
   });
 }
 

@@ -1,0 +1,57 @@
+import type { Plan, PlannedNode } from '../plan/plan.js';
+import type { Api } from './api.js';
+import { isReady, type KubeEvent, type KubeNode, type Pod, type Service } from './objects.js';
+import { IN_NAMESPACE, newcomerName } from './probes.js';
+
+/** What the API server says of one planned node. */
+export interface NodeView extends PlannedNode {
+  registered?: KubeNode;
+  /** Present while its probe pod runs. */
+  probe?: { pod: string; address: string; container: string };
+  service?: { address: string; nodePort?: number };
+  newcomer: { hasStarted: boolean; trouble?: string };
+}
+
+export interface ClusterView {
+  plan: Plan;
+  nodes: NodeView[];
+  dnsPods: Pod[];
+}
+
+export async function viewCluster(api: Api, plan: Plan, run: string): Promise<ClusterView> {
+  const [registered, pods, services, warnings, dnsPods] = await Promise.all([
+    api.list<KubeNode>('/api/v1/nodes'),
+    api.list<Pod>(`${IN_NAMESPACE}/pods`),
+    api.list<Service>(`${IN_NAMESPACE}/services`),
+    api.list<KubeEvent>(`${IN_NAMESPACE}/events?fieldSelector=type%3DWarning`),
+    api.list<Pod>('/api/v1/namespaces/kube-system/pods?labelSelector=k8s-app%3Dkube-dns'),
+  ]);
+  const nodes = plan.nodes.map((node): NodeView => {
+    const newcomer = newcomerName(node.name, run);
+    const service = services.find(({ metadata }) => metadata.name === `probe-${node.name}`)?.spec;
+    return {
+      ...node,
+      registered: registered.find(({ metadata }) => metadata.name === node.name),
+      probe: pods.filter(({ metadata }) => metadata.labels?.probe === node.name).flatMap(runningProbe)[0],
+      service: service && { address: service.clusterIP, nodePort: service.ports[0]?.nodePort },
+      newcomer: {
+        hasStarted: pods.flatMap(runningProbe).some(({ pod }) => pod === newcomer),
+        trouble: warnings.findLast(({ involvedObject }) => involvedObject.name === newcomer)?.message,
+      },
+    };
+  });
+  return { plan, nodes, dnsPods: dnsPods.filter(({ metadata }) => !metadata.deletionTimestamp) };
+}
+
+/** Whether the cluster has finished starting, as far as the API server can tell. */
+export function hasSettled({ nodes, dnsPods }: ClusterView): boolean {
+  return (
+    nodes.every((node) => isReady(node.registered) && node.probe && node.newcomer.hasStarted) && dnsPods.some(isReady)
+  );
+}
+
+function runningProbe({ metadata, status }: Pod): NonNullable<NodeView['probe']>[] {
+  const [{ containerID, state } = {}] = status.containerStatuses ?? [];
+  if (metadata.deletionTimestamp || !state?.running || !status.podIP || !containerID) return [];
+  return [{ pod: metadata.name, address: status.podIP, container: containerID.replace(/^.*\/\//, '') }];
+}

@@ -1,0 +1,71 @@
+import { parseAllDocuments } from 'yaml';
+import { imageNamed } from '../plan/images.js';
+import type { Plan } from '../plan/plan.js';
+import { renderTemplate } from '../render/template.js';
+import { allFinished } from '../support/wait.js';
+import type { Api } from './api.js';
+
+export const PROBE_NAMESPACE = 'lab-check';
+export const PROBE_PORT = 8080;
+export const LARGE_BYTES = 512 * 1024;
+export const IN_NAMESPACE = `/api/v1/namespaces/${PROBE_NAMESPACE}`;
+
+interface Manifest {
+  apiVersion: string;
+  kind: string;
+  metadata: { name: string; namespace?: string };
+}
+
+/** A small web server on each node. They stay, so that the next check is quick and students can use them. */
+export async function ensureProbes(api: Api, plan: Plan): Promise<void> {
+  const text = renderTemplate('checks/probes.yaml', {
+    nodes: plan.nodes,
+    image: imageNamed(plan, 'probe').reference,
+    namespace: PROBE_NAMESPACE,
+    port: PROBE_PORT,
+    largeBytes: LARGE_BYTES,
+  });
+  const manifests = parseAllDocuments(text).map((document) => document.toJS() as Manifest);
+  // The namespace and its service account must be there before the rest.
+  for (const manifest of manifests.slice(0, 2)) await apply(api, manifest);
+  await allFinished(manifests.slice(2).map((manifest) => apply(api, manifest)));
+}
+
+export function newcomerName(node: string, run: string): string {
+  return `new-${node}-${run}`;
+}
+
+/** Running pods say nothing about whether a node can still start one, so each check starts its own. */
+export async function startNewcomers(api: Api, plan: Plan, run: string): Promise<void> {
+  const container = {
+    name: 'new',
+    image: imageNamed(plan, 'probe').reference,
+    imagePullPolicy: 'Never',
+    command: ['sleep', '3600'],
+  };
+  const pods = plan.nodes.map(({ name }) => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: newcomerName(name, run), namespace: PROBE_NAMESPACE, labels: { newcomer: run } },
+    spec: {
+      nodeName: name,
+      restartPolicy: 'Never',
+      tolerations: [{ operator: 'Exists' }],
+      automountServiceAccountToken: false,
+      terminationGracePeriodSeconds: 0,
+      containers: [container],
+    },
+  }));
+  await allFinished(pods.map((pod) => apply(api, pod)));
+}
+
+export function removeNewcomers(api: Api, run: string): Promise<void> {
+  return api.delete(`${IN_NAMESPACE}/pods?labelSelector=newcomer%3D${run}`);
+}
+
+function apply(api: Api, manifest: Manifest): Promise<void> {
+  const { apiVersion, kind, metadata } = manifest;
+  const group = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
+  const scope = metadata.namespace ? `/namespaces/${metadata.namespace}` : '';
+  return api.apply(`${group}${scope}/${kind.toLowerCase()}s/${metadata.name}`, manifest);
+}

@@ -1,0 +1,68 @@
+import { execa } from 'execa';
+import type { Connections } from '../lab/connections.js';
+import { kubectlFor } from '../lab/kubectl.js';
+import type { Lab } from '../lab/lab.js';
+import { renderTemplate } from '../render/template.js';
+import { messageOf } from '../support/errors.js';
+import { lastLines } from '../support/text.js';
+import { type Command, fail, type Outcome, PASS, unknown } from './check.js';
+import type { NodeView } from './cluster-view.js';
+
+export interface Means {
+  lab: Lab;
+  connections: Connections;
+  /** How long one request may take. */
+  seconds: number;
+}
+
+const TIMED_OUT = 124;
+// What a shell answers when it cannot start a program. That says nothing about the network.
+const COULD_NOT_RUN = [126, 127];
+
+/** Those on the node go in one batch over SSH, which works also where `kubectl exec` does not. */
+export async function runCommands(node: NodeView, commands: Command[], means: Means): Promise<Map<Command, Outcome>> {
+  const onNode = commands.filter(({ where }) => where !== 'kubectl');
+  const onHost = commands.filter(({ where }) => where === 'kubectl');
+  const [fromNode, fromHost] = await Promise.all([
+    runOnNode(node, onNode, means).catch((error: unknown) => onNode.map(() => unknown(messageOf(error)))),
+    Promise.all(
+      onHost.map((command) => runKubectl(command, means).catch((error: unknown) => unknown(messageOf(error)))),
+    ),
+  ]);
+  const outcomes = [...fromNode, ...fromHost];
+  return new Map([...onNode, ...onHost].map((command, index) => [command, outcomes[index] as Outcome]));
+}
+
+async function runOnNode(node: NodeView, commands: Command[], { connections, seconds }: Means): Promise<Outcome[]> {
+  const remote = await connections.to(node.name);
+  // A second more than the commands give themselves, so that their own message is the one shown.
+  const input = renderTemplate('checks/trials.sh', {
+    commands,
+    seconds: seconds + 1,
+    container: node.probe?.container ?? '',
+  });
+  const { stdout, stderr } = await remote.attempt('bash', { input, seconds: 15 });
+  const lines = [...stdout.matchAll(/^(\d+) (\d+) ?(.*)$/gm)];
+  return commands.map((command, index) => {
+    const [, , status, output = ''] = lines.find(([, number]) => Number(number) === index) ?? [];
+    if (status === undefined) return unknown(lastLines(stderr, 1)[0] ?? 'the node gave no result');
+    return outcomeOf(command, Number(status), output);
+  });
+}
+
+async function runKubectl(command: Command, { lab, seconds }: Means): Promise<Outcome> {
+  const { program, env } = kubectlFor(lab);
+  const result = await execa(program, command.words, { env, reject: false, stdin: 'ignore', timeout: seconds * 2500 });
+  if (result.timedOut) return outcomeOf(command, TIMED_OUT, '');
+  if (result.exitCode === undefined) return unknown(`kubectl did not run: ${result.shortMessage}`);
+  return outcomeOf(command, result.exitCode, result.failed ? (lastLines(result.stderr, 1)[0] ?? '') : result.stdout);
+}
+
+function outcomeOf(command: Command, status: number, output: string): Outcome {
+  if (COULD_NOT_RUN.includes(status)) return unknown(output);
+  // curl's time-outs differ by milliseconds, which would keep equal failures from being told as one.
+  if (status === TIMED_OUT || /^curl: \(28\)/.test(output)) return fail('timed out');
+  if (status !== 0) return fail(output.replace(/^curl: \(\d+\) | after \d+ ms/g, '') || `failed with status ${status}`);
+  const objection = command.objection(output);
+  return objection ? fail(objection) : PASS;
+}

@@ -1,0 +1,36 @@
+import { Remote } from '../remote/remote.js';
+import type { Lab } from './lab.js';
+
+/** One SSH connection per node for the length of a command. */
+export class Connections {
+  private readonly opened = new Map<string, Promise<Remote>>();
+
+  constructor(
+    private readonly lab: Lab,
+    private readonly log: (text: string) => void,
+  ) {}
+
+  /** `seconds` is how long a node that does not answer yet is waited for. A failure is remembered too. */
+  to(node: string, seconds = 3): Promise<Remote> {
+    const remote = this.opened.get(node) ?? Remote.open(this.lab.sshTarget(node), seconds, this.log, this.lab.patience);
+    this.opened.set(node, remote);
+    return remote;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.opened.values()].map(async (remote) => (await remote).close()));
+  }
+}
+
+export async function withConnections<T>(
+  lab: Lab,
+  log: (text: string) => void,
+  work: (connections: Connections) => Promise<T>,
+): Promise<T> {
+  const connections = new Connections(lab, log);
+  try {
+    return await work(connections);
+  } finally {
+    await connections.close();
+  }
+}

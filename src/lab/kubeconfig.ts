@@ -1,0 +1,44 @@
+import { parse, stringify } from 'yaml';
+import { z } from 'zod';
+import type { Remote } from '../remote/remote.js';
+import { writeWhole } from '../support/files.js';
+import type { Lab } from './lab.js';
+
+export const ADMIN_CONF = '/etc/kubernetes/admin.conf';
+
+// Only these are taken over. A kubeconfig can also name a program to run, which a node must not choose for the host.
+const kubeconfigSchema = z.object({
+  clusters: z.tuple([z.object({ cluster: z.object({ 'certificate-authority-data': z.string() }) })]),
+  users: z.tuple([
+    z.object({ user: z.object({ 'client-certificate-data': z.string(), 'client-key-data': z.string() }) }),
+  ]),
+});
+
+export type Kubeconfig = z.infer<typeof kubeconfigSchema>;
+
+export function parseKubeconfig(text: string): Kubeconfig | undefined {
+  try {
+    return kubeconfigSchema.parse(parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Keeps the host's kubeconfig in step with the control plane's, where that has a sound one. */
+export async function refreshKubeconfig(lab: Lab, controlPlane: Remote): Promise<void> {
+  const admin = parseKubeconfig((await controlPlane.attempt(`cat ${ADMIN_CONF}`, { secretOutput: true })).stdout);
+  if (!admin) return;
+  // Named after the lab throughout, so that it can be merged with other kubeconfigs.
+  const name = `lab-${lab.name}`;
+  // Every kubeadm certificate has the name `kubernetes`, also one that a student made without 127.0.0.1.
+  const cluster = { ...admin.clusters[0].cluster, server: lab.apiUrl, 'tls-server-name': 'kubernetes' };
+  const kubeconfig = {
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': name,
+    contexts: [{ name, context: { cluster: name, user: name } }],
+    clusters: [{ name, cluster }],
+    users: [{ name, user: admin.users[0].user }],
+  };
+  await writeWhole(lab.kubeconfig, stringify(kubeconfig, { lineWidth: 0 }), 0o600);
+}

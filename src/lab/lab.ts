@@ -1,0 +1,98 @@
+import path from 'node:path';
+import { type Bundle, openBundle } from '../bundle/index.js';
+import type { LabFile } from '../labfile/index.js';
+import { planLab } from '../plan/index.js';
+import type { Plan } from '../plan/plan.js';
+import { providerNamed } from '../providers/index.js';
+import type { Keys, MachineState, Machines, Provider } from '../providers/provider.js';
+import type { SshTarget } from '../remote/connect.js';
+import { badInput } from '../support/errors.js';
+import { listOf } from '../support/text.js';
+import { ensureKeys } from './keys.js';
+import { SSH_PORT } from './ports.js';
+import { type LabState, labDir, readState, writeState } from './state.js';
+
+/** A lab that exists on this host, whether or not it runs. */
+export class Lab {
+  readonly dir: string;
+  readonly provider: Provider;
+
+  private constructor(
+    readonly plan: Plan,
+    public state: LabState,
+    private readonly keys: Keys,
+    public bundle: Bundle | undefined,
+  ) {
+    this.dir = labDir(plan.name);
+    this.provider = providerNamed(state.provider);
+  }
+
+  static async open(name: string): Promise<Lab> {
+    const state = await readState(name);
+    const { plan } = planLab(storedLabFile(name, state), state);
+    const keys = await ensureKeys(
+      labDir(name),
+      plan.nodes.map((node) => node.name),
+    );
+    return new Lab(plan, state, keys, state.bundle ? await openBundle(state.bundle) : undefined);
+  }
+
+  get name(): string {
+    return this.plan.name;
+  }
+
+  get kubeconfig(): string {
+    return path.join(this.dir, 'kubeconfig');
+  }
+
+  /** How many times the usual deadlines this lab gets. */
+  get patience(): number {
+    return Number(process.env.LAB_PATIENCE) > 0 ? Number(process.env.LAB_PATIENCE) : this.state.patience;
+  }
+
+  get machines(): Machines {
+    const { id, offline, forwards } = this.state;
+    const { dir, plan, keys, patience } = this;
+    return { id, dir, plan, offline, forwards, keys, bundleDir: this.bundle?.dir, patience };
+  }
+
+  async update(changes: Partial<LabState>): Promise<void> {
+    this.state = { ...this.state, ...changes };
+    await writeState(this.dir, this.state);
+  }
+
+  status(): Promise<Record<string, MachineState>> {
+    return this.provider.status(this.machines);
+  }
+
+  async isRunning(): Promise<boolean> {
+    return Object.values(await this.status()).includes('running');
+  }
+
+  hostPort(node: string, guest: number): number {
+    const forward = this.state.forwards.find((known) => known.node === node && known.guest === guest);
+    if (!forward) throw new Error(`${node}'s port ${guest} is not forwarded`);
+    return forward.host;
+  }
+
+  get apiUrl(): string {
+    return `https://127.0.0.1:${this.hostPort(this.plan.nodes[0].name, this.plan.api.port)}`;
+  }
+
+  sshTarget(node: string): SshTarget {
+    const names = this.plan.nodes.map(({ name }) => name);
+    const hostKey = names.includes(node) ? this.keys.hosts[node]?.public : undefined;
+    if (!hostKey) throw badInput(`The lab ${this.name} has no node "${node}".`, `Its nodes are ${listOf(names)}.`);
+    return {
+      node,
+      port: this.hostPort(node, SSH_PORT),
+      user: this.plan.user,
+      privateKey: this.keys.client.private,
+      hostKey,
+    };
+  }
+}
+
+export function storedLabFile(name: string, { spec, kubernetes }: LabState): LabFile {
+  return { label: name, name, spec: { ...spec, kubernetes }, problems: [], lineOf: () => undefined };
+}

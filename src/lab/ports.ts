@@ -1,0 +1,51 @@
+import { createServer } from 'node:net';
+import type { Plan } from '../plan/plan.js';
+import type { Forward } from '../providers/provider.js';
+import { hostLacks } from '../support/errors.js';
+import { sha256 } from '../support/files.js';
+
+export const SSH_PORT = 22;
+
+// Below the ranges from which systems pick ports for outgoing connections, and below Kubernetes' NodePorts.
+const FIRST_PORT = 20_000;
+const PORTS = 10_000;
+
+/** A free loopback port for each thing that the host must reach. Earlier choices stand while they are free. */
+export async function chooseForwards(plan: Plan, earlier: Forward[]): Promise<Forward[]> {
+  const wanted: (Omit<Forward, 'host'> & { host?: number })[] = [
+    ...plan.nodes.map(({ name }) => ({ node: name, guest: SSH_PORT })),
+    { node: plan.nodes[0].name, guest: plan.api.port },
+    ...plan.ports,
+  ];
+  const taken = new Set(wanted.map(({ host }) => host));
+  // Each lab starts looking somewhere else, so that labs which start together do not pick the same.
+  const start = Number.parseInt(sha256(plan.id).slice(0, 8), 16);
+  const candidates = Array.from({ length: PORTS }, (_, index) => FIRST_PORT + ((start + index) % PORTS));
+
+  const forwards: Forward[] = [];
+  for (const [index, { node, guest, host: fixed }] of wanted.entries()) {
+    const before = earlier[index] ? [earlier[index].host] : [];
+    const host = await firstFree(fixed ? [fixed] : [...before, ...candidates].filter((port) => !taken.has(port)));
+    if (host === undefined) {
+      throw hostLacks(
+        `Cannot listen on 127.0.0.1:${fixed ?? 'any port'}, to forward ${node}'s port ${guest}.`,
+        'End the program that uses it, or leave `host` out of the lab file to have a free port picked.',
+      );
+    }
+    taken.add(host);
+    forwards.push({ node, guest, host });
+  }
+  return forwards;
+}
+
+export function isPortFree(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const server = createServer().on('error', () => resolve(false));
+    server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));
+  });
+}
+
+async function firstFree(ports: number[]): Promise<number | undefined> {
+  for (const port of ports) if (await isPortFree(port)) return port;
+  return undefined;
+}

@@ -1,0 +1,77 @@
+import path from 'node:path';
+import type { BundleFile } from '../bundle/index.js';
+import { imageFile } from '../bundle/source.js';
+import type { Plan, PlannedImage, PlannedNode } from '../plan/plan.js';
+import { BUNDLE_ON_NODE } from '../providers/provider.js';
+import { formatBytes, shellQuote } from '../support/text.js';
+import type { Step, StepContext } from './step.js';
+
+export const installPrograms: Step = {
+  id: 'programs',
+  title: 'Install containerd and the kubelet',
+  appliesTo: () => true,
+  async run(context) {
+    const { plan, remote } = context;
+    await deliver(context, (file) => /^(bin|cni)\//.test(file.path));
+    await remote.run('command -v iptables || { apt-get update && apt-get install -y iptables; }', {
+      seconds: 300,
+      advice: ["The node's system has no iptables. Let it reach the internet once, or use an image that has it."],
+    });
+    await remote.run(`install -D -t ${plan.binDir} ${BUNDLE_ON_NODE}/bin/*
+install -D -t /opt/cni/bin ${BUNDLE_ON_NODE}/cni/*
+mkdir -p /etc/cni/net.d /etc/kubernetes/manifests
+systemctl enable --no-reload containerd kubelet
+systemctl restart containerd`);
+  },
+};
+
+export const importImages: Step = {
+  id: 'images',
+  title: 'Import the container images',
+  appliesTo: () => true,
+  async run(context) {
+    const images = imagesOf(context.node, context.plan);
+    await deliver(context, (file) => images.some((image) => imageFile(image) === file.path));
+    const imports = images.map(
+      (image) =>
+        `ctr -n k8s.io images import --local --index-name ${shellQuote(image.reference)} ${BUNDLE_ON_NODE}/${imageFile(image)} &`,
+    );
+    await context.remote.run([...imports, 'for job in $(jobs -p); do wait "$job"; done'].join('\n'), { seconds: 300 });
+  },
+};
+
+function imagesOf(node: PlannedNode, plan: Plan): PlannedImage[] {
+  return plan.images.filter((image) => node.role === 'control-plane' || !image.controlPlaneOnly);
+}
+
+/** Copies those of the wanted files that the node lacks. A file gets its name there only once its checksum is right. */
+async function deliver(
+  { lab, plan, remote, note }: StepContext,
+  isWanted: (file: BundleFile) => boolean,
+): Promise<void> {
+  const { bundle } = lab;
+  if (!bundle) throw new Error('the lab has no bundle');
+  const present = (await remote.attempt(`cd ${BUNDLE_ON_NODE} && ls -d */*`)).stdout.split('\n');
+  const lacking = bundle.files.filter((file) => isWanted(file) && !present.includes(file.path));
+  if (lacking.length === 0) return;
+
+  const inbox = `${BUNDLE_ON_NODE}/.inbox`;
+  await remote.run(`install -d -o ${plan.user} ${inbox}`);
+  const total = formatBytes(lacking.reduce((sum, { size }) => sum + size, 0));
+  let sent = 0;
+  await remote.upload(
+    lacking.map((file) => ({ local: path.join(bundle.dir, file.path), remote: `${inbox}/${file.sha256}` })),
+    (bytes) => {
+      sent += bytes;
+      note(`${remote.node} has ${formatBytes(sent)} of ${total}`);
+    },
+  );
+  const accept = `cd ${inbox}
+while read -r sum file; do
+  echo "$sum  $sum" | sha256sum --check --quiet
+  mkdir -p "../\${file%/*}"; ln -f "$sum" "../$file"
+done
+rm -r ${inbox}`;
+  const input = lacking.map((file) => `${file.sha256} ${file.path}\n`).join('');
+  await remote.run(accept, { input, seconds: 300, advice: ['Run `lab up` again to copy it anew.'] });
+}

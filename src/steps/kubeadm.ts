@@ -1,0 +1,79 @@
+import { ADMIN_CONF } from '../lab/kubeconfig.js';
+import type { Remote } from '../remote/remote.js';
+import { JOIN_PLACEHOLDERS, type JoinSecrets } from '../render/kubeadm.js';
+import { KUBEADM_CONFIG } from '../render/node-setup.js';
+import { stepFailed } from '../support/errors.js';
+import { isFirstControlPlane, type Step, type StepContext } from './step.js';
+
+export const KUBECTL = `kubectl --kubeconfig ${ADMIN_CONF}`;
+
+const KUBEADM_SECONDS = 300;
+const JOIN_CONFIG = '/run/lab-join.yaml';
+const SHARED_KEYS = '{ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{key,pub}';
+
+export const initCluster: Step = {
+  id: 'init',
+  title: 'Start the control plane (kubeadm init)',
+  appliesTo: (node, plan) => !plan.bare && isFirstControlPlane(node, plan),
+  async run(context) {
+    if (context.isRetry) await reset(context.remote);
+    await runKubeadm(context, `kubeadm init --config ${KUBEADM_CONFIG} --skip-token-print`);
+    await giveUserKubeconfig(context);
+  },
+};
+
+export const joinCluster: Step = {
+  id: 'join',
+  title: 'Join the other nodes (kubeadm join)',
+  appliesTo: (node, plan) => !plan.bare && !isFirstControlPlane(node, plan),
+  after: initCluster,
+  // etcd takes one new member at a time.
+  inTurn: (node) => node.role === 'control-plane',
+  async run(context) {
+    const { node, remote, firstControlPlane } = context;
+    if (context.isRetry) {
+      await reset(remote);
+      await firstControlPlane.run(`${KUBECTL} delete node ${node.name} --ignore-not-found`);
+    }
+    if (node.role === 'control-plane') await copySharedKeys(firstControlPlane, remote);
+    const { token, caCertHash } = await inviteNode(firstControlPlane);
+    const edits = `s/${JOIN_PLACEHOLDERS.token}/${token}/\ns/${JOIN_PLACEHOLDERS.caCertHash}/${caCertHash}/\n`;
+    await remote.run(`umask 077; sed -f - ${KUBEADM_CONFIG} >${JOIN_CONFIG}`, { input: edits });
+    await runKubeadm(context, `kubeadm join --config ${JOIN_CONFIG}\nrm ${JOIN_CONFIG}`);
+    if (node.role === 'control-plane') await giveUserKubeconfig(context);
+  },
+};
+
+async function runKubeadm({ lab, node, remote }: StepContext, script: string): Promise<void> {
+  const advice = [
+    `The kubelet's side of it: lab ssh ${node.name} --lab ${lab.name} -- sudo journalctl -u kubelet -n 30`,
+  ];
+  await remote.run(script, { seconds: KUBEADM_SECONDS, advice });
+}
+
+/** kubeadm cannot go on from half-way, and the one that was cut off may still be running. */
+async function reset(remote: Remote): Promise<void> {
+  await remote.run('pkill -x kubeadm || true\nkubeadm reset --force', { seconds: KUBEADM_SECONDS });
+}
+
+/** A short-lived token made just now, so that a join a day later works too. */
+async function inviteNode(controlPlane: Remote): Promise<JoinSecrets> {
+  const command = await controlPlane.run('kubeadm token create --ttl 1h --print-join-command', { secretOutput: true });
+  const [, token, id, caCertHash] = /--token ((\w+)\.\w+) .*(sha256:\w+)/.exec(command) ?? [];
+  if (!token || !caCertHash) throw stepFailed(`kubeadm on ${controlPlane.node} printed no join command.`);
+  // A node that asks before the token is signed waits 5 s to ask again.
+  const signatures = `${KUBECTL} get --raw /api/v1/namespaces/kube-public/configmaps/cluster-info`;
+  await controlPlane.run(`until [[ $(${signatures}) == *jws-kubeconfig-${id}* ]]; do sleep 0.3; done`);
+  return { token, caCertHash };
+}
+
+async function copySharedKeys(from: Remote, to: Remote): Promise<void> {
+  const input = await from.run(`cd /etc/kubernetes/pki; tar -c ${SHARED_KEYS} | base64`, { secretOutput: true });
+  await to.run('mkdir -p /etc/kubernetes/pki; base64 -d | tar -x -C /etc/kubernetes/pki', { input });
+}
+
+async function giveUserKubeconfig({ plan: { user }, remote }: StepContext): Promise<void> {
+  await remote.run(
+    `install -d -o ${user} ~${user}/.kube\ninstall -o ${user} -m 600 ${ADMIN_CONF} ~${user}/.kube/config`,
+  );
+}
