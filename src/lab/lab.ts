@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { type Bundle, openBundle } from '../bundle/index.js';
-import type { LabFile } from '../labfile/index.js';
 import { planLab } from '../plan/index.js';
 import type { Plan } from '../plan/plan.js';
 import { providerNamed } from '../providers/index.js';
@@ -10,7 +9,7 @@ import { badInput } from '../support/errors.js';
 import { listOf } from '../support/text.js';
 import { ensureKeys } from './keys.js';
 import { SSH_PORT } from './ports.js';
-import { type LabState, labDir, readState, writeState } from './state.js';
+import { type LabState, labDir, readState, storedLabFile, writeState } from './state.js';
 
 /** A lab that exists on this host, whether or not it runs. */
 export class Lab {
@@ -91,8 +90,4 @@ export class Lab {
       hostKey,
     };
   }
-}
-
-export function storedLabFile(name: string, { spec, kubernetes }: LabState): LabFile {
-  return { label: name, name, spec: { ...spec, kubernetes }, problems: [], lineOf: () => undefined };
 }

@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import type { LabFile } from '../labfile/index.js';
 import { LAB_NAME, labSchema } from '../labfile/schema.js';
 import { PROVIDER_NAMES, SOURCE_NAMES } from '../plan/plan.js';
 import { hostLacks } from '../support/errors.js';
 import { namesIn, readJson, sha256, writeJson } from '../support/files.js';
+import { withLock } from '../support/lock.js';
 import { homeDir } from '../support/paths.js';
+import type { Progress } from '../support/progress.js';
 
 const STATE_VERSION = 1;
 
@@ -59,4 +62,17 @@ export async function readState(name: string): Promise<LabState> {
 
 export function writeState(dir: string, state: LabState): Promise<void> {
   return writeJson(path.join(dir, 'state.json'), state, 0o600);
+}
+
+export function storedLabFile(name: string, { spec, kubernetes }: LabState): LabFile {
+  return { label: name, name, spec: { ...spec, kubernetes }, problems: [], lineOf: () => undefined };
+}
+
+/** Commands that change a lab take turns. */
+export function withLabLock<T>(name: string, progress: Progress, work: () => Promise<T>): Promise<T> {
+  return withLock(
+    homeDir('locks', name),
+    (holder) => progress.say(`Waiting for ${holder}, which is using ${name}.`),
+    work,
+  );
 }

@@ -1,5 +1,8 @@
+import type { HostCheck } from '../host/host-check.js';
 import type { Plan, ProviderName } from '../plan/plan.js';
 import type { Progress } from '../support/progress.js';
+
+export type { HostCheck };
 
 /** Makes, stops, snapshots and removes machines. It knows nothing of Kubernetes. */
 export interface Provider {
@@ -14,6 +17,8 @@ export interface Provider {
   destroy(place: Place, progress: Progress): Promise<void>;
   /** All three are called with the machines halted. `id` is letters, digits and hyphens, and is never used twice. */
   snapshots: Record<'save' | 'restore' | 'delete', (machines: Machines, id: string) => Promise<void>>;
+  /** Lifts that rule for `delete`. */
+  deletesSnapshotsLive?: boolean;
 }
 
 export type MachineState = 'running' | 'stopped' | 'missing';
@@ -55,15 +60,6 @@ export interface Keys {
   client: KeyPair & { file: string };
   /** By node. SSH connections refuse a node that shows another. */
   hosts: Record<string, KeyPair>;
-}
-
-export interface HostCheck {
-  id: string;
-  status: 'pass' | 'warn' | 'fail';
-  detail: string;
-  fix?: string;
-  /** Debian's names for the packages that mend a failed check. `up` offers to install them. */
-  install?: string[];
 }
 
 export const BUNDLE_ON_NODE = '/opt/lab/bundle';

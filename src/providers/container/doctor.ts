@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { programCheck } from '../../host/program-check.js';
+import { type HostCheck, programCheck } from '../../host/host-check.js';
 import type { Plan } from '../../plan/plan.js';
 import { canBecomeRoot } from '../../support/root.js';
-import type { HostCheck } from '../provider.js';
 
 // What one node was seen to use, with room for a student's pods.
 const INOTIFY_INSTANCES_PER_NODE = 30;
@@ -20,7 +19,8 @@ export async function containerDoctor(plan?: Plan): Promise<HostCheck[]> {
     ];
   }
   const programs = { runc: 'runc', ip: 'iproute2', nft: 'nftables', unshare: 'util-linux', tar: 'tar' };
-  const forSource = plan?.source === 'packages' ? {} : { xz: 'xz-utils', slirp4netns: 'slirp4netns' };
+  const forSource: Record<string, string> =
+    plan?.source === 'packages' ? { mmdebstrap: 'mmdebstrap' } : { xz: 'xz-utils', slirp4netns: 'slirp4netns' };
   return [
     await rootCheck(),
     ...Object.entries({ ...programs, ...forSource }).map(([program, from]) => programCheck(program, from)),

@@ -19,6 +19,7 @@ export const container: Provider = {
     if (!existsSync(machinesDir(place)) && !(await findSupervisor(place))) return;
     await progress.step('Remove the nodes', () => callPrivileged('destroy', placeOf(place)));
   },
+  deletesSnapshotsLive: true,
   snapshots: {
     save: (machines, snapshot) => callPrivileged('saveSnapshot', { ...placeOf(machines), snapshot }),
     restore: (machines, snapshot) => callPrivileged('restoreSnapshot', { ...placeOf(machines), snapshot }),

@@ -31,6 +31,7 @@ export async function boot(request: BootRequest): Promise<void> {
     { seconds: 300, everyMs: 20 },
   );
   if (launched?.connected) launched.disconnect();
+  launched?.unref();
   if (status && !status.failure) return;
   const reason = status?.failure ?? (await readFile(machinesDir(request, 'supervisor.log'), 'utf8'));
   throw hostLacks('The containers did not start.', ...lastLines(reason, 8));
@@ -56,7 +57,6 @@ async function launchSupervisor(request: BootRequest): Promise<ChildProcess> {
     stdio: ['ignore', log, log, 'ipc', openSync('/proc/self/ns/net', 'r')],
   });
   await once(child, 'spawn');
-  child.unref();
   // A socket keeps the network it was made in, so the supervisor listens on the host and dials inside the lab.
   for (const [index, listener] of listeners.entries()) {
     await new Promise((sent) => child.send({ forward: request.forwards[index] }, listener, sent));

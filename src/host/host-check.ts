@@ -1,5 +1,13 @@
-import type { HostCheck } from '../providers/provider.js';
 import { findProgram } from '../support/programs.js';
+
+export interface HostCheck {
+  id: string;
+  status: 'pass' | 'warn' | 'fail';
+  detail: string;
+  fix?: string;
+  /** Debian's names for the packages that mend a failed check. `up` offers to install them. */
+  install?: string[];
+}
 
 export function programCheck(program: string, debianPackage: string): HostCheck {
   const found = findProgram(program);

@@ -1,0 +1,1 @@
+import('../dist/cli/main.js').then(({ main }) => main(process.argv.slice(2)));

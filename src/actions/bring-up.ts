@@ -1,0 +1,46 @@
+import { fillBundle } from '../bundle/index.js';
+import type { CheckResult } from '../checks/check.js';
+import { checkCluster, withoutApi } from '../checks/index.js';
+import { type Connections, withConnections } from '../lab/connections.js';
+import { refreshKubeconfig } from '../lab/kubeconfig.js';
+import type { Lab } from '../lab/lab.js';
+import { chooseForwards } from '../lab/ports.js';
+import { awaitBoot } from '../steps/await-boot.js';
+import { formCluster } from '../steps/index.js';
+import type { Progress } from '../support/progress.js';
+import { CHECK_SECONDS } from './check.js';
+
+const SECONDS_AFTER_FORMING = 120;
+const SECONDS_AFTER_REBOOT = 60;
+
+/** Takes a lab from wherever it stands to a checked cluster. */
+export async function bringUp(lab: Lab, progress: Progress, machinesOnly = false): Promise<CheckResult[]> {
+  if (!lab.bundle && !machinesOnly) {
+    lab.bundle = await fillBundle(lab.plan, lab.state.offline, progress);
+    await lab.update({ bundle: lab.bundle.id });
+  }
+  const states = Object.values(await lab.status());
+  if (!states.includes('running')) await lab.update({ forwards: await chooseForwards(lab.plan, lab.state.forwards) });
+  await lab.provider.start(lab.machines, progress);
+
+  return withConnections(lab, progress.log, async (connections) => {
+    const booted = await awaitBoot(lab, connections, progress);
+    if (machinesOnly) return withoutApi('skipped', 'only the machines were asked for');
+    const hasChanged = await formCluster(lab, booted, progress);
+    await refreshKubeconfig(lab, await connections.to(lab.plan.nodes[0].name));
+    const unfinished = await leftToTheUser(lab, connections);
+    if (unfinished) return withoutApi('skipped', unfinished);
+
+    const wasRunning = states.every((state) => state === 'running');
+    const seconds = hasChanged ? SECONDS_AFTER_FORMING : wasRunning ? CHECK_SECONDS * 2 : SECONDS_AFTER_REBOOT;
+    return progress.step('Check the cluster', (note) => checkCluster(lab, connections, { seconds, note }));
+  });
+}
+
+/** A lab that leaves the cluster or its network to the user is not broken until they have made one. */
+async function leftToTheUser({ plan }: Lab, connections: Connections): Promise<string | undefined> {
+  if (!plan.bare && plan.cni !== 'none') return undefined;
+  const { stdout } = await (await connections.to(plan.nodes[0].name)).attempt('ls /etc/cni/net.d');
+  if (stdout !== '') return undefined;
+  return `${plan.bare ? 'the cluster' : 'the pod network'} is yours to set up; \`lab check\` judges it then`;
+}

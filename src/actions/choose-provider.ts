@@ -1,0 +1,40 @@
+import type { LabFile } from '../labfile/index.js';
+import { planLab } from '../plan/index.js';
+import type { ProviderName, SourceName } from '../plan/plan.js';
+import { PROVIDERS } from '../providers/index.js';
+import { hostLacks } from '../support/errors.js';
+import { describeHostCheck, obstacles } from './doctor.js';
+
+export interface ProviderVerdict {
+  provider: ProviderName;
+  /** Why it is not picked unasked. Absent where it works. */
+  objection?: string;
+}
+
+/** Looks at the providers in order of preference, up to the first that works for this lab. */
+export async function weighProviders(file: LabFile, source: SourceName | undefined): Promise<ProviderVerdict[]> {
+  const verdicts: ProviderVerdict[] = [];
+  for (const { name: provider, doctor } of PROVIDERS) {
+    const { plan, problems } = planLab(file, { provider, source });
+    const checks = await doctor(plan);
+    // Emulated VMs take a quarter of an hour to form a cluster, which nobody should get unasked.
+    const [obstacle] = [
+      ...obstacles(checks),
+      ...checks.filter(({ id, status }) => id === 'virtualization' && status !== 'pass'),
+    ];
+    const objection =
+      problems.find(({ id }) => id === 'needs-vms')?.message ?? (obstacle && describeHostCheck(obstacle));
+    verdicts.push({ provider, objection });
+    if (!objection) break;
+  }
+  return verdicts;
+}
+
+export function firstWorking(verdicts: ProviderVerdict[]): ProviderName {
+  const working = verdicts.find(({ objection }) => !objection);
+  if (working) return working.provider;
+  throw hostLacks(
+    'No provider can run this lab here.',
+    ...verdicts.map(({ provider, objection }) => `${provider}: ${objection}`),
+  );
+}

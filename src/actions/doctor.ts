@@ -1,0 +1,93 @@
+import { existsSync } from 'node:fs';
+import { statfs } from 'node:fs/promises';
+import { freemem, totalmem } from 'node:os';
+import path from 'node:path';
+import { missingParts } from '../bundle/availability.js';
+import { packagesToolChecks } from '../bundle/packages/tools.js';
+import type { HostCheck } from '../host/host-check.js';
+import { canInstallPackages, installSystemPackages } from '../host/system-packages.js';
+import { isPortFree } from '../lab/ports.js';
+import type { Plan } from '../plan/plan.js';
+import { providerNamed } from '../providers/index.js';
+import { hostLacks } from '../support/errors.js';
+import { cacheDir, homeDir } from '../support/paths.js';
+import type { Progress } from '../support/progress.js';
+import { formatBytes } from '../support/text.js';
+
+const MIB = 2 ** 20;
+const GIB = 2 ** 30;
+const CONTAINER_NODE = { memory: 350 * MIB, disk: 1.2 * GIB };
+const VM_DISK = 2.5 * GIB;
+const COLD_CACHE = 4 * GIB;
+
+/** Everything that making this lab needs of the host. */
+export async function examineHost(plan: Plan): Promise<HostCheck[]> {
+  const isCold = (await missingParts(plan, true)).length > 0;
+  const perNode = plan.provider === 'container' ? CONTAINER_NODE.disk : VM_DISK;
+  return [
+    ...(await providerNamed(plan.provider).doctor(plan)),
+    ...(plan.source === 'packages' && isCold ? packagesToolChecks() : []),
+    memoryCheck(plan),
+    await diskCheck('disk', homeDir(), plan.nodes.length * perNode, 'LAB_HOME'),
+    ...(isCold ? [await diskCheck('cache-disk', cacheDir(), COLD_CACHE, 'LAB_CACHE')] : []),
+    ...(await Promise.all(plan.ports.flatMap(({ host }) => (host ? [portCheck(host)] : [])))),
+  ];
+}
+
+/** Installs what can be installed, and stops where the host still falls short. */
+export async function prepareHost(examine: () => Promise<HostCheck[]>, progress: Progress): Promise<void> {
+  let checks = await examine();
+  const installable = checks.flatMap(({ install }) => install ?? []);
+  if (installable.length > 0 && obstacles(checks).length === 0) {
+    await installSystemPackages(installable);
+    checks = await examine();
+  }
+  const failed = checks.filter(({ status }) => status === 'fail');
+  if (failed.length > 0) throw hostLacks('This host cannot run the lab yet:', ...failed.map(describeHostCheck));
+  for (const check of checks) if (check.status === 'warn') progress.say(`Warning: ${describeHostCheck(check)}`);
+}
+
+/** The failures that `up` cannot mend by installing a package. */
+export function obstacles(checks: HostCheck[]): HostCheck[] {
+  return checks.filter(({ status, install }) => status === 'fail' && !(install && canInstallPackages()));
+}
+
+export function describeHostCheck({ detail, fix }: HostCheck): string {
+  return `${detail.replace(/\.$/, '')}.${fix ? ` ${fix}` : ''}`;
+}
+
+function memoryCheck({ provider, nodes }: Plan): HostCheck {
+  const needed = nodes.reduce(
+    (sum, node) => sum + (provider === 'container' ? CONTAINER_NODE.memory : node.memoryMiB * MIB),
+    0,
+  );
+  // macOS counts its file cache as used, so what it calls free says nothing.
+  const free = process.platform === 'darwin' ? totalmem() - 3 * GIB : freemem();
+  const detail = `the lab needs ${formatBytes(needed)} of memory, and ${formatBytes(free)} of ${formatBytes(totalmem())} are free`;
+  if (needed <= free) return { id: 'memory', status: 'pass', detail };
+  const fix = 'Close other programs, halt other labs, or ask for fewer workers.';
+  return { id: 'memory', status: needed > totalmem() ? 'fail' : 'warn', detail, fix };
+}
+
+async function diskCheck(id: string, folder: string, needed: number, variable: string): Promise<HostCheck> {
+  let existing = folder;
+  while (!existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing);
+  const { bavail, bsize } = await statfs(existing);
+  const free = bavail * bsize;
+  const detail = `${folder} needs about ${formatBytes(needed)}, and has ${formatBytes(free)} free`;
+  if (free >= needed) return { id, status: 'pass', detail };
+  // The need is an estimate, so only a clear lack stops the lab.
+  return {
+    id,
+    status: free < needed / 2 ? 'fail' : 'warn',
+    detail,
+    fix: `Free some space, or point ${variable} at another disk.`,
+  };
+}
+
+async function portCheck(port: number): Promise<HostCheck> {
+  const id = `port-${port}`;
+  if (await isPortFree(port)) return { id, status: 'pass', detail: `127.0.0.1:${port} is free` };
+  const fix = 'End the program that uses it, or leave `host` out of the lab file to have a free port picked.';
+  return { id, status: 'fail', detail: `127.0.0.1:${port} is taken or reserved`, fix };
+}

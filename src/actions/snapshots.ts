@@ -1,0 +1,76 @@
+import { randomBytes } from 'node:crypto';
+import { allWell } from '../checks/index.js';
+import type { Lab } from '../lab/lab.js';
+import type { LabState } from '../lab/state.js';
+import { badInput } from '../support/errors.js';
+import type { Progress } from '../support/progress.js';
+import { listOf } from '../support/text.js';
+import { bringUp } from './bring-up.js';
+
+type Snapshot = LabState['snapshots'][number];
+
+const SNAPSHOT_NAME = /^[^\p{Cc}]{1,60}$/u;
+
+/** A snapshot of the same name goes only once the new one is whole. */
+export async function saveSnapshot(lab: Lab, name: string, progress: Progress): Promise<void> {
+  if (!SNAPSHOT_NAME.test(name)) throw badInput("A snapshot's name is one line of at most 60 characters.");
+  const missing = Object.entries(await lab.status()).filter(([, state]) => state === 'missing');
+  if (missing.length > 0) {
+    throw badInput(
+      `${lab.name} has no machine for ${listOf(missing.map(([node]) => node))}.`,
+      `Run \`lab up ${lab.name}\` first.`,
+    );
+  }
+  // Providers see the id alone, so a name may be any text.
+  const snapshot = { name, id: `lab-${randomBytes(4).toString('hex')}`, taken: new Date().toISOString() };
+  const earlier = lab.state.snapshots.find((known) => known.name === name);
+  await whileHalted(lab, progress, `Save the snapshot ${name}`, async () => {
+    await lab.provider.snapshots.save(lab.machines, snapshot.id);
+    await lab.update({ snapshots: [...lab.state.snapshots.filter((known) => known !== earlier), snapshot] });
+    if (earlier) await lab.provider.snapshots.delete(lab.machines, earlier.id);
+  });
+}
+
+export async function restoreSnapshot(lab: Lab, name: string, progress: Progress): Promise<void> {
+  const { id } = snapshotNamed(lab, name);
+  await lab.provider.halt(lab.machines, progress);
+  await progress.step(`Restore the snapshot ${name}`, () => lab.provider.snapshots.restore(lab.machines, id));
+  await resume(lab, progress);
+}
+
+export async function deleteSnapshot(lab: Lab, name: string, progress: Progress): Promise<void> {
+  const snapshot = snapshotNamed(lab, name);
+  const title = `Delete the snapshot ${name}`;
+  const remove = async (): Promise<void> => {
+    await lab.provider.snapshots.delete(lab.machines, snapshot.id);
+    await lab.update({ snapshots: lab.state.snapshots.filter((known) => known !== snapshot) });
+  };
+  await (lab.provider.deletesSnapshotsLive ? progress.step(title, remove) : whileHalted(lab, progress, title, remove));
+}
+
+/** With every node halted, their disks are of one moment, and etcd agrees with the kubelets. */
+async function whileHalted(lab: Lab, progress: Progress, title: string, work: () => Promise<void>): Promise<void> {
+  const wasRunning = await lab.isRunning();
+  if (wasRunning) await lab.provider.halt(lab.machines, progress);
+  try {
+    await progress.step(title, work);
+  } finally {
+    if (wasRunning) await resume(lab, progress);
+  }
+}
+
+/** A snapshot of a broken lab is a good snapshot, so failing checks are only mentioned. */
+async function resume(lab: Lab, progress: Progress): Promise<void> {
+  const checks = await bringUp(lab, progress, lab.state.bundle === undefined);
+  if (!allWell(checks))
+    progress.say(`${lab.name} runs, and does not pass its checks: \`lab check ${lab.name}\` shows them.`);
+}
+
+function snapshotNamed(lab: Lab, name: string): Snapshot {
+  const { snapshots } = lab.state;
+  const snapshot = snapshots.find((known) => known.name === name);
+  if (snapshot) return snapshot;
+  const known =
+    snapshots.length > 0 ? `It has ${listOf(snapshots.map((other) => `"${other.name}"`))}.` : 'It has none yet.';
+  throw badInput(`${lab.name} has no snapshot named "${name}".`, known);
+}

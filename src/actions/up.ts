@@ -1,0 +1,127 @@
+import { findExistingLab, findLabFile } from '../lab/find.js';
+import { Lab } from '../lab/lab.js';
+import { existingLabNames, labExists } from '../lab/state.js';
+import type { LabFile } from '../labfile/index.js';
+import { LAB_NAME, LAB_NAME_RULE } from '../labfile/schema.js';
+import { readShippedLab } from '../labfile/shipped.js';
+import type { ProviderName, SourceName } from '../plan/plan.js';
+import { badInput } from '../support/errors.js';
+import type { Progress } from '../support/progress.js';
+import { firstWorking, weighProviders } from './choose-provider.js';
+import { chooseSource } from './choose-source.js';
+import { createLab, type NewLab } from './create.js';
+import { differences } from './differences.js';
+import { prepareHost } from './doctor.js';
+import { imageFlags, soundPlan, withImageOverrides } from './planning.js';
+
+export interface Choices {
+  provider?: ProviderName;
+  source?: SourceName;
+  offline?: boolean;
+}
+
+export interface UpRequest {
+  lab?: string;
+  name?: string;
+  images: string[];
+  machinesOnly: boolean;
+  flags: Choices;
+  /** From variables. An existing lab keeps its provider and source whatever they say. */
+  defaults: Choices;
+}
+
+/** Either a lab that exists, with the file that was named for it, or one to be made. */
+export type UpTarget = { name: string; named?: LabFile; fresh?: NewLab };
+
+const DEFAULT_LABS = ['flannel-3node', 'vxlan-3node'];
+
+export async function decideTarget(request: UpRequest, progress: Progress): Promise<UpTarget> {
+  if (request.name !== undefined && !LAB_NAME.test(request.name)) {
+    throw badInput(`"${request.name}" cannot name a lab.`, `A name is ${LAB_NAME_RULE}.`);
+  }
+  const isUnnamed = request.lab === undefined && request.name === undefined;
+  if (isUnnamed && (await existingLabNames()).length > 0) return { name: await findExistingLab(undefined) };
+  const named = request.lab === undefined ? undefined : await findLabFile(request.lab);
+  const name = request.name ?? named?.name;
+  if (name && labExists(name)) return { name, named: request.lab === name ? undefined : named };
+
+  const found = named ? [named] : await Promise.all(DEFAULT_LABS.map(readShippedLab));
+  const fresh = await decideNewLab(
+    found.map((file) => withImageOverrides(file, request.images)),
+    request,
+    progress,
+  );
+  return { name: fresh.file.name, fresh };
+}
+
+/** To be called with the lab's lock held: another command may have made the lab since the target was decided. */
+export async function openOrCreate(
+  { name, named, fresh }: UpTarget,
+  request: UpRequest,
+  progress: Progress,
+): Promise<Lab> {
+  if (fresh && !labExists(name)) return createLab(fresh, progress);
+  const lab = await Lab.open(name);
+  if (named) await soundPlan(named, lab.state);
+  refuseChanges(lab, named ?? fresh?.file, request);
+  const offline = request.flags.offline ?? request.defaults.offline ?? lab.state.offline;
+  const isRunning = await lab.isRunning();
+  if (offline !== lab.state.offline && isRunning) {
+    progress.say(
+      `${name} is running ${offline ? 'online' : 'offline'}. The change takes effect after \`lab halt\` and \`lab up\`.`,
+    );
+  }
+  await lab.update({ offline });
+  if (!isRunning) await prepareHost(() => lab.provider.doctor(lab.plan), progress);
+  return lab;
+}
+
+async function decideNewLab(files: LabFile[], request: UpRequest, progress: Progress): Promise<NewLab> {
+  const [first] = files as [LabFile];
+  const asked = {
+    provider: request.flags.provider ?? request.defaults.provider,
+    source: request.flags.source ?? request.defaults.source,
+  };
+  const offline = request.flags.offline ?? request.defaults.offline ?? false;
+  const { machinesOnly } = request;
+  await soundPlan(first, asked);
+
+  const provider = asked.provider ?? firstWorking(await weighProviders(first, asked.source));
+  const { file, source, remarks } = machinesOnly
+    ? { file: first, source: asked.source ?? 'upstream', remarks: [] }
+    : await chooseSource(files, asked.source, offline);
+  if (!asked.provider)
+    progress.say(`Using the ${provider} provider, the first that works here (\`lab doctor\` tells more).`);
+  for (const remark of remarks) progress.say(remark);
+  if (files.length > 1) {
+    progress.say(
+      `No lab was named: using ${file.name}${file === first ? '' : `, since the images of ${first.name} cannot be had`}.`,
+    );
+  }
+  return { file: { ...file, name: request.name ?? file.name }, provider, source, offline, machinesOnly };
+}
+
+function refuseChanges(lab: Lab, named: LabFile | undefined, { flags, images }: UpRequest): void {
+  const { provider, source, spec } = lab.state;
+  const wanted = named?.spec ?? spec;
+  const changes = differences(
+    { provider, source, ...spec },
+    {
+      provider: flags.provider ?? provider,
+      source: flags.source ?? source,
+      ...wanted,
+      // These describe the lab and do not shape it, and overrides given when it was made need not be repeated.
+      ...{
+        name: spec.name,
+        description: spec.description,
+        images: { ...spec.images, ...wanted.images, ...imageFlags(images) },
+      },
+    },
+  );
+  if (changes.length === 0) return;
+  throw badInput(
+    `The lab ${lab.name} exists, and is not what was asked for:`,
+    ...changes,
+    `Start over with \`lab destroy ${lab.name}\`, or make a second lab with --name.`,
+  );
+}

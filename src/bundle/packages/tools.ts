@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { type HostCheck, programCheck } from '../../host/host-check.js';
+import { findProgram } from '../../support/programs.js';
+
+const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg';
+
+export function packagesToolChecks(): HostCheck[] {
+  if (process.platform !== 'linux') {
+    return [
+      {
+        id: 'packages',
+        status: 'fail',
+        detail: 'the packages source needs a Linux host',
+        fix: 'Use --source upstream.',
+      },
+    ];
+  }
+  return [
+    programCheck('mmdebstrap', 'mmdebstrap'),
+    existsSync(KEYRING)
+      ? { id: 'keyring', status: 'pass', detail: "Debian's archive keys are installed" }
+      : {
+          id: 'keyring',
+          status: 'fail',
+          detail: "Debian's archive keys are missing",
+          install: ['debian-archive-keyring'],
+        },
+    findProgram('micromamba')
+      ? { id: 'micromamba', status: 'pass', detail: 'micromamba is installed' }
+      : {
+          id: 'micromamba',
+          status: 'fail',
+          detail: 'the packages source needs micromamba',
+          fix: 'It is a single file; see https://mamba.readthedocs.io for how to install it.',
+        },
+  ];
+}

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { execa } from 'execa';
+import { withConnections } from '../../lab/connections.js';
+import { refreshKubeconfig } from '../../lab/kubeconfig.js';
+import { kubectlFor } from '../../lab/kubectl.js';
+import type { Lab } from '../../lab/lab.js';
+import { isPortFree, SSH_PORT } from '../../lab/ports.js';
+import { runAttached } from '../../remote/interactive.js';
+import { ExitCode, hostLacks } from '../../support/errors.js';
+import { shellCommand } from '../../support/text.js';
+import type { Arguments } from '../options.js';
+import type { Result } from '../result.js';
+import { openLab } from '../with-lab.js';
+
+const CONNECT_SECONDS = 10;
+
+export async function ssh(args: Arguments): Promise<Result> {
+  const lab = await openLab(args);
+  const target = lab.sshTarget(args.node ?? '');
+  await requireListening(lab, target.port, target.node);
+  // One word is a line for the node's shell. Several are a command's arguments, and reach it as they are.
+  const words = args['--'] ?? [];
+  const command = words.length > 1 ? shellCommand(words) : words[0];
+  return { exitCode: await runAttached(target, command, CONNECT_SECONDS * lab.patience) };
+}
+
+export async function kubectl(args: Arguments): Promise<Result> {
+  const lab = await openLab(args);
+  await requireKubeconfig(lab);
+  await requireListening(lab, Number(new URL(lab.apiUrl).port), lab.name);
+  const { program, env } = kubectlFor(lab);
+  const { exitCode } = await execa(program, args['--'] ?? [], { env, stdio: 'inherit', reject: false });
+  return { exitCode: exitCode ?? ExitCode.failed };
+}
+
+export async function kubeconfig(args: Arguments): Promise<Result> {
+  const lab = await openLab(args);
+  await requireKubeconfig(lab);
+  const content = args.print ? (await readFile(lab.kubeconfig, 'utf8')).trimEnd() : undefined;
+  return { json: { path: lab.kubeconfig, content }, text: content ?? lab.kubeconfig };
+}
+
+/** The user may have run kubeadm by hand since `up`. */
+async function requireKubeconfig(lab: Lab): Promise<void> {
+  if (existsSync(lab.kubeconfig)) return;
+  const { name } = lab.plan.nodes[0];
+  await requireListening(lab, lab.hostPort(name, SSH_PORT), lab.name);
+  await withConnections(
+    lab,
+    () => {},
+    async (connections) => refreshKubeconfig(lab, await connections.to(name)),
+  );
+  if (!existsSync(lab.kubeconfig)) throw hostLacks(`${lab.name} has no cluster yet: kubeadm has not run on ${name}.`);
+}
+
+/** Quicker than asking the provider, and clearer than a refused connection. */
+async function requireListening(lab: Lab, port: number, what: string): Promise<void> {
+  if (await isPortFree(port)) throw hostLacks(`${what} is not running.`, `\`lab up ${lab.name}\` starts it.`);
+}

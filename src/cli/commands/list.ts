@@ -1,0 +1,47 @@
+import { Lab } from '../../lab/lab.js';
+import { existingLabNames } from '../../lab/state.js';
+import { readShippedLab, shippedLabNames } from '../../labfile/shipped.js';
+import { messageOf } from '../../support/errors.js';
+import { printable, table } from '../../support/text.js';
+import type { Result } from '../result.js';
+
+interface Entry {
+  state: 'shipped' | 'running' | 'partly running' | 'halted' | 'damaged';
+  provider?: string;
+  description: string;
+}
+
+export async function list(): Promise<Result> {
+  const [existing, shipped] = await Promise.all([existingLabNames(), shippedLabNames()]);
+  const labs = await Promise.all(
+    [...new Set([...existing, ...shipped])].map(async (name) => ({
+      name,
+      shipped: shipped.includes(name),
+      exists: existing.includes(name),
+      ...(await (existing.includes(name) ? existingEntry(name) : shippedEntry(name))),
+    })),
+  );
+  const rows = labs.map((lab) => [
+    lab.name,
+    lab.state,
+    lab.provider ?? '',
+    printable(lab.description).replace(/\s+/g, ' '),
+  ]);
+  return { json: { labs }, text: table([['LAB', 'STATE', 'PROVIDER', 'DESCRIPTION'], ...rows]) };
+}
+
+async function shippedEntry(name: string): Promise<Entry> {
+  return { state: 'shipped', description: (await readShippedLab(name)).spec.description };
+}
+
+/** One damaged lab must not hide the others. */
+async function existingEntry(name: string): Promise<Entry> {
+  try {
+    const lab = await Lab.open(name);
+    const running = Object.values(await lab.status()).filter((state) => state === 'running').length;
+    const state = running === 0 ? 'halted' : running < lab.plan.nodes.length ? 'partly running' : 'running';
+    return { state, provider: lab.plan.provider, description: lab.plan.description };
+  } catch (error) {
+    return { state: 'damaged', description: messageOf(error) };
+  }
+}

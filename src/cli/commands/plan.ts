@@ -1,0 +1,62 @@
+import { planOnThisHost } from '../../actions/planning.js';
+import { describeProblem } from '../../labfile/problem.js';
+import type { Plan } from '../../plan/plan.js';
+import { ExitCode } from '../../support/errors.js';
+import { count, printable, table } from '../../support/text.js';
+import { labToPlan } from '../lab-to-plan.js';
+import type { Arguments } from '../options.js';
+import type { Result } from '../result.js';
+
+export async function plan(args: Arguments): Promise<Result> {
+  const { file, environment } = await labToPlan(args);
+  const { plan, problems } = await planOnThisHost(file, environment);
+  const { name, kubernetes, cni, nodes, network, api, images } = plan;
+  const verdict = problems.length === 0 ? 'No problems.' : `${count(problems.length, 'problem')}.`;
+  // A file that could not be parsed has no plan of its own, only the defaults.
+  const isReadable = !problems.some(({ id }) => id.startsWith('yaml-'));
+  const parts = [
+    ...(isReadable ? tables(plan) : []),
+    ...problems.map((problem) => describeProblem(problem, file.label)),
+    verdict,
+  ];
+  return {
+    exitCode: problems.length > 0 ? ExitCode.badInput : ExitCode.fine,
+    json: {
+      ok: problems.length === 0,
+      name,
+      kubernetes,
+      cni,
+      nodes: isReadable ? nodes : [],
+      network,
+      api,
+      images,
+      problems,
+    },
+    text: printable(parts.join('\n\n')),
+  };
+}
+
+function tables({ name, kubernetes, cni, flannelBackend, nodes, network, api }: Plan): string[] {
+  const { nat } = network;
+  return [
+    `${name}: Kubernetes ${kubernetes}, CNI ${cni}${cni === 'flannel' ? ` (${flannelBackend})` : ''}`,
+    table([
+      ['NODE', 'ROLE', 'ADDRESS', 'NAT ADDRESS', 'CPUS', 'MEMORY'],
+      ...nodes.map((node) => [
+        node.name,
+        node.role,
+        node.address,
+        nat.guest ?? 'by DHCP',
+        `${node.cpus}`,
+        `${node.memoryMiB} MiB`,
+      ]),
+    ]),
+    table([
+      ['NETWORK', 'RANGE', ''],
+      ['nodes', network.nodes, `${network.mode}; the API is at ${api.address}:${api.port}`],
+      ['pods', network.pods, `a /${network.podPrefixPerNode} for each node`],
+      ['services', network.services, `the API is ${api.serviceAddress}, DNS is ${network.clusterDns}`],
+      ['NAT', nat.range, `the default route via ${nat.gateway}; outside names from ${network.resolvers.join(', ')}`],
+    ]),
+  ];
+}

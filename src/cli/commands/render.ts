@@ -1,0 +1,23 @@
+import { ProblemsError } from '../../actions/planning.js';
+import { writeRendered } from '../../actions/write-rendered.js';
+import { planLab } from '../../plan/index.js';
+import { renderLab } from '../../render/index.js';
+import { count, indent } from '../../support/text.js';
+import { labToPlan } from '../lab-to-plan.js';
+import type { Arguments } from '../options.js';
+import type { Result } from '../result.js';
+
+export async function render(args: Arguments): Promise<Result> {
+  const { out: folder = '.', force = false } = args;
+  const { file, environment } = await labToPlan(args);
+  // The files may be meant for another computer, so this host's networks have no say.
+  const { plan, problems } = planLab(file, environment);
+  if (problems.length > 0) throw new ProblemsError(problems, file.label);
+  const rendered = renderLab(plan);
+  await writeRendered(rendered, folder, force);
+  const files = Object.keys(rendered);
+  return {
+    json: { ok: true, folder, provider: plan.provider, files },
+    text: `Wrote ${count(files.length, 'file')} for the ${plan.provider} provider to ${folder}:\n${indent(files.join('\n'), 2)}`,
+  };
+}

@@ -1,0 +1,33 @@
+import { destroyLab } from '../../actions/destroy.js';
+import { findExistingLab } from '../../lab/find.js';
+import { withLabLock } from '../../lab/state.js';
+import { badInput } from '../../support/errors.js';
+import { confirm } from '../../support/prompt.js';
+import type { Arguments } from '../options.js';
+import { Reporter } from '../reporter.js';
+import type { Result } from '../result.js';
+import { changingLab } from '../with-lab.js';
+
+export function halt(args: Arguments): Promise<Result> {
+  return changingLab(args, async (lab, reporter) => {
+    await lab.provider.halt(lab.machines, reporter);
+    return {
+      json: { ok: true, lab: lab.name },
+      text: `${lab.name} is halted. \`lab up ${lab.name}\` starts it again.`,
+    };
+  });
+}
+
+export async function destroy(args: Arguments): Promise<Result> {
+  const name = await findExistingLab(args.lab);
+  if (!args.yes) {
+    if (!process.stdin.isTTY)
+      throw badInput(`There is no terminal on which to ask whether to destroy ${name}.`, 'Add --yes.');
+    if (!(await confirm(`Destroy ${name}, with its disks and snapshots?`, false))) {
+      return { json: { ok: false, lab: name }, text: `${name} was kept.` };
+    }
+  }
+  const reporter = new Reporter();
+  await withLabLock(name, reporter, () => destroyLab(name, reporter));
+  return { json: { ok: true, lab: name }, text: `${name} is destroyed.` };
+}

@@ -1,0 +1,48 @@
+import { bringUp } from '../../actions/bring-up.js';
+import { decideTarget, openOrCreate } from '../../actions/up.js';
+import type { Lab } from '../../lab/lab.js';
+import { existingLabNames, withLabLock } from '../../lab/state.js';
+import { indent, table } from '../../support/text.js';
+import { type Arguments, choicesInVariables } from '../options.js';
+import { Reporter } from '../reporter.js';
+import type { Result } from '../result.js';
+import { checksResult } from '../show-checks.js';
+import { logged } from '../with-lab.js';
+
+export async function up(args: Arguments): Promise<Result> {
+  const reporter = new Reporter();
+  const { lab: wanted, name, image: images = [], machinesOnly = false } = args;
+  const request = { lab: wanted, name, images, machinesOnly, flags: args, defaults: choicesInVariables() };
+  const target = await decideTarget(request, reporter);
+  return withLabLock(target.name, reporter, async () => {
+    const lab = await openOrCreate(target, request, reporter);
+    const standing = `The lab is left as it is, to be looked at. \`lab up ${lab.name}\` goes on from here.`;
+    const { exitCode, json, text } = checksResult(
+      await logged(lab, reporter, () => bringUp(lab, reporter, machinesOnly), standing),
+    );
+    return {
+      exitCode,
+      json: { ...json, lab: lab.name, provider: lab.plan.provider, kubeconfig: lab.kubeconfig },
+      text: `\n${text}\n\n${await howToUse(lab, exitCode === 0)}`,
+    };
+  });
+}
+
+async function howToUse(lab: Lab, isWell: boolean): Promise<string> {
+  const which = (await existingLabNames()).length > 1 ? ` --lab ${lab.name}` : '';
+  const ownKubectl =
+    process.platform === 'win32'
+      ? `$env:KUBECONFIG = lab kubeconfig${which}`
+      : `export KUBECONFIG="$(lab kubeconfig${which})"`;
+  const rows = [
+    [`lab kubectl${which} -- get nodes -o wide`, 'use the cluster'],
+    [`lab ssh ${lab.plan.nodes[0].name}${which}`, 'a shell on a node'],
+    [ownKubectl, 'for your own kubectl and tools'],
+    [`lab halt${which}, lab destroy${which}`, 'when you are done'],
+    ...lab.plan.ports.map(({ node, guest }) => [
+      `127.0.0.1:${lab.hostPort(node, guest)}`,
+      `leads to ${node}'s port ${guest}`,
+    ]),
+  ];
+  return `${lab.name} ${isWell ? 'is up' : 'runs, and is left as it is'}.\n${indent(table(rows), 2)}`;
+}

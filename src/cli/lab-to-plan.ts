@@ -1,0 +1,15 @@
+import { withImageOverrides } from '../actions/planning.js';
+import { findLabFile } from '../lab/find.js';
+import { labExists, readState } from '../lab/state.js';
+import type { LabFile } from '../labfile/index.js';
+import type { Environment } from '../plan/environment.js';
+import { type Arguments, choicesOf } from './options.js';
+
+/** An existing lab is planned as it was made, unless a flag asks for something else. */
+export async function labToPlan(args: Arguments): Promise<{ file: LabFile; environment: Environment }> {
+  const { lab = 'flannel-3node', image = [] } = args;
+  const file = withImageOverrides(await findLabFile(lab), image);
+  if (!labExists(lab)) return { file, environment: choicesOf(args) };
+  const { id, provider, source } = await readState(lab);
+  return { file, environment: { id, provider: args.provider ?? provider, source: args.source ?? source } };
+}

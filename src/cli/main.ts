@@ -1,0 +1,69 @@
+import { readFileSync } from 'node:fs';
+import yargs, { type Argv } from 'yargs';
+import { badInput, codeOf } from '../support/errors.js';
+import { packageFile } from '../support/paths.js';
+import { COMMANDS, type Command } from './grammar.js';
+import type { Arguments } from './options.js';
+import { emit, emitFailure } from './result.js';
+
+export async function main(given: string[]): Promise<void> {
+  const words = withKubectlSeparator(given);
+  const own = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
+  const asJson = own.includes('--json');
+  // A reader that has seen enough, such as `head`, is no failure.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
+
+  const parser = yargs(words)
+    .scriptName('lab')
+    .usage('$0 <command>\n\nA real multi-NIC Kubernetes cluster on one computer.')
+    .parserConfiguration({ 'populate--': true, 'parse-positional-numbers': false, 'parse-numbers': false })
+    .option('json', { type: 'boolean', describe: 'Print one JSON document on standard output' })
+    .version(JSON.parse(readFileSync(packageFile('package.json'), 'utf8')).version)
+    .alias('help', 'h')
+    .locale('en')
+    .wrap(Math.min(110, process.stdout.columns || 110))
+    .completion('completion', 'Print a completion script for bash or zsh')
+    .middleware(keepLastOfRepeated, true)
+    .fail((message, error) => {
+      throw message
+        ? badInput(`${message.trim().replace(/[.?]?$/, (end) => end || '.')}`, '--help shows what can be given.')
+        : error;
+    });
+  try {
+    await register(parser, COMMANDS, asJson).parseAsync(words.length > 0 ? words : ['--help']);
+  } catch (error) {
+    emitFailure(
+      error,
+      own.find((word) => !word.startsWith('-')),
+      asJson,
+    );
+  }
+}
+
+function register(parser: Argv, commands: Command[], asJson: boolean): Argv {
+  for (const { usage, summary, example, options, load, subcommands } of commands) {
+    const build = (inner: Argv): Argv => {
+      inner.example(`$0 ${example[0]}`, example[1]);
+      return subcommands ? register(inner, subcommands, asJson) : (options?.(inner) ?? inner);
+    };
+    parser.command(usage, summary, build, async (args) => {
+      if (load) emit(await (await load())(args as Arguments), asJson);
+    });
+  }
+  return parser.demandCommand(1, 'Name a command').recommendCommands().strict();
+}
+
+/** Everybody types `lab kubectl get pods -A` sooner or later, and it can mean only one thing. */
+function withKubectlSeparator(words: string[]): string[] {
+  if (words[0] !== 'kubectl') return words;
+  const next = words[1] === '--lab' ? 3 : words[1]?.startsWith('--lab=') ? 2 : 1;
+  const needsNone = [undefined, '--', '--help', '-h', '--json'].includes(words[next]);
+  return needsNone ? words : words.toSpliced(next, 0, '--');
+}
+
+/** yargs turns an option that is given twice into a list. */
+function keepLastOfRepeated(args: Record<string, unknown>): void {
+  for (const [key, value] of Object.entries(args)) {
+    if (Array.isArray(value) && !['_', '--', 'image'].includes(key)) args[key] = value.at(-1);
+  }
+}

@@ -1,0 +1,48 @@
+import { PROVIDER_NAMES, type ProviderName, SOURCE_NAMES, type SourceName } from '../plan/plan.js';
+import { badInput } from '../support/errors.js';
+import { listOf } from '../support/text.js';
+
+/** What the command line can carry. Each command declares the part that it takes. */
+export interface Arguments {
+  lab?: string;
+  name?: string;
+  node?: string;
+  provider?: ProviderName;
+  source?: SourceName;
+  offline?: boolean;
+  image?: string[];
+  machinesOnly?: boolean;
+  out?: string;
+  force?: boolean;
+  yes?: boolean;
+  print?: boolean;
+  '--'?: string[];
+}
+
+type Choices = Pick<Arguments, 'provider' | 'source' | 'offline'>;
+
+export function choicesInVariables(): Choices {
+  const offline = variable('LAB_OFFLINE', ['1', 'true', 'yes', '0', 'false', 'no']);
+  return {
+    provider: variable('LAB_PROVIDER', PROVIDER_NAMES),
+    source: variable('LAB_SOURCE', SOURCE_NAMES),
+    offline: offline && ['1', 'true', 'yes'].includes(offline),
+  };
+}
+
+/** A flag wins over its variable. */
+export function choicesOf(flags: Arguments): Choices {
+  const usual = choicesInVariables();
+  return {
+    provider: flags.provider ?? usual.provider,
+    source: flags.source ?? usual.source,
+    offline: flags.offline ?? usual.offline,
+  };
+}
+
+function variable<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
+  const value = process.env[name]?.trim().toLowerCase();
+  const choice = choices.find((known) => known === value);
+  if (!value || choice) return choice;
+  throw badInput(`${name} is "${process.env[name]}".`, `It must be ${listOf(choices, 'or')}.`);
+}

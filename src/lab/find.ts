@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { type LabFile, readLabFile } from '../labfile/index.js';
+import { readShippedLab, shippedLabNames } from '../labfile/shipped.js';
+import { badInput } from '../support/errors.js';
+import { listOf, nearest } from '../support/text.js';
+import { existingLabNames, labExists, readState, storedLabFile } from './state.js';
+
+const looksLikePath = (wanted: string): boolean => /[./\\]/.test(wanted);
+
+/** What LAB stands for: an existing lab, else a shipped one, else a file. */
+export async function findLabFile(wanted: string): Promise<LabFile> {
+  if (labExists(wanted)) return storedLabFile(wanted, await readState(wanted));
+  const shipped = await shippedLabNames();
+  if (shipped.includes(wanted)) return readShippedLab(wanted);
+  if (looksLikePath(wanted)) return readLabFile(wanted);
+  const file = [`${wanted}.yaml`, `${wanted}.yml`, wanted].find((candidate) => existsSync(candidate));
+  if (file) return readLabFile(file);
+  const meant = nearest(wanted, [...(await existingLabNames()), ...shipped]);
+  throw badInput(
+    `There is no lab or lab file named "${wanted}".`,
+    meant ? `Did you mean ${meant}?` : '`lab list` shows the labs.',
+  );
+}
+
+/** The existing lab that a command is about. Where there is just one, it need not be named. */
+export async function findExistingLab(wanted: string | undefined): Promise<string> {
+  const names = await existingLabNames();
+  if (wanted === undefined) {
+    const [only, another] = names;
+    if (only && !another) return only;
+    if (!only) throw badInput('There is no lab yet.', '`lab up` makes one.');
+    throw badInput(`There are several labs: ${listOf(names)}.`, `Name one, as in --lab ${only}.`);
+  }
+  const name = looksLikePath(wanted) ? (await readLabFile(wanted)).name : wanted;
+  if (names.includes(name)) return name;
+  throw badInput(
+    `There is no lab named "${name}".`,
+    names.length > 0 ? `There is ${listOf(names)}.` : '`lab up` makes one.',
+  );
+}

@@ -1,0 +1,34 @@
+import { constants } from 'node:os';
+import { promisify } from 'node:util';
+import type { Client, ClientChannel } from 'ssh2';
+import { connect, type SshTarget } from './connect.js';
+
+// What OpenSSH exits with when the connection is lost.
+const CONNECTION_LOST = 255;
+
+/** Joins this process's streams to a command on a node, or to a shell, and returns its exit status. */
+export async function runAttached(target: SshTarget, command: string | undefined, seconds: number): Promise<number> {
+  const { stdin, stdout, stderr } = process;
+  const client = (await connect(target, seconds)).connection as Client;
+  const isTerminal = stdin.isTTY && stdout.isTTY;
+  const pty = isTerminal && { term: process.env.TERM ?? 'xterm-256color', rows: stdout.rows, cols: stdout.columns };
+  const channel = await promisify<ClientChannel>((opened) =>
+    command === undefined ? client.shell(pty, opened) : client.exec(command, { pty }, opened),
+  )();
+
+  if (isTerminal) {
+    stdin.setRawMode(true);
+    stdout.on('resize', () => channel.setWindow(stdout.rows, stdout.columns, 0, 0));
+  }
+  stdin.pipe(channel);
+  channel.pipe(stdout);
+  channel.stderr.pipe(stderr);
+  return new Promise((resolve) => {
+    channel.on('close', (code?: number | null, signal?: NodeJS.Signals) => {
+      if (isTerminal) stdin.setRawMode(false);
+      stdin.destroy();
+      client.end();
+      resolve(code ?? (signal ? 128 + constants.signals[signal] : CONNECTION_LOST));
+    });
+  });
+}
