@@ -4,14 +4,14 @@ import type { Note, Progress } from '../support/progress.js';
 import { allFinished } from '../support/wait.js';
 import { adaptCoreDns, applyCni, startCniService } from './add-ons.js';
 import type { BootedNode } from './await-boot.js';
-import { importImages, installPrograms } from './install.js';
+import { installOnFirst, installOnOthers } from './install.js';
 import { initCluster, joinCluster } from './kubeadm.js';
 import { leaveMark } from './marks.js';
 import type { Step } from './step.js';
 
 const STEPS: Step[] = [
-  installPrograms,
-  importImages,
+  installOnFirst,
+  installOnOthers,
   initCluster,
   adaptCoreDns,
   applyCni,

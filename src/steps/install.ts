@@ -4,41 +4,43 @@ import { imageFile } from '../bundle/source.js';
 import type { Plan, PlannedImage, PlannedNode } from '../plan/plan.js';
 import { BUNDLE_ON_NODE } from '../providers/provider.js';
 import { formatBytes, shellQuote } from '../support/text.js';
-import type { Step, StepContext } from './step.js';
+import { isFirstControlPlane, type Step, type StepContext } from './step.js';
 
-export const installPrograms: Step = {
-  id: 'programs',
-  title: 'Install containerd and the kubelet',
-  appliesTo: () => true,
-  async run(context) {
-    const { plan, remote } = context;
-    await deliver(context, (file) => /^(bin|cni)\//.test(file.path));
-    await remote.run('command -v iptables || { apt-get update && apt-get install -y iptables; }', {
-      seconds: 300,
-      advice: ["The node's system has no iptables. Let it reach the internet once, or use an image that has it."],
-    });
-    await remote.run(`install -D -t ${plan.binDir} ${BUNDLE_ON_NODE}/bin/*
+export const installOnFirst: Step = {
+  id: 'install',
+  title: 'Install programs and images on cp1',
+  appliesTo: isFirstControlPlane,
+  run: install,
+};
+
+/** These wait for cp1, which all else depends on, and then have the time that `kubeadm init` takes. */
+export const installOnOthers: Step = {
+  id: 'install',
+  title: 'Install programs and images on the other nodes',
+  appliesTo: (node, plan) => !isFirstControlPlane(node, plan),
+  after: installOnFirst,
+  run: install,
+};
+
+async function install(context: StepContext): Promise<void> {
+  const { plan, node, remote } = context;
+  const images = imagesOf(node, plan);
+  await deliver(context, ({ path }) => /^(bin|cni)\//.test(path) || images.some((image) => imageFile(image) === path));
+  await remote.run('command -v iptables || { apt-get update && apt-get install -y iptables; }', {
+    seconds: 300,
+    advice: ["The node's system has no iptables. Let it reach the internet once, or use an image that has it."],
+  });
+  await remote.run(`install -D -t ${plan.binDir} ${BUNDLE_ON_NODE}/bin/*
 install -D -t /opt/cni/bin ${BUNDLE_ON_NODE}/cni/*
 mkdir -p /etc/cni/net.d /etc/kubernetes/manifests
 systemctl enable --no-reload containerd kubelet
 systemctl restart containerd`);
-  },
-};
-
-export const importImages: Step = {
-  id: 'images',
-  title: 'Import the container images',
-  appliesTo: () => true,
-  async run(context) {
-    const images = imagesOf(context.node, context.plan);
-    await deliver(context, (file) => images.some((image) => imageFile(image) === file.path));
-    const imports = images.map(
-      (image) =>
-        `ctr -n k8s.io images import --local --index-name ${shellQuote(image.reference)} ${BUNDLE_ON_NODE}/${imageFile(image)} &`,
-    );
-    await context.remote.run([...imports, 'for job in $(jobs -p); do wait "$job"; done'].join('\n'), { seconds: 300 });
-  },
-};
+  const imports = images.map(
+    (image) =>
+      `ctr -n k8s.io images import --local --index-name ${shellQuote(image.reference)} ${BUNDLE_ON_NODE}/${imageFile(image)} & jobs+=" $!"`,
+  );
+  await remote.run([...imports, 'for job in $jobs; do wait "$job"; done'].join('\n'), { seconds: 300 });
+}
 
 function imagesOf(node: PlannedNode, plan: Plan): PlannedImage[] {
   return plan.images.filter((image) => node.role === 'control-plane' || !image.controlPlaneOnly);

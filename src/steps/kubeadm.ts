@@ -36,8 +36,8 @@ export const joinCluster: Step = {
       await firstControlPlane.run(`${KUBECTL} delete node ${node.name} --ignore-not-found`);
     }
     if (node.role === 'control-plane') await copySharedKeys(firstControlPlane, remote);
-    const { token, caCertHash } = await inviteNode(firstControlPlane);
-    const edits = `s/${JOIN_PLACEHOLDERS.token}/${token}/\ns/${JOIN_PLACEHOLDERS.caCertHash}/${caCertHash}/\n`;
+    const { token, caCertHash } = await inviteNode(firstControlPlane, context.plan.api.port);
+    const edits = `s/"${JOIN_PLACEHOLDERS.token}"/${token}/\ns/${JOIN_PLACEHOLDERS.caCertHash}/${caCertHash}/\n`;
     await remote.run(`umask 077; sed -f - ${KUBEADM_CONFIG} >${JOIN_CONFIG}`, { input: edits });
     await runKubeadm(context, `kubeadm join --config ${JOIN_CONFIG}\nrm ${JOIN_CONFIG}`);
     if (node.role === 'control-plane') await giveUserKubeconfig(context);
@@ -57,13 +57,13 @@ async function reset(remote: Remote): Promise<void> {
 }
 
 /** A short-lived token made just now, so that a join a day later works too. */
-async function inviteNode(controlPlane: Remote): Promise<JoinSecrets> {
+async function inviteNode(controlPlane: Remote, port: number): Promise<JoinSecrets> {
   const command = await controlPlane.run('kubeadm token create --ttl 1h --print-join-command', { secretOutput: true });
   const [, token, id, caCertHash] = /--token ((\w+)\.\w+) .*(sha256:\w+)/.exec(command) ?? [];
   if (!token || !caCertHash) throw stepFailed(`kubeadm on ${controlPlane.node} printed no join command.`);
   // A node that asks before the token is signed waits 5 s to ask again.
-  const signatures = `${KUBECTL} get --raw /api/v1/namespaces/kube-public/configmaps/cluster-info`;
-  await controlPlane.run(`until [[ $(${signatures}) == *jws-kubeconfig-${id}* ]]; do sleep 0.3; done`);
+  const signatures = `curl -sk --noproxy '*' https://127.0.0.1:${port}/api/v1/namespaces/kube-public/configmaps/cluster-info`;
+  await controlPlane.run(`until [[ $(${signatures}) == *jws-kubeconfig-${id}* ]]; do sleep 0.2; done`);
   return { token, caCertHash };
 }
 

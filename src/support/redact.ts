@@ -1,5 +1,5 @@
 const SECRETS: [pattern: RegExp, replacement: string][] = [
-  [/\b([a-z0-9]{6})\.[a-z0-9]{16}\b/g, '$1.[secret]'],
+  [/\b([a-z0-9]{6})\.[a-z0-9]{16}/g, '$1.[secret]'],
   [/(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]*/g, '$1[secret]'],
   [/(client-key-data: |--certificate-key )\S+/g, '$1[secret]'],
 ];

@@ -38,6 +38,7 @@ function receiveOrders(): Promise<{ request: BootRequest; listeners: Map<Forward
   const listeners = new Map<Forward, Server>();
   return new Promise((resolve) => {
     const giveUp = (): never => process.exit(1);
+    if (!process.connected) giveUp();
     process.once('disconnect', giveUp);
     process.on('message', (message: { forward: Forward } | { request: BootRequest }, listener) => {
       if ('forward' in message) {
