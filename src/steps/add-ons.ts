@@ -21,7 +21,10 @@ export const applyCni: Step = {
   id: 'cni',
   title: "Apply the pod network's manifest",
   appliesTo: (node, plan) => !plan.bare && isFirstControlPlane(node, plan) && CNIS[plan.cni].manifest !== undefined,
-  async run({ remote }) {
+  async run({ plan, remote }) {
+    // CoreDNS starts as soon as there is a pod network. If that is before kube-proxy, its first call hangs for long.
+    const dial = `curl -sk --noproxy '*' --connect-timeout 0.3 -o /dev/null https://${plan.api.serviceAddress}`;
+    await remote.attempt(`until ${dial} || [ $SECONDS -ge 15 ]; do sleep 0.1; done`);
     // The server validates all the same. The client would first download every schema.
     await remote.run(`${KUBECTL} apply --validate=false -f ${CNI_MANIFEST}`);
   },

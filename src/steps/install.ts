@@ -30,16 +30,18 @@ async function install(context: StepContext): Promise<void> {
     seconds: 300,
     advice: ["The node's system has no iptables. Let it reach the internet once, or use an image that has it."],
   });
-  await remote.run(`install -D -t ${plan.binDir} ${BUNDLE_ON_NODE}/bin/*
+  // Links, because copies would be 300 MiB more to write on each node, and containers could not share their pages.
+  await remote.run(`mkdir -p ${plan.binDir} /etc/cni/net.d /etc/kubernetes/manifests
+ln -sf -t ${plan.binDir} ${BUNDLE_ON_NODE}/bin/*
 install -D -t /opt/cni/bin ${BUNDLE_ON_NODE}/cni/*
-mkdir -p /etc/cni/net.d /etc/kubernetes/manifests
 systemctl enable --no-reload containerd kubelet
 systemctl restart containerd`);
+  // One after another: side by side they wait on each other's locks, and take twice as long.
   const imports = images.map(
     (image) =>
-      `ctr -n k8s.io images import --local --index-name ${shellQuote(image.reference)} ${BUNDLE_ON_NODE}/${imageFile(image)} & jobs+=" $!"`,
+      `ctr -n k8s.io images import --local --index-name ${shellQuote(image.reference)} ${BUNDLE_ON_NODE}/${imageFile(image)}`,
   );
-  await remote.run([...imports, 'for job in $jobs; do wait "$job"; done'].join('\n'), { seconds: 300 });
+  await remote.run(imports.join('\n'), { seconds: 300 });
 }
 
 function imagesOf(node: PlannedNode, plan: Plan): PlannedImage[] {
