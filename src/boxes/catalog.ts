@@ -17,14 +17,15 @@ export interface Box {
 export interface BoxFile {
   /** A URL, or a path on the host. */
   location: string;
-  checksum: { value: string } | { listUrl: string };
+  checksum: { algorithm: 'sha256' | 'sha512' } & ({ value: string } | { listUrl: string });
 }
 
 export function boxOf({ os, box, provider }: Plan, arch: Architecture): Box {
   if (box?.name) return { name: box.name, madeFrom: 'box' };
   if (box?.url && box.checksum) {
     const hex = box.checksum.replace(/^sha\d+:/i, '').toLowerCase();
-    return fromFile(`lab-custom-${hex.slice(0, 12)}`, { location: box.url, checksum: { value: hex } });
+    const checksum = { algorithm: hex.length === 64 ? 'sha256' : 'sha512', value: hex } as const;
+    return fromFile(`lab-custom-${hex.slice(0, 12)}`, { location: box.url, checksum });
   }
   if (os === 'flatcar') return flatcar(provider === 'libvirt' ? 'qemu_image.img' : 'vagrant.box');
   return os === 'debian' ? debian(arch) : ubuntu(arch);
@@ -43,17 +44,20 @@ function fromFile(name: string, file: BoxFile): Box {
 function ubuntu(arch: Architecture): Box {
   const folder = 'https://cloud-images.ubuntu.com/releases/noble/release';
   const location = `${folder}/ubuntu-24.04-server-cloudimg-${arch}.img`;
-  return fromFile('lab-ubuntu-24.04', { location, checksum: { listUrl: `${folder}/SHA256SUMS` } });
+  return fromFile('lab-ubuntu-24.04', { location, checksum: { algorithm: 'sha256', listUrl: `${folder}/SHA256SUMS` } });
 }
 
 function debian(arch: Architecture): Box {
   const folder = 'https://cloud.debian.org/images/cloud/trixie/latest';
   // The smaller `genericcloud` leaves out drivers for real hardware, which is what VirtualBox imitates.
   const location = `${folder}/debian-13-generic-${arch}.qcow2`;
-  return fromFile('lab-debian-13', { location, checksum: { listUrl: `${folder}/SHA512SUMS` } });
+  return fromFile('lab-debian-13', { location, checksum: { algorithm: 'sha512', listUrl: `${folder}/SHA512SUMS` } });
 }
 
 function flatcar(kind: string): Box {
   const location = `https://stable.release.flatcar-linux.net/amd64-usr/current/flatcar_production_${kind}`;
-  return fromFile('lab-flatcar-stable', { location, checksum: { listUrl: `${location}.DIGESTS` } });
+  return fromFile('lab-flatcar-stable', {
+    location,
+    checksum: { algorithm: 'sha512', listUrl: `${location}.DIGESTS` },
+  });
 }

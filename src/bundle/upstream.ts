@@ -4,7 +4,7 @@ import { extract } from 'tar';
 import { download, publishedChecksum } from '../cache/download.js';
 import { hostLacks } from '../support/errors.js';
 import { unlessMissing } from '../support/files.js';
-import { hostArchitecture } from '../support/platform.js';
+import { type Architecture, hostArchitecture } from '../support/platform.js';
 import { type BundlePart, CNI_PLUGINS, CONTAINERD_PROGRAMS, KUBERNETES_PROGRAMS, type Source } from './source.js';
 
 const CONTAINERD = '2.3.4';
@@ -26,8 +26,11 @@ export const upstream: Source = {
   programs: (plan, offline) => releaseFiles(plan.kubernetes).map((file) => releasePart(file, offline)),
 };
 
-export function releaseFiles(kubernetes: string, platform: NodeJS.Platform = process.platform): ReleaseFile[] {
-  const arch = hostArchitecture();
+export function releaseFiles(
+  kubernetes: string,
+  platform: NodeJS.Platform = process.platform,
+  arch: Architecture = hostArchitecture(),
+): ReleaseFile[] {
   const kubernetesFile = (os: string, name: string, folder: string): ReleaseFile => {
     const url = `https://dl.k8s.io/release/v${kubernetes}/bin/${os}/${arch}/${name}`;
     return {

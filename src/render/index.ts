@@ -1,5 +1,6 @@
 import { CNIS } from '../cni/index.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
+import { renderInstallScript, renderReadme } from './by-hand.js';
 import { renderSeed } from './cloud-init.js';
 import { carrierName, renderCarrier, VAGRANT_PUBLIC_KEY } from './first-boot.js';
 import { renderIgnition } from './ignition.js';
@@ -23,6 +24,8 @@ export function renderLab(plan: Plan): RenderedFiles {
   });
   return {
     Vagrantfile: renderVagrantfile(asVms),
+    'README.md': renderReadme(asVms, plan.provider === 'container'),
+    'install.sh': renderInstallScript(plan),
     ...Object.fromEntries(perNode),
     ...(manifest && { [`manifests/${plan.cni}.yaml`]: renderTemplate(manifest, viewOf(plan)) }),
   };

@@ -1,0 +1,107 @@
+import { boxOf } from '../boxes/catalog.js';
+import { virtualboxRecipe } from '../boxes/virtualbox-recipe.js';
+import { imageFile } from '../bundle/source.js';
+import { releaseFiles } from '../bundle/upstream.js';
+import { CNIS } from '../cni/index.js';
+import { isUrl } from '../labfile/index.js';
+import { imageNamed } from '../plan/images.js';
+import type { Plan, PlannedNode } from '../plan/plan.js';
+import type { Architecture } from '../support/platform.js';
+import { shellCommand } from '../support/text.js';
+import { carrierName, deliveryOf } from './first-boot.js';
+import { renderTemplate } from './template.js';
+import { USUAL_LIBVIRT, volumeName } from './vagrantfile.js';
+
+const ARCHITECTURES = [
+  { arch: 'amd64', machine: 'x86_64', label: 'Intel and AMD' },
+  { arch: 'arm64', machine: 'aarch64', label: 'Apple Silicon' },
+] as const;
+
+/** The steps from a rendered folder to a cluster, for someone who does without `lab up`. */
+export function renderReadme(plan: Plan, inContainer: boolean): string {
+  const [first, ...joiners] = plan.nodes;
+  const { manifest, service } = CNIS[plan.cni];
+  const names = (nodes: PlannedNode[]): string[] => nodes.map(({ name }) => name);
+  const usesPool = plan.provider === 'libvirt' && deliveryOf(plan) !== 'script';
+  return renderTemplate('vagrant/README.md', {
+    ...plan,
+    inContainer,
+    hypervisor: plan.provider === 'libvirt' ? 'libvirt' : 'VirtualBox',
+    delivery: deliveryOf(plan),
+    boxName: boxOf(plan, 'amd64').name,
+    boxes: boxSteps(plan),
+    poolFolder: USUAL_LIBVIRT.poolFolder,
+    volumes: usesPool && plan.nodes.map((node) => volumeOf(plan, node)),
+    needsBundle: needsBundle(plan),
+    first: first.name,
+    nodeNames: names(plan.nodes).join(' '),
+    joiners: names(joiners).join(' '),
+    otherControlPlanes: names(joiners.filter(({ role }) => role === 'control-plane')),
+    packagedCoreDns: imageNamed(plan, 'coredns').origin?.kind === 'packages',
+    hasManifest: manifest !== undefined,
+    cniService: service?.name ?? false,
+  });
+}
+
+export function renderInstallScript(plan: Plan): string {
+  const bundled = needsBundle(plan);
+  const images = plan.images.map((image) => ({
+    ...image,
+    from: !bundled && image.origin?.kind === 'registry' ? image.origin.reference : imageFile(image),
+  }));
+  return renderTemplate('vagrant/install.sh', {
+    ...plan,
+    needsBundle: bundled,
+    releases: ARCHITECTURES.map(({ arch, machine }) => ({
+      machine,
+      files: releaseFiles(plan.kubernetes, 'linux', arch),
+    })),
+    images: {
+      everyNode: images.filter((image) => !image.controlPlaneOnly),
+      controlPlane: images.filter((image) => image.controlPlaneOnly),
+    },
+  });
+}
+
+function needsBundle({ source, images }: Plan): boolean {
+  return source === 'packages' || images.some(({ origin }) => origin?.kind !== 'registry');
+}
+
+function volumeOf(plan: Plan, node: PlannedNode): object {
+  const carrier = carrierName(plan, node);
+  return { name: volumeName(plan.id, node.name, carrier), file: `nodes/${node.name}/${carrier}` };
+}
+
+/** One set of commands for each architecture on which they differ. */
+function boxSteps(plan: Plan): object[] {
+  const differs = plan.provider === 'virtualbox' && boxOf(plan, 'amd64').madeFrom === 'image';
+  return ARCHITECTURES.slice(0, differs ? undefined : 1).flatMap(({ arch, label }) => {
+    const { file, madeFrom } = boxOf(plan, arch);
+    if (!file) return [];
+    return {
+      label: differs && label,
+      location: file.location,
+      isUrl: isUrl(file.location),
+      file: madeFrom === 'box' ? 'lab.box' : 'box.img',
+      algorithm: file.checksum.algorithm,
+      listUrl: 'listUrl' in file.checksum && file.checksum.listUrl,
+      checksum: 'value' in file.checksum && file.checksum.value,
+      wrap: madeFrom === 'box' ? [] : wrapCommands(plan, arch),
+    };
+  });
+}
+
+function wrapCommands({ provider }: Plan, arch: Architecture): string[] {
+  if (provider === 'libvirt') {
+    return [
+      `echo '{"provider": "libvirt", "format": "qcow2", "virtual_size": 1}' >metadata.json`,
+      'tar -cf lab.box metadata.json box.img',
+    ];
+  }
+  const bench = { vm: 'lab-box', folder: '.', image: 'box.img', disk: 'box.vdi', ovf: 'box.ovf' };
+  return [
+    ...virtualboxRecipe(bench, arch).map((args) => shellCommand(['VBoxManage', ...args])),
+    `echo '{"provider": "virtualbox"}' >metadata.json`,
+    'tar -cf lab.box metadata.json box.ovf *.vmdk',
+  ];
+}
