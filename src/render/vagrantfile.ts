@@ -12,7 +12,6 @@ export interface Launch {
   keyFile: string;
   /** How many times longer than usual things may take. */
   patience: number;
-  offline: boolean;
   libvirt?: LibvirtHost;
 }
 
@@ -41,7 +40,6 @@ export function renderVagrantfile(plan: Plan, launch?: Launch): string {
     ...plan,
     byHand: !launch,
     keyFile: launch?.keyFile ?? '',
-    offline: launch?.offline ?? false,
     boxName: box.name,
     boxUser: plan.box && plan.box.user !== 'vagrant' && plan.box.user,
     delivery: deliveryOf(plan),

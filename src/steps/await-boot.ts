@@ -4,6 +4,7 @@ import type { Remote } from '../remote/remote.js';
 import type { Progress } from '../support/progress.js';
 import { allFinished } from '../support/wait.js';
 import { MARKS } from './marks.js';
+import { setOffline } from './offline.js';
 
 export interface BootedNode {
   remote: Remote;
@@ -32,6 +33,7 @@ export function awaitBoot(lab: Lab, connections: Connections, progress: Progress
     const booted = await allFinished(lab.plan.nodes.map(({ name }) => awaitNode(lab, connections, name)));
     if (lab.plan.provider !== 'container') {
       await allFinished(booted.map(({ remote }) => wakeUp(remote)));
+      await allFinished(booted.map(({ remote }) => setOffline(remote, lab.state.offline)));
     }
     await lab.update({ patience: Math.max(...booted.map(({ slowness }) => slowness)) });
     for (const { remote } of booted) remote.patience = Math.max(remote.patience, lab.patience);

@@ -61,7 +61,7 @@ async function bootTwice(job: BootJob, node: string, note: Note): Promise<void> 
   throw stepFailed(
     `${node} hung twice while it booted.`,
     ...lastLines(printable(console), 5),
-    `Its whole console is in ${kept}.`,
+    console ? `Its whole console is in ${kept}.` : 'Its console is empty: the kernel did not start.',
     'On a slow or busy computer, close other programs or set LAB_PATIENCE=4. On Windows, `lab doctor` looks for Hyper-V.',
   );
 }

@@ -10,8 +10,8 @@ import type { Hypervisor } from './hypervisor.js';
 
 /** Makes the lab's folder a Vagrant project. The files of machines that exist are in use, and are left alone. */
 export async function writeProject(machines: Machines, hypervisor: Hypervisor, missing: PlannedNode[]): Promise<void> {
-  const { dir, plan, keys, forwards, patience, offline } = machines;
-  const launch = { forwards, patience, offline, keyFile: keys.client.file, ...(await hypervisor.prepare?.()) };
+  const { dir, plan, keys, forwards, patience } = machines;
+  const launch = { forwards, patience, keyFile: keys.client.file, ...(await hypervisor.prepare?.()) };
   await writeWhole(markOf(hypervisor, machines), '');
   await writeWhole(path.join(dir, 'Vagrantfile'), renderVagrantfile(plan, launch));
 
