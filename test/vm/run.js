@@ -1,4 +1,6 @@
-// `npm run test:vm [-- AVA_ARGS]` runs the VM tests in the rig; `-- --shell` opens a shell there instead.
+// npm run test:vm [-- AVA_ARGS]          runs the VM tests in the rig
+// npm run test:vm -- --record [SCENE...]  records the tools' output anew for the replay tests
+// npm run test:vm -- --shell              opens a shell in the rig
 import { execa } from 'execa';
 import { installHostPackages } from './rig/host-packages.js';
 import { vendorDisk } from './rig/vendor-disk.js';
@@ -12,9 +14,11 @@ if (process.platform !== 'linux' || process.arch !== 'x64' || process.getuid() !
 await installHostPackages();
 const [disk, root] = await Promise.all([vendorDisk(), virtualboxRoot()]);
 
-const args = process.argv.slice(2);
-const command =
-  args[0] === '--shell' ? ['bash', ...args.slice(1)] : ['ava', '--config', 'test/vm/ava.config.js', ...args];
+const [mode, ...args] = process.argv.slice(2);
+const command = {
+  '--shell': ['bash', ...args],
+  '--record': [process.execPath, 'test/vm/record.js', ...args],
+}[mode] ?? ['ava', '--config', 'test/vm/ava.config.js', ...process.argv.slice(2)];
 
 // Every daemon and VM ends with this PID namespace, and none has a route out of the network one.
 const namespaces = ['--mount', '--net', '--pid', '--fork', '--kill-child', '--mount-proc'];

@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 
 /** Runs the real VBoxManage in its root. Vagrant calls it hundreds of times, so this loads no library. */
 export function realVBoxManage(args) {
-  const inRoot = [`--root=${process.env.RIG_VIRTUALBOX_ROOT}`, '--wd=/'];
+  const root = process.env.RIG_VIRTUALBOX_ROOT;
+  const inRoot = [`--root=${root}`, `--wd=${existsSync(root + process.cwd()) ? process.cwd() : '/'}`];
   return spawnSync('unshare', [...inRoot, '/usr/lib/virtualbox/VBoxManage', ...args], { encoding: 'utf8' });
 }
 

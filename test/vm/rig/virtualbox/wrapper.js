@@ -13,7 +13,7 @@ appendFileSync(`${process.env.RIG_DIR}/VBoxManage.log`, `${JSON.stringify(args)}
 if (NEED_POWER_OFF.includes(command) && action !== 'list' && isRunning(machineInfo(vm).UUID)) {
   console.error(`VBoxManage: error: The machine '${vm}' is already locked for a session (or being unlocked)`);
   process.exitCode = 1;
-} else if (command === 'startvm') {
+} else if (command === 'startvm' && !process.env.RIG_REAL_STARTVM) {
   await start(machineInfo(vm));
 } else if (command === 'controlvm' && isRunning(machineInfo(vm).UUID)) {
   await control(machineInfo(vm).UUID, action);

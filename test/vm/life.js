@@ -1,0 +1,61 @@
+// What a lab goes through, whichever VM provider it is on.
+import { join } from 'node:path';
+import test from 'ava';
+import { execa } from 'execa';
+import { assertCloudInitClean, assertConfigured, lab, listeners, nodeFacts, oneNodeLab, onNode } from './lab.js';
+
+export function testFirstBoot(provider) {
+  test("up makes a box of the vendor's image, and boots a node with two NICs and a grown root", async (t) => {
+    const { stderr } = await lab('up', await oneNodeLab(provider), '--provider', provider, '--machines-only');
+    t.regex(stderr, /Downloading debian-13-generic-amd64\.qcow2.*: \d+ MiB, which will take about/);
+    assertConfigured(t, await nodeFacts(provider));
+    await assertCloudInitClean(t, provider);
+  });
+
+  test('nothing listens beyond loopback', async (t) => {
+    const addresses = await listeners();
+    // The vendor's site, SSH and the API.
+    t.is(addresses.filter((address) => address.startsWith('127.0.0.1:')).length, addresses.length);
+    t.true(addresses.length >= 3);
+  });
+
+  test('offline, a node finds no way out, and online it does', async (t) => {
+    // The kernel is asked for a route, and no packet is sent.
+    const wayOut = () => onNode(provider, 'ip route get 192.0.2.1 2>&1 || true');
+    t.regex(await wayOut(), /unreachable/);
+    await lab('up', provider, '--machines-only', '--no-offline');
+    t.regex(await wayOut(), /^192\.0\.2\.1 via /);
+    await lab('up', provider, '--machines-only');
+    t.regex(await wayOut(), /unreachable/);
+  });
+
+  test("the lab's folder is an ordinary Vagrant project", async (t) => {
+    const vagrant = execa({ cwd: join(process.env.LAB_HOME, 'labs', provider), stdin: 'ignore' });
+    t.regex((await vagrant`vagrant status`).stdout, new RegExp(`cp1 +running \\(${provider}\\)`));
+    t.is((await vagrant`vagrant ssh cp1 --no-tty -c ${'uname -n'}`).stdout, 'cp1');
+  });
+}
+
+export function testSnapshots(provider) {
+  const up = () => lab('up', provider, '--machines-only');
+
+  test('halt and up keep the disk and the settings', async (t) => {
+    const before = await nodeFacts(provider);
+    await onNode(provider, 'echo saved >note');
+    await lab('halt', provider);
+    t.regex((await lab('status', provider)).stdout, /cp1 .*stopped/);
+    await lab('snapshot', 'save', 'a good moment', '--lab', provider);
+    await up();
+    const after = await nodeFacts(provider);
+    t.not(after.bootId, before.bootId);
+    assertConfigured(t, after);
+    t.is(await onNode(provider, 'cat note'), 'saved');
+    await assertCloudInitClean(t, provider);
+  });
+
+  test('a snapshot undoes what came after it', async (t) => {
+    await onNode(provider, 'echo changed >note');
+    await lab('snapshot', 'restore', 'a good moment', '--lab', provider);
+    t.is(await onNode(provider, 'cat note'), 'saved');
+  });
+}

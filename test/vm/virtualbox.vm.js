@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import test from 'ava';
+import { execa } from 'execa';
+import { lab, listeners } from './lab.js';
+import { testFirstBoot, testSnapshots } from './life.js';
+
+const tripwires = join(process.env.RIG_DIR, 'tripwires');
+const tripped = join(tripwires, 'tripped');
+
+test.before('put tripwires in place of the tools that Windows and macOS lack', async () => {
+  await mkdir(tripwires);
+  for (const tool of ['qemu-img', 'tar', 'mkisofs', 'genisoimage', 'xorriso']) {
+    await writeFile(join(tripwires, tool), `#!/bin/sh\necho "$0" >>'${tripped}'\nexit 1\n`, { mode: 0o755 });
+  }
+  process.env.PATH = `${tripwires}:${process.env.PATH}`;
+});
+
+testFirstBoot('virtualbox');
+
+test('the machine is a linked clone on an internal network, and its console is logged', async (t) => {
+  const machine = /"(virtualbox-\w+)_cp1"/.exec((await execa`VBoxManage list runningvms`).stdout);
+  const { stdout } = await execa`VBoxManage showvminfo ${machine[1]}_cp1 --machinereadable`;
+  t.regex(stdout, /^"disks-0-0"=".*\/Snapshots\/\{/m);
+  t.regex(stdout, new RegExp(`^intnet2="${machine[1]}"`, 'm'));
+  const serialLog = join(process.env.LAB_HOME, 'labs/virtualbox/nodes/cp1/serial.log');
+  t.regex(await readFile(serialLog, 'utf8'), /Linux version/);
+});
+
+testSnapshots('virtualbox');
+
+test('destroy leaves nothing but the machine that labs are cloned from', async (t) => {
+  await lab('destroy', 'virtualbox', '--yes');
+  t.notRegex((await execa`VBoxManage list vms`).stdout, /^"virtualbox-/m);
+  t.is((await execa`VBoxManage list dvds`).stdout, '');
+  t.is((await listeners()).length, 1, "only the vendor's site listens");
+});
+
+test('all that took no qemu-img, tar or ISO tool', (t) => {
+  t.false(existsSync(tripped));
+});
