@@ -60,8 +60,9 @@ async function runKubectl(command: Command, { lab, seconds }: Means): Promise<Ou
 
 function outcomeOf(command: Command, status: number, output: string): Outcome {
   if (COULD_NOT_RUN.includes(status)) return unknown(output);
-  // curl's time-outs differ by milliseconds, which would keep equal failures from being told as one.
+  // Without their addresses and milliseconds, equal failures can be told as one.
   if (status === TIMED_OUT || /^curl: \(28\)/.test(output)) return fail('timed out');
+  if (/^(curl: \(7\)|nc: can't connect)/.test(output)) return fail('no connection');
   if (status !== 0) return fail(output.replace(/^curl: \(\d+\) | after \d+ ms/g, '') || `failed with status ${status}`);
   const objection = command.objection(output);
   return objection ? fail(objection) : PASS;

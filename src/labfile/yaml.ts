@@ -30,7 +30,7 @@ export function parseYaml(text: string): ParsedYaml {
 
   const lineCounter = new LineCounter();
   const options = { schema: 'failsafe', merge: true, lineCounter, prettyErrors: false, logLevel: 'error' } as const;
-  const document = parseDocument(text, options);
+  const document = parseDocument(withoutEmptyTail(text), options);
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const lineOf = (path: KeyPath): number | undefined => {
     const offset = offsetOf(document, path);
@@ -47,6 +47,13 @@ export function parseYaml(text: string): ParsedYaml {
   } catch (error) {
     return { value: {}, problems: [limitProblem(`an alias cannot be expanded (${messageOf(error)})`, 1)], lineOf };
   }
+}
+
+/** People who write manifests end a file with `---`, which would start a second document. */
+function withoutEmptyTail(text: string): string {
+  const lines = text.split('\n');
+  const end = lines.findLastIndex((line) => !/^(---)?\s*(#.*)?$/.test(line));
+  return lines.map((line, index) => (index > end && line.startsWith('---') ? '' : line)).join('\n');
 }
 
 /** Counts nesting and aliases while tokens stream by, before a hostile file can exhaust the stack or memory. */

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import test from 'ava';
+import { chooseSource } from '../../dist/actions/choose-source.js';
+import { readShippedLab } from '../../dist/labfile/shipped.js';
+import { labCommand, temporaryFolder } from '../helpers/command.js';
+import { lacking, unless } from '../helpers/host.js';
+import { closedPort, serve } from '../helpers/server.js';
+
+process.env.LAB_CACHE = temporaryFolder();
+const closed = `http://127.0.0.1:${await closedPort()}`;
+const defaults = await Promise.all(['flannel-3node', 'vxlan-3node'].map(readShippedLab));
+
+async function choose(mirrors, asked) {
+  process.env.LAB_MIRRORS = mirrors;
+  const { file, source, remarks } = await chooseSource(defaults, asked, false);
+  return [file.name, source, ...remarks];
+}
+
+test.serial('where upstream answers, a bare `up` takes flannel from it', async (t) => {
+  const { url } = await serve(t, (_request, response) => response.end());
+  t.deepEqual(await choose(`*=${url}`), ['flannel-3node', 'upstream']);
+});
+
+test.serial("where a filter blocks only flannel's registry, it takes vxlan from upstream", async (t) => {
+  const { url } = await serve(t, (request, response) =>
+    response.writeHead(request.url.startsWith('/ghcr.io') ? 403 : 200).end(),
+  );
+  t.deepEqual(await choose(`*=${url}`), ['vxlan-3node', 'upstream']);
+});
+
+unless(test.serial, lacking('micromamba'))(
+  'where upstream is unreachable, it takes vxlan from packages and says so',
+  async (t) => {
+    t.deepEqual(await choose(`*=${closed}`), [
+      'vxlan-3node',
+      'packages',
+      'Cannot reach dl.k8s.io, github.com and registry.k8s.io. Using the packages source instead.',
+    ]);
+  },
+);
+
+test.serial('a source that was asked for is never swapped', async (t) => {
+  await t.throwsAsync(choose(`*=${closed}`, 'upstream'), { message: /^Cannot reach dl.k8s.io/ });
+});
+
+test('a named lab is never swapped: without its images it exits 3 before anything is made', async (t) => {
+  const lab = labCommand({ LAB_MIRRORS: `*=${closed}`, LAB_PROVIDER: 'container' });
+  const { exitCode, checks, stderr } = await lab.json(['up', 'flannel-3node']);
+  t.deepEqual([exitCode, checks], [3, []]);
+  t.regex(stderr, /--image flannel=/);
+  t.regex(stderr, /lab up vxlan-3node/);
+  t.false(existsSync(path.join(lab.home, 'labs')));
+});
+
+test('an archive that is not there is bad input', async (t) => {
+  const lab = labCommand({ LAB_SOURCE: 'packages', LAB_PROVIDER: 'container', LAB_OFFLINE: '1' });
+  const { exitCode, stderr } = await lab(['up', 'vxlan-3node', '--image', 'probe=gone.tar']);
+  t.is(exitCode, 2);
+  t.regex(stderr, /gone.tar as the probe image: there is no such file/);
+});

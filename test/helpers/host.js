@@ -1,0 +1,27 @@
+import { spawnSync } from 'node:child_process';
+import { findProgram } from '../../dist/support/programs.js';
+
+export const isRoot = process.getuid?.() === 0;
+
+export const source = process.env.LAB_SOURCE || (findProgram('micromamba') ? 'packages' : 'upstream');
+export const offline = source === 'packages' || process.env.LAB_OFFLINE === '1';
+
+/** Why no container can be booted here, if none can. */
+export const noClusters = reasonAgainstClusters();
+
+export function lacking(program) {
+  return findProgram(program) ? undefined : `${program} is not installed`;
+}
+
+/** The first reason that holds goes into the title of a skipped test. */
+export function unless(test, ...reasons) {
+  const reason = reasons.find(Boolean);
+  return reason ? (title) => test.skip(`${title} (${reason})`, () => {}) : test;
+}
+
+function reasonAgainstClusters() {
+  if (process.platform !== 'linux') return 'needs Linux';
+  return isRoot || spawnSync('sudo', ['-n', 'true']).status === 0
+    ? undefined
+    : 'needs root, or sudo without a password';
+}

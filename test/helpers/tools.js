@@ -1,0 +1,20 @@
+import path from 'node:path';
+import { execa } from 'execa';
+import { fillBundle } from '../../dist/bundle/index.js';
+import { silentProgress } from '../../dist/support/progress.js';
+import { asRoot } from '../../dist/support/root.js';
+import { offline, source } from './host.js';
+import { planOf } from './plans.js';
+
+export function testBundle() {
+  return fillBundle(planOf('cni: vxlan', { source }), offline, silentProgress);
+}
+
+export async function bundled(program) {
+  return path.join((await testBundle()).dir, 'bin', program);
+}
+
+export async function runAsRoot(command, options) {
+  const [program, ...args] = await asRoot(command, 'run a test');
+  return execa(program, args, { reject: false, all: true, ...options });
+}

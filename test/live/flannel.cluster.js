@@ -1,0 +1,32 @@
+import ava from 'ava';
+import { assertAllPass, containerLab } from '../helpers/cluster.js';
+import { noClusters, source, unless } from '../helpers/host.js';
+
+const { LAB_IMAGE_FLANNEL, LAB_IMAGE_FLANNEL_CNI_PLUGIN } = process.env;
+const hasImages = source === 'upstream' || (LAB_IMAGE_FLANNEL && LAB_IMAGE_FLANNEL_CNI_PLUGIN);
+const test = unless(ava, noClusters, !hasImages && 'set LAB_IMAGE_FLANNEL and LAB_IMAGE_FLANNEL_CNI_PLUGIN');
+const lab = containerLab({ LAB_IMAGE_FLANNEL, LAB_IMAGE_FLANNEL_CNI_PLUGIN });
+
+ava.after.always(() => lab.destroyAll());
+
+test('a bare `up` takes flannel where its images can be had, and passes every check', async (t) => {
+  const result = await lab.json(['up']);
+  assertAllPass(t, result);
+  t.is(result.lab, 'flannel-3node');
+});
+
+test('without --iface, the matrix fails off its diagonal', async (t) => {
+  await lab.onNode(
+    'cp1',
+    "sed '/- --iface=/d' /etc/lab/cni.yaml | kubectl --kubeconfig /etc/kubernetes/admin.conf apply -f -",
+  );
+  await lab.kubectl('-n', 'kube-flannel', 'rollout', 'status', 'daemonset/kube-flannel-ds', '--timeout=180s');
+  const endpoint = '{.metadata.annotations.flannel\\.alpha\\.coreos\\.com/public-ip}';
+  await lab.kubectl('wait', 'nodes', '--all', `--for=jsonpath=${endpoint}=10.0.2.15`, '--timeout=60s');
+  const { checks } = await lab.json(['check']);
+  t.deepEqual(checks.find(({ id }) => id === 'pod-to-pod').matrix, {
+    cp1: { cp1: 'pass', w1: 'fail', w2: 'fail' },
+    w1: { cp1: 'fail', w1: 'pass', w2: 'fail' },
+    w2: { cp1: 'fail', w1: 'fail', w2: 'pass' },
+  });
+});

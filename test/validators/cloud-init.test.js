@@ -1,0 +1,41 @@
+import path from 'node:path';
+import test from 'ava';
+import { ensureKeys } from '../../dist/lab/keys.js';
+import { ensureRootImage } from '../../dist/providers/container/root-image.js';
+import { renderSeed } from '../../dist/render/cloud-init.js';
+import { writeWhole } from '../../dist/support/files.js';
+import { silentProgress } from '../../dist/support/progress.js';
+import { temporaryFolder } from '../helpers/command.js';
+import { noClusters, offline, source, unless } from '../helpers/host.js';
+import { planOf } from '../helpers/plans.js';
+import { runAsRoot } from '../helpers/tools.js';
+
+// The nodes' own cloud-init judges, in a root that lives in memory and has no network.
+const IN_THROWAWAY_ROOT = `
+  mount -t tmpfs -o size=1g tmpfs "$1"; cd "$1"
+  tar -xf "$2"; cp -r "$3" seeds; mount -t proc proc proc
+  for file in $(cd seeds; ls); do
+    case $file in *network-config) type=network-config ;; *) type=cloud-config ;; esac
+    if chroot . cloud-init schema --schema-type $type --config-file /seeds/$file >&2; then echo $file valid; else echo $file invalid; fi
+  done`;
+
+unless(test, noClusters)("cloud-init's schema accepts every seed, and would notice a mistake", async (t) => {
+  const seeds = temporaryFolder();
+  const keys = await ensureKeys(temporaryFolder(), ['cp1']);
+  const expected = [];
+  for (const [provider, cni] of Object.entries({ virtualbox: 'flannel', container: 'vxlan' })) {
+    const plan = planOf(`cni: ${cni}`, { provider });
+    const seed = renderSeed(plan, plan.nodes[0], { authorizedKey: keys.client.public, hostKey: keys.hosts.cp1 });
+    for (const name of ['network-config', 'user-data', 'vendor-data']) {
+      await writeWhole(path.join(seeds, `${provider}-${name}`), seed[name]);
+      expected.push(`${provider}-${name} valid`);
+    }
+  }
+  await writeWhole(path.join(seeds, 'wrong-user-data'), '#cloud-config\nwrite_file: []\n');
+
+  const { archive } = await ensureRootImage(source, offline, silentProgress);
+  const script = ['sh', '-ec', IN_THROWAWAY_ROOT, 'sh', temporaryFolder(), archive, seeds];
+  const { stdout, stderr } = await runAsRoot(['unshare', '--mount', '--net', ...script]);
+  t.deepEqual(stdout.split('\n').sort(), [...expected, 'wrong-user-data invalid'].sort(), stderr);
+  t.notRegex(stderr, /deprecat/i);
+});

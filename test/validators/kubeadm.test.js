@@ -1,0 +1,52 @@
+import path from 'node:path';
+import test from 'ava';
+import { execa } from 'execa';
+import { renderKubeadm } from '../../dist/render/kubeadm.js';
+import { writeWhole } from '../../dist/support/files.js';
+import { temporaryFolder } from '../helpers/command.js';
+import { noClusters, source, unless } from '../helpers/host.js';
+import { planOf } from '../helpers/plans.js';
+import { bundled } from '../helpers/tools.js';
+
+const withKubeadm = unless(test, noClusters);
+
+async function kubeadm(args, config) {
+  const file = path.join(temporaryFolder(), 'kubeadm.yaml');
+  await writeWhole(file, config);
+  return execa(await bundled('kubeadm'), ['config', ...args, '--config', file], { reject: false, all: true });
+}
+
+const LABS = [
+  ['', 'virtualbox'],
+  ['workers: 0', 'container'],
+  ['controlPlanes: 3\nworkers: 1', 'libvirt'],
+  ['os: flatcar\nnetwork: {services: 172.30.0.0/28, pods: 172.31.0.0/22}', 'virtualbox'],
+];
+
+for (const [yaml, provider] of LABS) {
+  withKubeadm(`kubeadm accepts the files of ${JSON.stringify(yaml)} on ${provider}`, async (t) => {
+    const plan = planOf(yaml, { provider, source });
+    for (const node of plan.nodes) t.is((await kubeadm(['validate'], renderKubeadm(plan, node))).all, 'ok', node.name);
+  });
+}
+
+withKubeadm('kubeadm would notice a wrong key', async (t) => {
+  const plan = planOf('', { source });
+  const { all } = await kubeadm(['validate'], renderKubeadm(plan, plan.nodes[0]).replace('podSubnet:', 'podsSubnet:'));
+  t.regex(all, /unknown field "networking.podsSubnet"/);
+});
+
+for (const from of ['upstream', 'packages']) {
+  withKubeadm(`kubeadm asks for the images that the ${from} bundle has`, async (t) => {
+    const plan = planOf('kubernetes: "1.34"', { source: from });
+    const { stdout } = await kubeadm(['images', 'list'], renderKubeadm(plan, plan.nodes[0]));
+    // The pause image is containerd's choice, whatever kubeadm lists.
+    const asked = stdout.split('\n').filter((image) => !image.includes('/pause:'));
+    t.is(asked.length, 6);
+    for (const image of asked)
+      t.true(
+        plan.images.some(({ reference }) => reference === image),
+        image,
+      );
+  });
+}
