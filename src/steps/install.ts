@@ -73,6 +73,7 @@ async function deliver(
   const accept = `cd ${inbox}
 while read -r sum file; do
   echo "$sum  $sum" | sha256sum --check --quiet
+  chown 0:0 "$sum"; chmod 755 "$sum"
   mkdir -p "../\${file%/*}"; ln -f "$sum" "../$file"
 done
 rm -r ${inbox}`;
