@@ -21,6 +21,8 @@ export interface BootJob {
 }
 
 const SWITCHED_ON = /^Waiting for (machine to boot|domain to get an IP)/;
+// Between its stages Vagrant lists settings, and warns of each try at SSH, which is no cause for worry.
+const STAGE = /^(?!Warning).*\.\.\.$/;
 
 /** Boots as many at a time as there is memory for. */
 export async function bootAll(job: BootJob, nodes: PlannedNode[], spareMemoryMiB: number): Promise<void> {
@@ -90,7 +92,7 @@ async function upInTurn({ vagrant }: BootJob, args: string[], note: Note): Promi
   const untilSwitchedOn = (): Promise<void> =>
     new Promise((resolve) => {
       up = vagrant(args, (message) => {
-        note(message);
+        if (STAGE.test(message)) note(message);
         if (SWITCHED_ON.test(message)) resolve();
       });
       up.then(
