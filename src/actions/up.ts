@@ -66,7 +66,7 @@ export async function openOrCreate(
   refuseChanges(lab, named ?? fresh?.file, request);
   const offline = request.flags.offline ?? request.defaults.offline ?? lab.state.offline;
   const isRunning = await lab.isRunning();
-  if (offline !== lab.state.offline && isRunning) {
+  if (offline !== lab.state.offline && isRunning && lab.plan.provider === 'container') {
     progress.say(
       `${name} is running ${offline ? 'online' : 'offline'}. The change takes effect after \`lab halt\` and \`lab up\`.`,
     );

@@ -14,8 +14,11 @@ export async function readLabText(file: string): Promise<string> {
   }
   const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
   if (text.includes('\0')) throw badInput(`${file} is not a text file.`, 'Save the lab file as plain text.');
-  // Text copied from a web page or a slide is indented with non-breaking spaces.
-  return text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+  // Text copied from a web page or a chat brings non-breaking spaces and code fences along.
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00a0', ' ')
+    .replace(/^```\w*$/gm, '');
 }
 
 /** YAML's own rule: a byte order mark, or else the zero half of the first character. */

@@ -9,6 +9,11 @@ export const offline = source === 'packages' || process.env.LAB_OFFLINE === '1';
 /** Why no container can be booted here, if none can. */
 export const noClusters = reasonAgainstClusters();
 
+const { LAB_IMAGE_FLANNEL, LAB_IMAGE_FLANNEL_CNI_PLUGIN } = process.env;
+export const flannelImages = { LAB_IMAGE_FLANNEL, LAB_IMAGE_FLANNEL_CNI_PLUGIN };
+const hasFlannel = source === 'upstream' || Object.values(flannelImages).every(Boolean);
+export const noFlannel = hasFlannel ? undefined : 'set LAB_IMAGE_FLANNEL and LAB_IMAGE_FLANNEL_CNI_PLUGIN';
+
 export function lacking(program) {
   return findProgram(program) ? undefined : `${program} is not installed`;
 }

@@ -15,6 +15,7 @@ const VALIDATORS = {
   vagrant: 'vagrant',
   'docker-registry': 'docker-registry',
   slirp4netns: 'slirp4netns',
+  sudo: 'sudo',
   openssl: 'openssl',
 };
 

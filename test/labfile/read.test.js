@@ -21,6 +21,7 @@ const SAVED_FORMS = {
   'big-endian UTF-16': Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16(),
   'UTF-16 without a mark': Buffer.from(CLEAN, 'utf16le'),
   'non-breaking spaces': CLEAN.replaceAll(' ', '\u00a0'),
+  'a code fence': `\`\`\`yaml\n${CLEAN}\`\`\`\n`,
   'a capital letter': CLEAN.replace('flannel', 'Flannel'),
   'a quoted number': CLEAN.replace('3', '"3"'),
   'an unquoted version that ends in 0': CLEAN.replace('"1.40"', '1.40'),

@@ -1,11 +1,9 @@
 import ava from 'ava';
 import { assertAllPass, containerLab } from '../helpers/cluster.js';
-import { noClusters, source, unless } from '../helpers/host.js';
+import { flannelImages, noClusters, noFlannel, unless } from '../helpers/host.js';
 
-const { LAB_IMAGE_FLANNEL, LAB_IMAGE_FLANNEL_CNI_PLUGIN } = process.env;
-const hasImages = source === 'upstream' || (LAB_IMAGE_FLANNEL && LAB_IMAGE_FLANNEL_CNI_PLUGIN);
-const test = unless(ava, noClusters, !hasImages && 'set LAB_IMAGE_FLANNEL and LAB_IMAGE_FLANNEL_CNI_PLUGIN');
-const lab = containerLab({ LAB_IMAGE_FLANNEL, LAB_IMAGE_FLANNEL_CNI_PLUGIN });
+const test = unless(ava, noClusters, noFlannel);
+const lab = containerLab(flannelImages);
 
 ava.after.always(() => lab.destroyAll());
 

@@ -61,7 +61,8 @@ export async function runtimeSpec(request: BootRequest, node: string): Promise<o
       cgroupsPath: cgroupOf(request.id, node),
       namespaces: [
         ...['pid', 'mount', 'ipc', 'uts', 'cgroup'].map((type) => ({ type })),
-        { type: 'network', path: path.resolve(nodeNamespace(node)) },
+        // By way of the supervisor's working folder, because runc refuses a path with a comma.
+        { type: 'network', path: path.join('/proc/1/cwd', nodeNamespace(node)) },
       ],
       // Privileged pods ask for every device, and can have no more than their node.
       resources: { devices: [{ allow: true, access: 'rwm' }] },
