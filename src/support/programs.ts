@@ -4,10 +4,16 @@ import { execa, type Options } from 'execa';
 import { hostLacks, stepFailed } from './errors.js';
 import { lastLines, shellCommand } from './text.js';
 
-/** Debian keeps tools such as nft and runc off an ordinary user's PATH. */
+/**
+ * Where the host's programs are. Debian keeps nft and runc off an ordinary user's PATH, and npm puts its
+ * packages' commands in front of it, among them an `nft` that is no firewall.
+ */
 export function searchPath(): string {
   const system = process.platform === 'linux' ? ['/usr/local/sbin', '/usr/sbin', '/sbin', '/usr/bin', '/bin'] : [];
-  return [process.env.PATH, ...system].filter(Boolean).join(path.delimiter);
+  const own = (process.env.PATH ?? '')
+    .split(path.delimiter)
+    .filter((folder) => folder && !folder.includes('node_modules'));
+  return [...new Set([...own, ...system])].join(path.delimiter);
 }
 
 export function findProgram(name: string): string | undefined {
@@ -21,7 +27,12 @@ export function findProgram(name: string): string | undefined {
 /** Runs a program on the host and returns its output. A failure shows a command that can be pasted. */
 export async function runProgram(command: string[], options: Options = {}): Promise<string> {
   const [program = '', ...args] = command;
-  const result = await execa(program, args, { ...options, reject: false, encoding: 'utf8', lines: false } as Options);
+  const result = await execa(findProgram(program) ?? program, args, {
+    ...options,
+    reject: false,
+    encoding: 'utf8',
+    lines: false,
+  } as Options);
   if (result.code === 'ENOENT') throw hostLacks(`${program} is not installed.`);
   if (!result.failed) return String(result.stdout ?? '');
   const output = [result.stdout, result.stderr].filter((text) => typeof text === 'string').join('\n');

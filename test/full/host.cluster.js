@@ -25,7 +25,16 @@ const AS_USER_WITH_SUDO = `
   mount -t tmpfs -o mode=755 tmpfs /etc/sudoers.d
   echo 'nobody ALL=(ALL) NOPASSWD:ALL' >/etc/sudoers.d/test
   exec setpriv --reuid nobody --regid "$(id -g nobody)" --clear-groups "$@"`;
-const readAsUser = ['--reuid', 'nobody', '--regid', '65534', '--clear-groups', 'test', '-r', path.join(checkout, 'package.json')];
+const readAsUser = [
+  '--reuid',
+  'nobody',
+  '--regid',
+  '65534',
+  '--clear-groups',
+  'test',
+  '-r',
+  path.join(checkout, 'package.json'),
+];
 const isCheckoutPrivate = execaSync('setpriv', readAsUser, { reject: false }).failed;
 
 unless(

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { execa } from 'execa';
 import { fillBundle } from '../../dist/bundle/index.js';
+import { searchPath } from '../../dist/support/programs.js';
 import { silentProgress } from '../../dist/support/progress.js';
 import { asRoot } from '../../dist/support/root.js';
 import { offline, source } from './host.js';
@@ -15,6 +16,6 @@ export async function bundled(program) {
 }
 
 export async function runAsRoot(command, options) {
-  const [program, ...args] = await asRoot(command, 'run a test');
+  const [program, ...args] = await asRoot(['env', `PATH=${searchPath()}`, ...command], 'run a test');
   return execa(program, args, { reject: false, all: true, ...options });
 }

@@ -18,7 +18,7 @@ const MASKED_UNITS = [
   ...['systemd-timesyncd', 'chrony', 'apparmor', 'multipathd', 'lvm2-monitor', 'console-getty', 'getty@tty1'],
   ...['snapd', 'snapd.seeded', 'pollinate', 'unattended-upgrades', 'apt-daily', 'apt-daily-upgrade'],
   ...['fstrim', 'e2scrub_all', 'e2scrub_reap', 'apport', 'motd-news'],
-].map((name) => `${name}.service`);
+].flatMap((name) => ['service', 'socket', 'timer'].map((kind) => `${name}.${kind}`));
 
 /** A node's disk holds what differs from the shared system, to which its link `base` leads. */
 export async function ensureDisks(request: BootRequest): Promise<void> {
