@@ -7,6 +7,8 @@ export interface Cni {
   nodeFiles: readonly { path: string; template: string; executable?: boolean }[];
   /** A systemd unit that starts on each node once the node has joined. */
   service?: { name: string; template: string };
+  /** Appears on a node once pods can be started there. */
+  readyFile?: string;
   /** The Node annotation that holds the address at which other nodes reach its pods. */
   endpointAnnotation?: string;
 }

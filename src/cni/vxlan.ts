@@ -8,5 +8,6 @@ export const vxlan: Cni = {
     { path: '/opt/lab/lab-vxlan', template: 'vxlan/lab-vxlan.sh', executable: true },
   ],
   service: { name: 'lab-vxlan.service', template: 'vxlan/lab-vxlan.service' },
+  readyFile: '/etc/cni/net.d/10-vxlan.conflist',
   endpointAnnotation: 'vxlan.lab.internal/endpoint',
 };

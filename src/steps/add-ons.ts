@@ -1,4 +1,5 @@
 import { CNIS } from '../cni/index.js';
+import type { Lab } from '../lab/lab.js';
 import { imageNamed } from '../plan/images.js';
 import { CNI_MANIFEST } from '../render/node-setup.js';
 import { KUBECTL } from './kubeadm.js';
@@ -21,21 +22,29 @@ export const applyCni: Step = {
   id: 'cni',
   title: "Apply the pod network's manifest",
   appliesTo: (node, plan) => !plan.bare && isFirstControlPlane(node, plan) && CNIS[plan.cni].manifest !== undefined,
-  async run({ plan, remote }) {
+  async run({ lab, plan, remote }) {
     // CoreDNS starts as soon as there is a pod network. If that is before kube-proxy, its first call hangs for long.
     const dial = `curl -sk --noproxy '*' --connect-timeout 0.3 -o /dev/null https://${plan.api.serviceAddress}`;
-    await remote.attempt(`until ${dial} || [ $SECONDS -ge 15 ]; do sleep 0.1; done`);
+    await remote.attempt(patiently(dial, lab));
     // The server validates all the same. The client would first download every schema.
     await remote.run(`${KUBECTL} apply --validate=false -f ${CNI_MANIFEST}`);
   },
 };
 
-export const startCniService: Step = {
-  id: 'cni-service',
+export const startPodNetwork: Step = {
+  id: 'pod-network',
   title: 'Start the pod network',
-  appliesTo: (_node, plan) => !plan.bare && CNIS[plan.cni].service !== undefined,
+  appliesTo: (_node, plan) => !plan.bare && CNIS[plan.cni].readyFile !== undefined,
   after: applyCni,
-  async run({ plan, remote }) {
-    await remote.run(`systemctl enable --now --no-reload ${CNIS[plan.cni].service?.name}`);
+  async run({ lab, plan, remote }) {
+    const { service, readyFile } = CNIS[plan.cni];
+    if (service) await remote.run(`systemctl enable --now --no-reload ${service.name}`);
+    // A pod that is started a moment too early fails, and the kubelet waits over 10 s to try again.
+    await remote.attempt(patiently(`[ -e ${readyFile} ]`, lab));
   },
 };
+
+/** Waits for something that only saves time. If it never comes, the checks say what is wrong. */
+function patiently(condition: string, { patience }: Lab): string {
+  return `until ${condition} || [ $SECONDS -ge ${Math.ceil(20 * patience)} ]; do sleep 0.1; done`;
+}

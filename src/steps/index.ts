@@ -2,7 +2,7 @@ import type { Lab } from '../lab/lab.js';
 import type { PlannedNode } from '../plan/plan.js';
 import type { Note, Progress } from '../support/progress.js';
 import { allFinished } from '../support/wait.js';
-import { adaptCoreDns, applyCni, startCniService } from './add-ons.js';
+import { adaptCoreDns, applyCni, startPodNetwork } from './add-ons.js';
 import type { BootedNode } from './await-boot.js';
 import { installOnFirst, installOnOthers } from './install.js';
 import { initCluster, joinCluster } from './kubeadm.js';
@@ -16,7 +16,7 @@ const STEPS: Step[] = [
   adaptCoreDns,
   applyCni,
   joinCluster,
-  startCniService,
+  startPodNetwork,
 ];
 
 /** Runs each step where it is not marked done, so that a formed node is never touched. Says whether any ran. */
