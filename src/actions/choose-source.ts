@@ -1,6 +1,7 @@
 import { missingParts, unreachableHosts } from '../bundle/availability.js';
 import { packagesToolChecks } from '../bundle/packages/tools.js';
 import type { LabFile } from '../labfile/index.js';
+import { readShippedLab } from '../labfile/shipped.js';
 import { planLab } from '../plan/index.js';
 import type { Plan, SourceName } from '../plan/plan.js';
 import { hostLacks, type LabError } from '../support/errors.js';
@@ -12,6 +13,11 @@ export interface SourceChoice {
   source: SourceName;
   /** Lines that tell the user of each choice that was made for them. */
   remarks: string[];
+}
+
+/** What a command that names no lab chooses from. */
+export function defaultLabFiles(): Promise<LabFile[]> {
+  return Promise.all(['flannel-3node', 'vxlan-3node'].map(readShippedLab));
 }
 
 /** The first of the lab files whose bundle can be filled: from upstream if possible, else from packages. */

@@ -3,12 +3,11 @@ import { Lab } from '../lab/lab.js';
 import { existingLabNames, labExists } from '../lab/state.js';
 import type { LabFile } from '../labfile/index.js';
 import { LAB_NAME, LAB_NAME_RULE } from '../labfile/schema.js';
-import { readShippedLab } from '../labfile/shipped.js';
 import type { ProviderName, SourceName } from '../plan/plan.js';
 import { badInput } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
 import { firstWorking, weighProviders } from './choose-provider.js';
-import { chooseSource } from './choose-source.js';
+import { chooseSource, defaultLabFiles } from './choose-source.js';
 import { createLab, type NewLab } from './create.js';
 import { differences } from './differences.js';
 import { prepareHost } from './doctor.js';
@@ -33,8 +32,6 @@ export interface UpRequest {
 /** Either a lab that exists, with the file that was named for it, or one to be made. */
 export type UpTarget = { name: string; named?: LabFile; fresh?: NewLab };
 
-const DEFAULT_LABS = ['flannel-3node', 'vxlan-3node'];
-
 export async function decideTarget(request: UpRequest, progress: Progress): Promise<UpTarget> {
   if (request.name !== undefined && !LAB_NAME.test(request.name)) {
     throw badInput(`"${request.name}" cannot name a lab.`, `A name is ${LAB_NAME_RULE}.`);
@@ -45,7 +42,7 @@ export async function decideTarget(request: UpRequest, progress: Progress): Prom
   const name = request.name ?? named?.name;
   if (name && labExists(name)) return { name, named: request.lab === name ? undefined : named };
 
-  const found = named ? [named] : await Promise.all(DEFAULT_LABS.map(readShippedLab));
+  const found = named ? [named] : await defaultLabFiles();
   const fresh = await decideNewLab(
     found.map((file) => withImageOverrides(file, request.images)),
     request,

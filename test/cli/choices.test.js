@@ -1,15 +1,14 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import { chooseSource } from '../../dist/actions/choose-source.js';
-import { readShippedLab } from '../../dist/labfile/shipped.js';
+import { chooseSource, defaultLabFiles } from '../../dist/actions/choose-source.js';
 import { labCommand, temporaryFolder } from '../helpers/command.js';
 import { lacking, unless } from '../helpers/host.js';
 import { closedPort, serve } from '../helpers/server.js';
 
 process.env.LAB_CACHE = temporaryFolder();
 const closed = `http://127.0.0.1:${await closedPort()}`;
-const defaults = await Promise.all(['flannel-3node', 'vxlan-3node'].map(readShippedLab));
+const defaults = await defaultLabFiles();
 
 async function choose(mirrors, asked) {
   process.env.LAB_MIRRORS = mirrors;
@@ -58,4 +57,11 @@ test('an archive that is not there is bad input', async (t) => {
   const { exitCode, stderr } = await lab(['up', 'vxlan-3node', '--image', 'probe=gone.tar']);
   t.is(exitCode, 2);
   t.regex(stderr, /gone.tar as the probe image: there is no such file/);
+});
+
+test('doctor foresees the refusal that `up` would give', async (t) => {
+  const lab = labCommand({ LAB_SOURCE: 'packages', LAB_PROVIDER: 'container', LAB_OFFLINE: '1' });
+  const { exitCode, checks } = await lab.json(['doctor', 'flannel-3node']);
+  t.is(exitCode, 3);
+  t.regex(checks.find(({ id, status }) => id === 'source' && status === 'fail').detail, /needs the images flannel/);
 });

@@ -1,23 +1,34 @@
 import { weighProviders } from '../../actions/choose-provider.js';
+import { chooseSource, defaultLabFiles, type SourceChoice } from '../../actions/choose-source.js';
 import { describeHostCheck, examineHost } from '../../actions/doctor.js';
-import { planOnThisHost } from '../../actions/planning.js';
+import { planOnThisHost, withImageOverrides } from '../../actions/planning.js';
 import type { HostCheck } from '../../host/host-check.js';
-import { ExitCode } from '../../support/errors.js';
+import type { LabFile } from '../../labfile/index.js';
+import type { SourceName } from '../../plan/plan.js';
+import { asLabError, ExitCode } from '../../support/errors.js';
 import { labToPlan } from '../lab-to-plan.js';
-import type { Arguments } from '../options.js';
+import { type Arguments, choicesOf } from '../options.js';
 import type { Result } from '../result.js';
 import { statusLines } from '../show-checks.js';
 
+/** Makes the choices that `up` would make, and examines the host for the outcome. */
 export async function doctor(args: Arguments): Promise<Result> {
-  const { file, environment } = await labToPlan(args);
-  const verdicts = environment.provider ? [] : await weighProviders(file, environment.source);
+  const { file: named, environment } = await labToPlan(args);
+  const files = args.lab
+    ? [named]
+    : (await defaultLabFiles()).map((file) => withImageOverrides(file, args.image ?? []));
+  const [sourceCheck, chosen] = await examineSource(files, environment.source, choicesOf(args).offline ?? false);
+  const { file = named, source = environment.source } = chosen ?? {};
+
+  const verdicts = environment.provider ? [] : await weighProviders(file, source);
   const passedOver = verdicts.filter(({ objection }) => objection);
   // Where none works, the preferred one is the one to mend.
   const { provider } = verdicts.find(({ objection }) => !objection) ?? verdicts[0] ?? environment;
-  const { plan, problems } = await planOnThisHost(file, { ...environment, provider });
+  const { plan, problems } = await planOnThisHost(file, { ...environment, provider, source });
   const checks: HostCheck[] = [
     ...problems.map(({ id, message, fix }) => ({ id, status: 'fail' as const, detail: message, fix })),
     ...(await examineHost(plan)),
+    sourceCheck,
   ];
 
   const ok = !checks.some(({ status }) => status === 'fail');
@@ -31,7 +42,23 @@ export async function doctor(args: Arguments): Promise<Result> {
   ];
   return {
     exitCode: ok ? ExitCode.fine : ExitCode.hostLacks,
-    json: { ok, provider: plan.provider, checks, passedOver },
+    json: { ok, lab: plan.name, provider: plan.provider, checks, passedOver },
     text: parts.filter(Boolean).join('\n\n'),
   };
+}
+
+async function examineSource(
+  files: LabFile[],
+  asked: SourceName | undefined,
+  offline: boolean,
+): Promise<[HostCheck, SourceChoice?]> {
+  try {
+    const chosen = await chooseSource(files, asked, offline);
+    const detail = chosen.remarks.join(' ') || `the ${chosen.source} source has what ${chosen.file.name} needs`;
+    return [{ id: 'source', status: chosen.remarks.length > 0 ? 'warn' : 'pass', detail }, chosen];
+  } catch (error) {
+    const { exitCode, message, advice } = asLabError(error);
+    if (exitCode !== ExitCode.hostLacks) throw error;
+    return [{ id: 'source', status: 'fail', detail: message, fix: advice.join(' ') }];
+  }
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { bringUp } from '../../actions/bring-up.js';
 import { decideTarget, openOrCreate } from '../../actions/up.js';
 import type { Lab } from '../../lab/lab.js';
@@ -34,15 +35,20 @@ async function howToUse(lab: Lab, isWell: boolean): Promise<string> {
     process.platform === 'win32'
       ? `$env:KUBECONFIG = lab kubeconfig${which}`
       : `export KUBECONFIG="$(lab kubeconfig${which})"`;
-  const rows = [
+  const forCluster = [
     [`lab kubectl${which} -- get nodes -o wide`, 'use the cluster'],
-    [`lab ssh ${lab.plan.nodes[0].name}${which}`, 'a shell on a node'],
     [ownKubectl, 'for your own kubectl and tools'],
+  ];
+  const rows = [
+    ...(existsSync(lab.kubeconfig) ? forCluster : []),
+    [`lab ssh ${lab.plan.nodes[0].name}${which}`, 'a shell on a node'],
     [`lab halt${which}, lab destroy${which}`, 'when you are done'],
     ...lab.plan.ports.map(({ node, guest }) => [
       `127.0.0.1:${lab.hostPort(node, guest)}`,
       `leads to ${node}'s port ${guest}`,
     ]),
   ];
-  return `${lab.name} ${isWell ? 'is up' : 'runs, and is left as it is'}.\n${indent(table(rows), 2)}`;
+  const throughNpm =
+    process.env.npm_lifecycle_event === 'start' ? '\nType `npm start --` for `lab`, or run `npm link` once.' : '';
+  return `${lab.name} ${isWell ? 'is up' : 'runs, and is left as it is'}.\n${indent(table(rows), 2)}${throughNpm}`;
 }
