@@ -20,6 +20,9 @@ export interface LibvirtHost {
   poolFolder: string;
 }
 
+/** After this long without SSH, on a host of the usual speed, a boot counts as hung. */
+export const BOOT_SECONDS = 300;
+
 export const USUAL_LIBVIRT: LibvirtHost = { driver: 'kvm', poolFolder: '/var/lib/libvirt/images' };
 
 /** The hypervisor's name for a node. No lab's id has an underscore, so no lab's prefix fits another's machines. */
@@ -49,7 +52,11 @@ export function renderVagrantfile(plan: Plan, launch?: Launch): string {
     prefix: machineName(plan.id, ''),
     controller: CONTROLLER,
     diskGiB: DISK_GIB,
-    seconds: { boot: Math.ceil(300 * patience), halt: Math.ceil(60 * patience), connect: Math.ceil(15 * patience) },
+    seconds: {
+      boot: Math.ceil(BOOT_SECONDS * patience),
+      halt: Math.ceil(60 * patience),
+      connect: Math.ceil(15 * patience),
+    },
     nodes: plan.nodes.map((node) => nodeView(plan, node, launch)),
   });
 }

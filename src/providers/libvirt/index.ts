@@ -1,14 +1,13 @@
 import path from 'node:path';
-import type { PlannedNode } from '../../plan/plan.js';
 import { machineName, volumeName } from '../../render/vagrantfile.js';
-import { stepFailed } from '../../support/errors.js';
-import type { MachineState, Machines, Provider } from '../provider.js';
+import type { MachineState, Provider } from '../provider.js';
 import { type Host, thisHost } from '../vagrant/host.js';
 import { vagrantProvider } from '../vagrant/index.js';
+import { awaitAddress, relaysOf } from './addresses.js';
 import { canUseKvm, libvirtDoctor } from './doctor.js';
 import { LIBVIRT_ERRORS } from './known-errors.js';
 import { deleteVolumes, ensurePool, readVolume, uploadVolume } from './pool.js';
-import { closePorts, openPorts, type Relay } from './ports.js';
+import { closePorts, openPorts } from './ports.js';
 import { virsh, virshNames } from './virsh.js';
 import { wrapForLibvirt } from './wrap.js';
 
@@ -30,6 +29,8 @@ export function libvirtOn(host: Host): Provider {
       libvirt: { driver: (await canUseKvm(host)) ? 'kvm' : 'qemu', poolFolder: await ensurePool(host) },
     }),
     handOver: (id, node, file) => uploadVolume(host, volumeName(id, node, path.basename(file)), file),
+    // vagrant-libvirt takes a machine without an address for one that is off, and fails to start it.
+    awaitSeenAsRunning: (machines, node) => awaitAddress(host, machines, node),
     ports: { open: async (machines) => openPorts(machines, await relaysOf(host, machines)), close: closePorts },
   });
 }
@@ -56,16 +57,4 @@ async function sweep(host: Host, id: string): Promise<void> {
   // The network has the lab's id for a name. Stopping and forgetting it are separate acts.
   if ((await virshNames(host, 'net-list')).includes(id)) await virsh(host, 'net-destroy', id);
   if ((await virshNames(host, 'net-list', '--all')).includes(id)) await virsh(host, 'net-undefine', id);
-}
-
-async function relaysOf(host: Host, { id, plan, forwards }: Machines): Promise<Relay[]> {
-  const relaysTo = async (node: PlannedNode): Promise<Relay[]> => {
-    const leases = await virsh(host, 'domifaddr', machineName(id, node.name));
-    const address = new RegExp(`${node.macs.nat}\\s+ipv4\\s+([\\d.]+)`).exec(leases)?.[1];
-    if (!address) throw stepFailed(`${node.name} has no address from libvirt.`, 'Run `lab halt`, and then `lab up`.');
-    return forwards
-      .filter((forward) => forward.node === node.name)
-      .map(({ host, guest }) => ({ host, address, guest }));
-  };
-  return (await Promise.all(plan.nodes.map(relaysTo))).flat();
 }

@@ -52,7 +52,7 @@ function relaysFile({ dir }: Place): string {
   return path.join(dir, 'relays.json');
 }
 
-async function savedRelays(place: Place): Promise<Relay[]> {
+export async function savedRelays(place: Place): Promise<Relay[]> {
   return relaysSchema.safeParse(await readJson(relaysFile(place))).data?.relays ?? [];
 }
 

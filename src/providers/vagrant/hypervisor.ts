@@ -1,3 +1,4 @@
+import type { PlannedNode } from '../../plan/plan.js';
 import type { LibvirtHost } from '../../render/vagrantfile.js';
 import type { HostCheck, MachineState, Machines, Place } from '../provider.js';
 import type { KnownError } from './known-errors.js';
@@ -26,6 +27,8 @@ export interface Hypervisor {
   prepare?(): Promise<{ libvirt: LibvirtHost }>;
   /** Makes a file of a node's readable to its VM. */
   handOver?(id: string, node: string, file: string): Promise<void>;
+  /** Waits until Vagrant can take up a first boot that went on without it. */
+  awaitSeenAsRunning?(machines: Machines, node: PlannedNode): Promise<unknown>;
   /** For a hypervisor whose NAT forwards no ports. */
   ports?: { open(machines: Machines): Promise<void>; close(place: Place): Promise<void> };
 }

@@ -32,6 +32,9 @@ export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
       await ensureBox({ box: boxOf(plan, arch), arch, offline, hypervisor, vagrant, progress });
     }
     const waiting = plan.nodes.filter(({ name }) => states[name] !== 'running' || !hasBooted(machines, name));
+    for (const node of waiting.filter(({ name }) => states[name] === 'running')) {
+      await hypervisor.awaitSeenAsRunning?.(machines, node);
+    }
     await bootAll({ machines, hypervisor, vagrant, progress }, waiting, host.spareMemoryMiB());
     await hypervisor.ports?.open(machines);
   }
