@@ -53,11 +53,26 @@ export function describeNode(plan: Plan, node: PlannedNode): NodeSetup {
     unit('kubelet.service', 'node/kubelet.service'),
     { path: KUBEADM_CONFIG, content: renderKubeadm(plan, node), mode: '0644' },
     file('/etc/lab/patches/corednsdeployment.yaml', 'kubeadm/coredns-patch.yaml'),
+    ...(plan.provider !== 'container' && node.role === 'control-plane' ? probePatches() : []),
     ...cni.nodeFiles.map(({ path, template, executable }) => file(path, template, executable)),
     ...(cni.service ? [unit(cni.service.name, cni.service.template)] : []),
     ...(cni.manifest && isFirst ? [file(CNI_MANIFEST, cni.manifest)] : []),
   ];
   return { hostname: node.name, user: plan.user, files, firstBootUnit: 'lab-first-boot.service' };
+}
+
+function probePatches(): NodeFile[] {
+  const readinessProbes = {
+    'kube-apiserver': true,
+    etcd: true,
+    'kube-scheduler': true,
+    'kube-controller-manager': false,
+  };
+  return Object.entries(readinessProbes).map(([component, hasReadinessProbe]) => ({
+    path: `/etc/lab/patches/${component}.yaml`,
+    content: renderTemplate('kubeadm/probes-patch.yaml', { component, hasReadinessProbe }),
+    mode: '0644',
+  }));
 }
 
 /** The node's NICs for systemd-networkd, for systems that cloud-init does not configure. */
