@@ -7,8 +7,8 @@ import { asRoot } from '../../dist/support/root.js';
 import { offline, source } from './host.js';
 import { planOf } from './plans.js';
 
-export function testBundle() {
-  return fillBundle(planOf('cni: vxlan', { source }), offline, silentProgress);
+export function testBundle(yaml = 'cni: vxlan') {
+  return fillBundle(planOf(yaml, { source }), offline, silentProgress);
 }
 
 export async function bundled(program) {

@@ -17,9 +17,10 @@ const test = unless(
 );
 
 test('a cluster boots from a registry and a web server, and a second needs neither', async (t) => {
-  const { kubernetes } = planOf('', { source: 'packages' });
+  // The packaged etcd is served under upstream's tag, and 1.33 is the last whose kubeadm gives it flags that it knows.
+  const { kubernetes } = planOf('kubernetes: "1.33"', { source: 'packages' });
   const yaml = `kubernetes: ${kubernetes}\ncni: vxlan\nworkers: 1\n`;
-  const bundle = await testBundle();
+  const bundle = await testBundle(yaml);
   const registry = await startRegistry(t);
   for (const { name, reference } of planOf(yaml).images) {
     const [, repository, tag] = /^registry.k8s.io\/(.*):(.*)$/.exec(reference);
