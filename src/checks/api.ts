@@ -26,7 +26,10 @@ export class Api {
       user['client-certificate-data'],
       user['client-key-data'],
     ].map((data) => Buffer.from(data, 'base64'));
-    const agent = new Agent({ connections: 4, connect: { ca, cert, key, servername: 'kubernetes' } });
+    // On a slow host the handshake is the dearest part, so it gets the whole deadline and is not repeated.
+    const timeout = USUAL_SECONDS * lab.patience * 1000;
+    const connect = { ca, cert, key, servername: 'kubernetes', timeout };
+    const agent = new Agent({ connections: 4, connect, keepAliveTimeout: 60_000 });
     return new Api(lab.apiUrl, agent, USUAL_SECONDS * lab.patience);
   }
 

@@ -46,5 +46,5 @@ export const startPodNetwork: Step = {
 
 /** Waits for something that only saves time. If it never comes, the checks say what is wrong. */
 function patiently(condition: string, { patience }: Lab): string {
-  return `until ${condition} || [ $SECONDS -ge ${Math.ceil(20 * patience)} ]; do sleep 0.1; done`;
+  return `until ${condition} || [ $SECONDS -ge ${Math.ceil(20 * patience)} ]; do sleep ${(patience / 10).toFixed(1)}; done`;
 }
