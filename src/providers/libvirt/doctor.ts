@@ -69,7 +69,7 @@ async function virtualizationCheck(host: Host): Promise<HostCheck> {
   return {
     id,
     status: 'warn',
-    detail: 'KVM is not available, so the machines are emulated, and a cluster takes twenty minutes or more.',
+    detail: 'KVM is not available, so the machines are emulated, and a cluster takes half an hour or more.',
     fix: "Turn on VT-x or AMD-V in the computer's firmware settings, or use --provider container.",
   };
 }
