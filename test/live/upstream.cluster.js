@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import ava from 'ava';
+import { waitUntil } from '../../dist/support/wait.js';
 import { assertAllPass, containerLab } from '../helpers/cluster.js';
 import { temporaryFolder } from '../helpers/command.js';
 import { lacking, noClusters, source, unless } from '../helpers/host.js';
@@ -36,7 +37,8 @@ test('a cluster boots from a registry and a web server, and a second needs neith
   );
   await writeFile(path.join(lab.folder, 'two.yaml'), yaml);
 
-  assertAllPass(t, await lab.json(['up', 'two.yaml']));
+  const [result] = await Promise.all([lab.json(['up', 'two.yaml']), adaptCorefile(lab)]);
+  assertAllPass(t, result);
   t.regex(await lab.kubectl('get', 'pods', '-A', '-o', 'jsonpath={..image}'), /registry.k8s.io\/coredns\/coredns:v/);
   // Two pieces of each of the eight images, and none of the decoys.
   t.like(registry.seen, { blobs: 16, tokensAtStorage: 0 });
@@ -51,3 +53,12 @@ test('a cluster boots from a registry and a web server, and a second needs neith
   t.true((await lab(['ssh', 'cp1', '--lab', 'second', '--', 'ping', '-c1', '-W1', '192.168.56.21'])).failed);
   t.false((await lab(['ssh', 'cp1', '--lab', 'two', '--', 'ping', '-c1', '-W1', '192.168.56.21'])).failed);
 });
+
+/** lab takes the registry's CoreDNS for a current one. It is the packaged one, which knows no `disable` lines. */
+function adaptCorefile(lab) {
+  const script = `set -o pipefail
+    kubectl -n kube-system get configmap coredns -o yaml | sed '/^ *disable /d' | kubectl replace -f - &&
+    kubectl -n kube-system delete pods -l k8s-app=kube-dns --wait=false`;
+  const isAdapted = async () => !(await lab(['ssh', 'cp1', '--', script])).failed;
+  return waitUntil(isAdapted, { seconds: 300, everyMs: 2000 });
+}
