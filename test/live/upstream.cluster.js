@@ -50,8 +50,8 @@ test('a cluster boots from a registry and a web server, and a second needs neith
   );
   t.like(await lab.json(['up', 'second.yaml'], { env: { LAB_MIRRORS: '' } }), { ok: true });
   // Both have the same addresses, and neither sees the other.
-  t.true((await lab(['ssh', 'cp1', '--lab', 'second', '--', 'ping', '-c1', '-W1', '192.168.56.21'])).failed);
-  t.false((await lab(['ssh', 'cp1', '--lab', 'two', '--', 'ping', '-c1', '-W1', '192.168.56.21'])).failed);
+  t.true((await lab(['ssh', 'cp1', '--lab', 'second', '--', 'sudo', 'ping', '-c1', '-W1', '192.168.56.21'])).failed);
+  t.false((await lab(['ssh', 'cp1', '--lab', 'two', '--', 'sudo', 'ping', '-c1', '-W1', '192.168.56.21'])).failed);
 });
 
 /** lab takes the registry's CoreDNS for a current one. It is the packaged one, which knows no `disable` lines. */
