@@ -3,6 +3,8 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
+import { thisHost } from '../../dist/providers/vagrant/host.js';
+import { vboxManage } from '../../dist/providers/virtualbox/vboxmanage.js';
 import { lab, listeners } from './lab.js';
 import { testFirstBoot, testSnapshots } from './life.js';
 
@@ -32,8 +34,8 @@ testSnapshots('virtualbox');
 
 test('destroy leaves nothing but the machine that labs are cloned from', async (t) => {
   await lab('destroy', 'virtualbox', '--yes');
-  t.notRegex((await execa`VBoxManage list vms`).stdout, /^"virtualbox-/m);
-  t.is((await execa`VBoxManage list dvds`).stdout, '');
+  t.notRegex(await vboxManage(thisHost, 'list', 'vms'), /^"virtualbox-/m);
+  t.is(await vboxManage(thisHost, 'list', 'dvds'), '');
   t.is((await listeners()).length, 1, "only the vendor's site listens");
 });
 

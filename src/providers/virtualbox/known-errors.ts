@@ -70,6 +70,12 @@ export const VIRTUALBOX_ERRORS: KnownError[] = [
     fix: 'Name a qcow2, VMDK, VDI or VHD file that is not packed in an archive.',
   },
   {
+    id: 'no-server',
+    sign: /Failed to create the VirtualBox object/,
+    cause: "VirtualBox's server, VBoxSVC, does not answer.",
+    fix: 'Run the command again. If that does not help, close VirtualBox and restart the computer.',
+  },
+  {
     id: 'session-locked',
     sign: /is already locked (for|by) a session/,
     cause: 'Another program has the machine open.',

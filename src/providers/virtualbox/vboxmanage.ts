@@ -1,10 +1,14 @@
 import path from 'node:path';
 import type { Host } from '../vagrant/host.js';
-import { runTool } from '../vagrant/known-errors.js';
+import { runTool, ToolError } from '../vagrant/known-errors.js';
 import { VIRTUALBOX_ERRORS } from './known-errors.js';
 
-export function vboxManage(host: Host, ...args: string[]): Promise<string> {
-  return runTool(host, [vboxManagePath(host), ...args], VIRTUALBOX_ERRORS);
+/** VirtualBox's server ends when it has been idle for a few seconds, and a call that meets it on its way out fails. */
+export async function vboxManage(host: Host, ...args: string[]): Promise<string> {
+  const attempt = (): Promise<string> => runTool(host, [vboxManagePath(host), ...args], VIRTUALBOX_ERRORS);
+  return attempt().catch((error: unknown) =>
+    error instanceof ToolError && error.id === 'no-server' ? attempt() : Promise.reject(error),
+  );
 }
 
 /** On Windows the installer leaves the PATH alone, and notes its folder in a variable. */

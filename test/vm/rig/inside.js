@@ -1,7 +1,7 @@
 // Furnishes the rig's fresh namespaces, runs the command it was given, and removes the rig's files.
 import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { startLibvirt } from './libvirt.js';
 import { startVendorSite } from './vendor-site.js';
@@ -27,6 +27,8 @@ async function privateHomes() {
     HOME: home,
     PATH: `${join(rig, 'bin')}:${process.env.PATH}`,
     VBOX_USER_HOME: join(home, '.VirtualBox'),
+    // Otherwise all rigs on this computer would share one VirtualBox server.
+    VBOX_IPC_SOCKETID: basename(rig),
     VAGRANT_HOME: join(home, '.vagrant.d'),
     VAGRANT_CHECKPOINT_DISABLE: '1',
     LIBVIRT_DEFAULT_URI: 'qemu:///system',
