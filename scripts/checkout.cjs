@@ -1,6 +1,6 @@
 // Gets a checkout ready to run. It uses nothing but Node, because the dependencies may not be there yet.
 const { spawnSync } = require('node:child_process');
-const { existsSync, readdirSync, rmSync, statSync, writeFileSync } = require('node:fs');
+const { existsSync, readdirSync, statSync, writeFileSync } = require('node:fs');
 const path = require('node:path');
 
 const root = path.join(__dirname, '..');
@@ -13,7 +13,6 @@ function prepareCheckout() {
   const sources = readdirSync(path.join(root, 'src'), { recursive: true }).map((file) => path.join('src', file));
   if (isOlder('dist/.built', sources)) {
     console.error('Building.');
-    rmSync(path.join(root, 'dist'), { recursive: true, force: true });
     npm('run', '--silent', 'build');
     writeFileSync(path.join(root, 'dist/.built'), '');
   }

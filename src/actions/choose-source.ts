@@ -1,7 +1,8 @@
 import { missingParts, unreachableHosts } from '../bundle/availability.js';
 import { packagesToolChecks } from '../bundle/packages/tools.js';
+import { importedKit } from '../kit/imported.js';
+import { readyMadeLab, readyMadeNames } from '../lab/find.js';
 import type { LabFile } from '../labfile/index.js';
-import { readShippedLab } from '../labfile/shipped.js';
 import { planLab } from '../plan/index.js';
 import type { Plan, SourceName } from '../plan/plan.js';
 import { hostLacks, type LabError } from '../support/errors.js';
@@ -15,9 +16,13 @@ export interface SourceChoice {
   remarks: string[];
 }
 
-/** What a command that names no lab chooses from. */
-export function defaultLabFiles(): Promise<LabFile[]> {
-  return Promise.all(['flannel-3node', 'vxlan-3node'].map(readShippedLab));
+/** What a command that names no lab chooses from. An imported kit's labs come first. */
+export async function defaultLabFiles(): Promise<LabFile[]> {
+  const known = await readyMadeNames();
+  const ofKit = (await importedKit())?.labs.filter((name) => known.includes(name)) ?? [];
+  const usual = ['flannel-3node', 'vxlan-3node'];
+  const names = new Set([...usual.filter((name) => ofKit.includes(name)), ...ofKit.slice(0, 1), ...usual]);
+  return Promise.all([...names].map(readyMadeLab));
 }
 
 /** The first of the lab files whose bundle can be filled: from upstream if possible, else from packages. */
@@ -26,6 +31,8 @@ export async function chooseSource(
   asked: SourceName | undefined,
   offline: boolean,
 ): Promise<SourceChoice> {
+  const fromKit = asked ? undefined : await choiceOfKit(files);
+  if (fromKit) return fromKit;
   const remarks: string[] = [];
   let refusal: LabError | undefined;
   let upstreamTrouble: string | undefined;
@@ -44,6 +51,17 @@ export async function chooseSource(
     }
   }
   throw refusal;
+}
+
+/** With all of a lab in the cache from a kit, no host is asked whether it would do better. */
+async function choiceOfKit(files: LabFile[]): Promise<SourceChoice | undefined> {
+  const kit = await importedKit();
+  const file = files.find(({ name }) => kit?.labs.includes(name));
+  if (!kit || !file) return undefined;
+  const { source } = kit;
+  return (await missingParts(planLab(file, { source }).plan, true)).length === 0
+    ? { file, source, remarks: [] }
+    : undefined;
 }
 
 async function whatLacks(plan: Plan, offline: boolean): Promise<LabError | undefined> {

@@ -1,34 +1,28 @@
-import { existsSync } from 'node:fs';
-import { statfs } from 'node:fs/promises';
-import { freemem, totalmem } from 'node:os';
-import path from 'node:path';
+import { totalmem } from 'node:os';
 import { missingParts } from '../bundle/availability.js';
 import { packagesToolChecks } from '../bundle/packages/tools.js';
 import type { HostCheck } from '../host/host-check.js';
+import { freeMemory, needsOf } from '../host/resources.js';
 import { canInstallPackages, installSystemPackages } from '../host/system-packages.js';
 import { isPortFree } from '../lab/ports.js';
 import type { Plan } from '../plan/plan.js';
 import { providerNamed } from '../providers/index.js';
 import { hostLacks } from '../support/errors.js';
+import { freeBytes } from '../support/files.js';
 import { cacheDir, homeDir } from '../support/paths.js';
 import type { Progress } from '../support/progress.js';
 import { formatBytes } from '../support/text.js';
 
-const MIB = 2 ** 20;
-const GIB = 2 ** 30;
-const CONTAINER_NODE = { memory: 350 * MIB, disk: 1.2 * GIB };
-const VM_DISK = 2.5 * GIB;
-const COLD_CACHE = 4 * GIB;
+const COLD_CACHE = 4 * 2 ** 30;
 
 /** Everything that making this lab needs of the host. */
 export async function examineHost(plan: Plan): Promise<HostCheck[]> {
   const isCold = (await missingParts(plan, true)).length > 0;
-  const perNode = plan.provider === 'container' ? CONTAINER_NODE.disk : VM_DISK;
   return [
     ...(await providerNamed(plan.provider).doctor(plan)),
     ...(plan.source === 'packages' && isCold ? packagesToolChecks() : []),
     memoryCheck(plan),
-    await diskCheck('disk', homeDir(), plan.nodes.length * perNode, 'LAB_HOME'),
+    await diskCheck('disk', homeDir(), needsOf(plan).disk, 'LAB_HOME'),
     ...(isCold ? [await diskCheck('cache-disk', cacheDir(), COLD_CACHE, 'LAB_CACHE')] : []),
     ...(await Promise.all(plan.ports.flatMap(({ host }) => (host ? [portCheck(host)] : [])))),
   ];
@@ -56,13 +50,8 @@ export function describeHostCheck({ detail, fix }: HostCheck): string {
   return `${detail.replace(/\.$/, '')}.${fix ? ` ${fix}` : ''}`;
 }
 
-function memoryCheck({ provider, nodes }: Plan): HostCheck {
-  const needed = nodes.reduce(
-    (sum, node) => sum + (provider === 'container' ? CONTAINER_NODE.memory : node.memoryMiB * MIB),
-    0,
-  );
-  // macOS counts its file cache as used, so what it calls free says nothing.
-  const free = process.platform === 'darwin' ? totalmem() - 3 * GIB : freemem();
+function memoryCheck(plan: Plan): HostCheck {
+  const [needed, free] = [needsOf(plan).memory, freeMemory()];
   const detail = `the lab needs ${formatBytes(needed)} of memory, and ${formatBytes(free)} of ${formatBytes(totalmem())} are free`;
   if (needed <= free) return { id: 'memory', status: 'pass', detail };
   const fix = 'Close other programs, halt other labs, or ask for fewer workers.';
@@ -70,10 +59,7 @@ function memoryCheck({ provider, nodes }: Plan): HostCheck {
 }
 
 async function diskCheck(id: string, folder: string, needed: number, variable: string): Promise<HostCheck> {
-  let existing = folder;
-  while (!existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing);
-  const { bavail, bsize } = await statfs(existing);
-  const free = bavail * bsize;
+  const free = await freeBytes(folder);
   const detail = `${folder} needs about ${formatBytes(needed)}, and has ${formatBytes(free)} free`;
   if (free >= needed) return { id, status: 'pass', detail };
   // The need is an estimate, so only a clear lack stops the lab.

@@ -1,11 +1,12 @@
 import type { CheckResult } from '../checks/check.js';
 import { allWell, checkCluster } from '../checks/index.js';
-import { gradeRepair, type Played } from '../grade/index.js';
+import { tallyFix, tallyGrade, tallyHints } from '../class/tally.js';
+import { gradeRepair, type Played, showsFalseRepair } from '../grade/index.js';
 import { lookForShortcuts, SHORTCUTS } from '../grade/shortcuts.js';
 import { type Connections, withConnections } from '../lab/connections.js';
 import { refreshKubeconfig } from '../lab/kubeconfig.js';
 import type { Lab } from '../lab/lab.js';
-import { type Exercise, type Fault, requireExercise, writeExercise } from '../scenarios/exercise.js';
+import { type Exercise, type Fault, readExercise, requireExercise, writeExercise } from '../scenarios/exercise.js';
 import { soundPlanOf } from '../scenarios/plans.js';
 import { playScript, writeSettings } from '../scenarios/play.js';
 import { parseScenario } from '../scenarios/scenario.js';
@@ -23,6 +24,25 @@ export interface Outcome {
   debriefs: string[];
 }
 
+/** What a student may know of the faults in a lab. Nothing where there are none. */
+export async function briefingOn(
+  lab: Lab,
+): Promise<{ posts: string[]; hints: string[]; left: number; isRepaired: boolean } | undefined> {
+  const exercise = await readExercise(lab);
+  if (!exercise) return undefined;
+  const told = exercise.faults.map(({ id, files, target, hintsGiven }) => {
+    const { post, hints } = parseScenario(id, files);
+    const filled = (text: string): string => expand(text, variablesOf(lab.plan, castOf(lab.plan, target)));
+    return { post: filled(post), hints: hints.slice(0, hintsGiven).map(filled), left: hints.length - hintsGiven };
+  });
+  return {
+    posts: told.map(({ post }) => post),
+    hints: told.flatMap(({ hints }) => hints),
+    left: told.reduce((sum, { left }) => sum + left, 0),
+    isRepaired: exercise.isRepaired,
+  };
+}
+
 /** One more hint for the latest fault that has any left, after those given so far. */
 export async function giveHint(lab: Lab): Promise<{ hints: string[]; left: number }> {
   const exercise = await requireExercise(lab);
@@ -30,6 +50,7 @@ export async function giveHint(lab: Lab): Promise<{ hints: string[]; left: numbe
   const { hints } = parseScenario(fault.id, fault.files);
   fault.hintsGiven = Math.min(fault.hintsGiven + 1, hints.length);
   await writeExercise(lab, exercise);
+  await tallyHints(lab, fault.hintsGiven);
   const variables = variablesOf(lab.plan, castOf(lab.plan, fault.target));
   return {
     hints: hints.slice(0, fault.hintsGiven).map((hint) => expand(hint, variables)),
@@ -42,7 +63,13 @@ export async function gradeLab(lab: Lab, progress: Progress): Promise<Outcome> {
   return withConnections(lab, progress.log, async (connections) => {
     await connections.to(lab.plan.nodes[0].name).catch(() => requireRunning(lab));
     const played = playedIn(exercise, lab, connections);
-    return conclude(lab, exercise, played, await gradeRepair(played, exercise.healthy, progress));
+    const checks = await gradeRepair(played, exercise.healthy, progress);
+    await tallyGrade(
+      lab,
+      checks.filter((check) => !allWell([check])),
+      checks.filter(showsFalseRepair),
+    );
+    return conclude(lab, exercise, played, checks);
   });
 }
 
@@ -51,6 +78,7 @@ export async function fixLab(lab: Lab, progress: Progress): Promise<Outcome> {
   const exercise = await requireExercise(lab);
   return withConnections(lab, progress.log, async (connections) => {
     await requireEveryNode(lab, connections);
+    await tallyFix(lab);
     const played = playedIn(exercise, lab, connections);
     for (const { scenario, stage } of exercise.isRepaired ? [] : played.toReversed()) {
       await progress.step(`Repair ${scenario.id}`, async () => {

@@ -32,11 +32,14 @@ export async function saveSnapshot(lab: Lab, name: string, progress: Progress): 
   });
 }
 
-export async function restoreSnapshot(lab: Lab, name: string, progress: Progress): Promise<void> {
+/** Says whether the lab then passes its checks. */
+export async function restoreSnapshot(lab: Lab, name: string, progress: Progress): Promise<boolean> {
   const { id } = snapshotNamed(lab, name);
-  await lab.provider.halt(lab.machines, progress);
-  await progress.step(`Restore the snapshot ${name}`, () => onSnapshot('restore', lab, id));
-  await resume(lab, progress);
+  await progress.step(`Restore the snapshot ${name}`, async () => {
+    await lab.provider.powerOff(lab.machines);
+    await onSnapshot('restore', lab, id);
+  });
+  return resume(lab, progress);
 }
 
 export async function deleteSnapshot(lab: Lab, name: string, progress: Progress): Promise<void> {
@@ -66,10 +69,11 @@ async function whileHalted(lab: Lab, progress: Progress, title: string, work: ()
 }
 
 /** A snapshot of a broken lab is a good snapshot, so failing checks are only mentioned. */
-async function resume(lab: Lab, progress: Progress): Promise<void> {
+async function resume(lab: Lab, progress: Progress): Promise<boolean> {
   const checks = await bringUp(lab, progress, lab.state.bundle === undefined);
   if (!allWell(checks))
     progress.say(`${lab.name} runs, and does not pass its checks: \`lab check ${lab.name}\` shows them.`);
+  return allWell(checks);
 }
 
 function snapshotNamed(lab: Lab, name: string): Snapshot {

@@ -1,6 +1,6 @@
 import { readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RenderedFiles } from '../render/index.js';
 import { badInput } from '../support/errors.js';
 import { readJson, sha256, unlessMissing, writeJson, writeWhole } from '../support/files.js';

@@ -1,6 +1,6 @@
 import { copyFile, link, mkdir, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ensurePart } from '../cache/part.js';
 import type { Plan } from '../plan/plan.js';
 import { readJson, sha256, unlessMissing, writeJson } from '../support/files.js';

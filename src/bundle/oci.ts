@@ -2,7 +2,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { create } from 'tar';
 import { sha256 } from '../support/files.js';
-import { hostArchitecture } from '../support/platform.js';
+import { type Architecture, hostArchitecture } from '../support/platform.js';
 
 export interface Descriptor {
   mediaType: string;
@@ -31,8 +31,8 @@ export class ImageArchive {
   }
 
   /** The archive carries no name: nodes import it under the one in the plan. */
-  async finish(manifest: Descriptor): Promise<void> {
-    const platform = { os: 'linux', architecture: hostArchitecture() };
+  async finish(manifest: Descriptor, architecture: Architecture = hostArchitecture()): Promise<void> {
+    const platform = { os: 'linux', architecture };
     const index = { schemaVersion: 2, manifests: [{ ...manifest, platform }] };
     await writeFile(path.join(this.layout, 'index.json'), JSON.stringify(index));
     await writeFile(path.join(this.layout, 'oci-layout'), JSON.stringify({ imageLayoutVersion: '1.0.0' }));

@@ -7,7 +7,7 @@ import type { Plan, PlannedImage, SourceName } from '../plan/plan.js';
 import { parseReference } from '../plan/reference.js';
 import { badInput, whyUnreadable } from '../support/errors.js';
 import { copyInto, hashFile } from '../support/files.js';
-import { hostArchitecture } from '../support/platform.js';
+import { type Target, thisComputer } from '../support/platform.js';
 import { packages } from './packages/index.js';
 import { pullImage, registryUrl } from './registry.js';
 import { type BundlePart, imageFile, KUBERNETES_PROGRAMS, type Source, UPSTREAM_MANIFEST } from './source.js';
@@ -17,24 +17,24 @@ const SOURCES: Record<SourceName, Source> = { upstream, packages };
 const checksums = new Map<string, string>();
 
 /** Where two parts have the same file, the later one wins: that is how an image is overridden. */
-export async function partsOf(plan: Plan, offline: boolean): Promise<BundlePart[]> {
-  const images = await Promise.all(plan.images.map((image) => imageParts(image, offline)));
+export async function partsOf(plan: Plan, offline: boolean, target: Target = thisComputer()): Promise<BundlePart[]> {
+  const images = await Promise.all(plan.images.map((image) => imageParts(image, offline, target)));
   return [
-    ...SOURCES[plan.source].programs(plan, offline),
-    ...upgradeParts(plan, offline),
+    ...SOURCES[plan.source].programs(plan, offline, target),
+    ...upgradeParts(plan, offline, target),
     ...(await manifestParts(plan, offline)),
     ...images.flat(),
   ];
 }
 
 /** Of the next release, the Kubernetes programs go into next/, and the images that the plan names beside the others. */
-function upgradeParts(plan: Plan, offline: boolean): BundlePart[] {
+function upgradeParts(plan: Plan, offline: boolean, target: Target): BundlePart[] {
   if (!plan.upgradeTo) return [];
   const wanted = [...KUBERNETES_PROGRAMS.map((name) => `next/${name}`), ...plan.images.map(imageFile)];
   const place = (file: string): string | undefined =>
     wanted.find((one) => one === file.replace(/^images\//, '$&next-').replace(/^bin\//, 'next/'));
   return SOURCES[plan.source]
-    .programs({ ...plan, kubernetes: plan.upgradeTo }, offline)
+    .programs({ ...plan, kubernetes: plan.upgradeTo }, offline, target)
     .map((part) => ({ ...part, place }));
 }
 
@@ -58,22 +58,23 @@ async function manifestParts({ cni, calico }: Plan, offline: boolean): Promise<B
       key: `manifest-${cni}-${sha256.slice(0, 16)}`,
       title: `Get ${cni}'s manifest`,
       from: copy ? undefined : pinned.url,
+      isLocal: copy !== undefined,
       fill,
     },
   ];
 }
 
-async function imageParts(image: PlannedImage, offline: boolean): Promise<BundlePart[]> {
+async function imageParts(image: PlannedImage, offline: boolean, { arch }: Target): Promise<BundlePart[]> {
   const { name, origin } = image;
   if (origin?.kind === 'archive') return [await archivePart(image, origin.file)];
   const reference = origin?.kind === 'registry' && parseReference(origin.reference);
   if (!reference) return [];
   return [
     {
-      key: `image-${name}-${origin.reference}-${hostArchitecture()}`,
+      key: `image-${name}-${origin.reference}-${arch}`,
       title: `Download ${origin.reference}`,
       from: registryUrl(reference),
-      fill: (folder, note) => pullImage(reference, path.join(folder, imageFile(image)), offline, note),
+      fill: (folder, note) => pullImage(reference, path.join(folder, imageFile(image)), offline, note, arch),
     },
   ];
 }
@@ -90,6 +91,7 @@ async function archivePart(image: PlannedImage, file: string): Promise<BundlePar
   return {
     key: `image-${image.name}-${checksum.slice(0, 16)}`,
     title: `Copy the ${image.name} image`,
+    isLocal: true,
     async fill(folder) {
       const members: string[] = [];
       await list({ file, strict: true, onReadEntry: (entry) => members.push(path.posix.normalize(entry.path)) }).catch(

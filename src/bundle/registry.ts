@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { download } from '../cache/download.js';
 import { fetchText, refusal, request, Unreachable } from '../cache/http.js';
 import { isLoopback } from '../cache/mirrors.js';
@@ -6,7 +6,7 @@ import type { ImageReference } from '../plan/reference.js';
 import { formatReference } from '../plan/reference.js';
 import { hostLacks } from '../support/errors.js';
 import { parseJson, sha256 } from '../support/files.js';
-import { hostArchitecture } from '../support/platform.js';
+import { type Architecture, hostArchitecture } from '../support/platform.js';
 import type { Note } from '../support/progress.js';
 import { ImageArchive } from './oci.js';
 
@@ -35,13 +35,18 @@ export function registryUrl({ registry }: ImageReference): string {
   return `${isLoopback(`http://${host}`) ? 'http' : 'https'}://${host}/v2/`;
 }
 
-/** Saves the image for this architecture as an archive, every piece checked against its digest. */
-export async function pullImage(image: ImageReference, file: string, offline: boolean, note: Note): Promise<void> {
+/** Saves the image for one architecture as an archive, every piece checked against its digest. */
+export async function pullImage(
+  image: ImageReference,
+  file: string,
+  offline: boolean,
+  note: Note,
+  architecture: Architecture = hostArchitecture(),
+): Promise<void> {
   const repository = { url: `${registryUrl(image)}${image.repository}`, offline };
   let found = await fetchManifest(repository, image.version);
   const index = indexSchema.safeParse(found.json).data;
   if (index) {
-    const architecture = hostArchitecture();
     const ours = index.manifests.find(
       (entry) => entry.platform?.os === 'linux' && entry.platform.architecture === architecture,
     );
@@ -64,7 +69,7 @@ export async function pullImage(image: ImageReference, file: string, offline: bo
       note: (status) => note(`piece ${position + 1} of ${blobs.length}, ${status}`),
     });
   }
-  await archive.finish(await archive.addBlob(found.mediaType, found.bytes));
+  await archive.finish(await archive.addBlob(found.mediaType, found.bytes), architecture);
 }
 
 async function fetchManifest(

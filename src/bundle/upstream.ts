@@ -24,7 +24,8 @@ interface ReleaseFile {
 
 /** The projects' own releases, each checked against the checksum published with it. */
 export const upstream: Source = {
-  programs: (plan, offline) => releaseFiles(plan.kubernetes).map((file) => releasePart(file, offline)),
+  programs: (plan, offline, { platform, arch }) =>
+    releaseFiles(plan.kubernetes, platform, arch).map((file) => releasePart(file, arch, offline)),
 };
 
 export function releaseFiles(
@@ -76,10 +77,14 @@ export function releaseFiles(
   ];
 }
 
-function releasePart({ label, url, checksumUrl, files }: ReleaseFile, offline: boolean): BundlePart {
+function releasePart(
+  { label, url, checksumUrl, files }: ReleaseFile,
+  arch: Architecture,
+  offline: boolean,
+): BundlePart {
   const name = path.posix.basename(url);
   return {
-    key: `upstream-${label}-${hostArchitecture()}`,
+    key: `upstream-${label}-${arch}`,
     title: `Download ${label}`,
     from: checksumUrl,
     async fill(folder, note) {

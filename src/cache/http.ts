@@ -70,7 +70,7 @@ async function requestOnce(url: string, { headers, offline, stallSeconds = 30 }:
   const silence = stallSeconds * 1000;
   const limits = { headersTimeout: silence, bodyTimeout: silence, connect: { timeout: silence }, pipelining: 0 };
   // Loaded here, since most commands download nothing.
-  const { Agent, EnvHttpProxyAgent, fetch } = await import('undici');
+  const { Agent, EnvHttpProxyAgent, fetch } = (await import('undici')).default;
   const dispatcher = isLoopback(url) ? new Agent(limits) : quietly(() => new EnvHttpProxyAgent(limits));
   try {
     return await fetch(url, { headers, dispatcher, redirect: 'manual' });

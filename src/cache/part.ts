@@ -1,7 +1,7 @@
 import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { hashFile, readJson, unlessMissing, writeJson } from '../support/files.js';
 import { withLock } from '../support/lock.js';
 import { cacheDir } from '../support/paths.js';
@@ -27,7 +27,7 @@ export interface FilledPart {
   files: z.infer<typeof recordSchema>['files'];
 }
 
-const RECORD = 'part.json';
+export const RECORD = 'part.json';
 
 /** The part's files, from the cache where they are whole. A part appears complete or not at all. */
 export async function ensurePart(part: Part, progress: Progress): Promise<FilledPart> {
@@ -90,6 +90,11 @@ async function describeFiles(folder: string): Promise<FilledPart['files']> {
   );
 }
 
+/** A key as it stands in the cache. It is a key too, and names the same part. */
+export function plainKey(key: string): string {
+  return key.replace(/[^\w.-]+/g, '_');
+}
+
 function folderOf(key: string): string {
-  return cacheDir('parts', key.replace(/[^\w.-]+/g, '_'));
+  return cacheDir('parts', plainKey(key));
 }

@@ -66,7 +66,7 @@ export function hasSettled({ nodes, dnsPods }: ClusterView): boolean {
   );
 }
 
-function runningProbe({ metadata, status }: Pod): NonNullable<NodeView['probe']>[] {
+export function runningProbe({ metadata, status }: Pod): NonNullable<NodeView['probe']>[] {
   const [{ containerID, state } = {}] = status.containerStatuses ?? [];
   if (metadata.deletionTimestamp || !state?.running || !status.podIP || !containerID) return [];
   return [

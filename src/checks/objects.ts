@@ -2,10 +2,13 @@
 
 interface Metadata {
   name: string;
+  namespace?: string;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
   deletionTimestamp?: string;
 }
+
+type Port<Key extends string> = Record<Key, number> & { protocol?: string };
 
 interface Condition {
   type: string;
@@ -20,7 +23,7 @@ export interface KubeNode {
 
 export interface Pod {
   metadata: Metadata;
-  spec: { nodeName?: string };
+  spec: { nodeName?: string; hostNetwork?: boolean; containers?: { ports?: Port<'containerPort'>[] }[] };
   status: {
     phase?: string;
     podIP?: string;
@@ -32,7 +35,13 @@ export interface Pod {
 
 export interface Service {
   metadata: Metadata;
-  spec: { clusterIP: string; clusterIPs?: string[]; ports: { nodePort?: number }[] };
+  spec: { clusterIP: string; clusterIPs?: string[]; ports: (Port<'port'> & { nodePort?: number })[] };
+}
+
+export interface EndpointSlice {
+  metadata: Metadata;
+  endpoints?: { addresses: string[] }[] | null;
+  ports?: Port<'port'>[] | null;
 }
 
 export interface KubeEvent {

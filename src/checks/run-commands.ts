@@ -15,6 +15,7 @@ export interface Means {
   seconds: number;
 }
 
+const [FEWEST_LANES, MOST_LANES] = [2, 36];
 const TIMED_OUT = 124;
 // What a shell answers when it cannot start a program. That says nothing about the network.
 const COULD_NOT_RUN = [126, 127];
@@ -40,13 +41,20 @@ async function runOnNode(
 ): Promise<Outcome[]> {
   if (commands.length === 0) return [];
   const remote = await connections.to(node.name);
+  // On a slow node, trials that all start at once use up each other's time.
+  const lanes = Math.max(FEWEST_LANES, Math.floor(MOST_LANES / lab.patience));
   // What the commands give themselves and the time that they take to start, so that their own message is shown.
   const input = renderTemplate('checks/trials.sh', {
     commands,
+    lanes,
+    takesTurns: lanes < commands.length,
     seconds: seconds + lab.patience,
     container: node.probe?.container ?? '',
   });
-  const { stdout, stderr } = await remote.attempt('bash', { input, seconds: 15 });
+  const { stdout, stderr } = await remote.attempt('bash', {
+    input,
+    seconds: 12 + 3 * Math.ceil(commands.length / lanes),
+  });
   const lines = [...stdout.matchAll(/^(\d+) (\d+) ?(.*)$/gm)];
   return commands.map((command, index) => {
     const [, , status, output = ''] = lines.find(([, number]) => Number(number) === index) ?? [];

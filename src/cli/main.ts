@@ -7,8 +7,10 @@ import { COMMANDS } from './grammar/index.js';
 import type { Arguments } from './options.js';
 import { emit, emitFailure } from './result.js';
 
+const LISTS = ['_', '--', 'image', 'host', 'seat', 'labs', 'providers', 'arch'];
+
 export async function main(given: string[]): Promise<void> {
-  const words = withKubectlSeparator(given);
+  const words = withKubectlSeparator(withBareDiagram(given));
   const own = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
   const asJson = own.includes('--json');
   // A reader that has seen enough, such as `head`, is no failure.
@@ -62,9 +64,15 @@ function withKubectlSeparator(words: string[]): string[] {
   return needsNone ? words : words.toSpliced(next, 0, '--');
 }
 
+/** In `lab plan --diagram my-lab`, the word after the flag is the lab and not a file to draw into. */
+function withBareDiagram(words: string[]): string[] {
+  const isBare = (index: number): boolean => words[0] === 'plan' && !/\.svg$/i.test(words[index + 1] ?? '');
+  return words.map((word, index) => (word === '--diagram' && isBare(index) ? '--diagram=' : word));
+}
+
 /** yargs turns an option that is given twice into a list. */
 function keepLastOfRepeated(args: Record<string, unknown>): void {
   for (const [key, value] of Object.entries(args)) {
-    if (Array.isArray(value) && !['_', '--', 'image', 'host'].includes(key)) args[key] = value.at(-1);
+    if (Array.isArray(value) && !LISTS.includes(key)) args[key] = value.at(-1);
   }
 }

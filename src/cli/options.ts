@@ -27,6 +27,32 @@ export interface Arguments {
   probes?: boolean;
   save?: string;
   facts?: string;
+  course?: string;
+  student?: string;
+  exercise?: string;
+  over?: boolean;
+  skip?: boolean;
+  teacher?: boolean;
+  folder?: string;
+  roster?: string;
+  semicolons?: boolean;
+  seat?: string[];
+  pairs?: boolean;
+  listen?: string;
+  address?: string;
+  firstPort?: string;
+  atOnce?: string;
+  studentsGetRoot?: boolean;
+  mine?: boolean;
+  healthy?: boolean;
+  kit?: string;
+  labs?: string[];
+  providers?: string[];
+  arch?: string[];
+  from?: string;
+  to?: string;
+  port?: string;
+  diagram?: string;
   '--'?: string[];
 }
 
@@ -56,4 +82,10 @@ function variable<Choice extends string>(name: string, choices: readonly Choice[
   const choice = choices.find((known) => known === value);
   if (!value || choice) return choice;
   throw badInput(`${name} is "${process.env[name]}".`, `It must be ${listOf(choices, 'or')}.`);
+}
+
+export function wholeNumberOf(given: string | undefined, flag: string, most = 65_535): number | undefined {
+  if (given === undefined) return undefined;
+  if (/^[1-9]\d*$/.test(given) && Number(given) <= most) return Number(given);
+  throw badInput(`${flag} is "${given}".`, `It must be a whole number from 1 to ${most}.`);
 }

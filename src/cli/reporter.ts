@@ -1,8 +1,7 @@
-import { appendFileSync } from 'node:fs';
 import { createLogUpdate } from 'log-update';
 import type { Note, Progress } from '../support/progress.js';
-import { redact } from '../support/redact.js';
 import { printable } from '../support/text.js';
+import { LogFile } from './log-file.js';
 import { mark } from './style.js';
 
 interface RunningStep {
@@ -16,31 +15,14 @@ const PLAIN_STATUS_EVERY_MS = 10_000;
 
 /** Progress on standard error: a live list on a terminal, plain lines elsewhere. All of it also goes to the log. */
 export class Reporter implements Progress {
-  logFile: string | undefined;
+  readonly logFile = new LogFile();
+  readonly log = this.logFile.add;
   private readonly running = new Set<RunningStep>();
   // A serial console reports no size, and nothing could be drawn in that.
   private readonly live =
     process.stderr.isTTY && process.stderr.rows > 0 && process.env.TERM !== 'dumb'
       ? createLogUpdate(process.stderr)
       : undefined;
-  private unlogged = '';
-
-  /** The log is in the lab's folder. What happened before that was made is written now. */
-  logTo(file: string): void {
-    this.logFile = file;
-    this.log(`lab ${process.argv.slice(2).join(' ')}`);
-  }
-
-  readonly log = (text: string): void => {
-    this.unlogged += `${new Date().toISOString()} ${printable(redact(text))}\n`;
-    if (!this.logFile) return;
-    try {
-      appendFileSync(this.logFile, this.unlogged, { mode: 0o600 });
-      this.unlogged = '';
-    } catch {
-      // A full disk is reported by the work itself, which has better words for it.
-    }
-  };
 
   readonly say = (line: string): void => {
     this.live?.clear();

@@ -1,5 +1,6 @@
 import { examineLab } from '../actions/diagnose.js';
 import type { CheckResult } from '../checks/check.js';
+import { openRecordOf } from '../class/tally.js';
 import { type Diagnosis, diagnose, isWell } from '../diagnose/index.js';
 import type { Lab } from '../lab/lab.js';
 import { asLabError, ExitCode } from '../support/errors.js';
@@ -14,6 +15,7 @@ export async function withFindings(
   reporter: Reporter,
   work: () => Promise<CheckResult[]>,
 ): Promise<Required<Result>> {
+  if (await openRecordOf(lab)) return withoutTheAnswer(checksResult(await work()));
   const checks = await work().catch(async (error: unknown) => {
     const failure = asLabError(error);
     const diagnosis = failure.exitCode === ExitCode.failed ? await tryDiagnosis(lab, reporter, []) : undefined;
@@ -31,6 +33,15 @@ export async function withFindings(
   const rest = { ...diagnosis, unexplained };
   const said = isWell(rest) ? 'No cause that lab knows fits these failures.' : showDiagnosis(rest);
   return { ...result, json: { ...result.json, ...diagnosis }, text: `${result.text}\n\n${said}` };
+}
+
+/** In a course, the cause is the student's to find. */
+function withoutTheAnswer(result: Required<Result>): Required<Result> {
+  if (result.exitCode !== ExitCode.failed) return result;
+  return {
+    ...result,
+    text: `${result.text}\n\nAn exercise is open. \`lab diagnose\` names the cause, and counts as help.`,
+  };
 }
 
 /** A diagnosis that cannot be made must not hide the failure that it was for. */

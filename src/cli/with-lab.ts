@@ -23,7 +23,7 @@ export async function changingLab<T>(args: Arguments, work: (lab: Lab, reporter:
 /** Keeps a log of the work, and points to it if the work fails. */
 export async function logged<T>(lab: Lab, reporter: Reporter, work: () => Promise<T>, ...advice: string[]): Promise<T> {
   const log = path.join(lab.dir, 'lab.log');
-  reporter.logTo(log);
+  reporter.logFile.writeTo(log);
   try {
     return await work();
   } catch (error) {

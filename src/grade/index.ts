@@ -60,6 +60,11 @@ export async function gradeRepair(
       );
 }
 
+/** Whether the check has caught a way round the fault, or a repair that does not last. */
+export function showsFalseRepair({ id, status }: CheckResult): boolean {
+  return status === 'fail' && (id === 'lasts' || SHORTCUTS.some((shortcut) => shortcut.id === id));
+}
+
 function goalChecks(played: Played[]): Promise<CheckResult[]> {
   return Promise.all(
     played.map(async ({ stage, scenario }, index): Promise<CheckResult> => {

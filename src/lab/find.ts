@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { importedLabFiles } from '../kit/imported.js';
 import { type LabFile, readLabFile } from '../labfile/index.js';
 import { readShippedLab, shippedLabNames } from '../labfile/shipped.js';
 import { badInput } from '../support/errors.js';
@@ -7,11 +8,22 @@ import { existingLabNames, labExists, readState, storedLabFile } from './state.j
 
 const looksLikePath = (wanted: string): boolean => /[./\\]/.test(wanted);
 
+/** The labs that can be named without a path: the shipped ones, and those of an imported kit. */
+export async function readyMadeNames(): Promise<string[]> {
+  return [...new Set([...(await shippedLabNames()), ...(await importedLabFiles()).keys()])];
+}
+
+/** A kit's wins, because the cache has what that one needs. */
+export async function readyMadeLab(name: string): Promise<LabFile> {
+  const imported = (await importedLabFiles()).get(name);
+  return imported ? { ...(await readLabFile(imported)), label: name } : readShippedLab(name);
+}
+
 /** What LAB stands for: an existing lab, else a shipped one, else a file. */
 export async function findLabFile(wanted: string): Promise<LabFile> {
   if (labExists(wanted)) return storedLabFile(wanted, await readState(wanted));
-  const shipped = await shippedLabNames();
-  if (shipped.includes(wanted)) return readShippedLab(wanted);
+  const shipped = await readyMadeNames();
+  if (shipped.includes(wanted)) return readyMadeLab(wanted);
   if (looksLikePath(wanted)) return readLabFile(wanted);
   const file = [`${wanted}.yaml`, `${wanted}.yml`, wanted].find((candidate) => existsSync(candidate));
   if (file) return readLabFile(file);

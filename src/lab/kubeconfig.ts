@@ -1,5 +1,5 @@
 import { parse, stringify } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ADMIN_CONF } from '../facts/view/machine.js';
 import type { Remote } from '../remote/remote.js';
 import { writeWhole } from '../support/files.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
-import type { LabFile } from '../labfile/index.js';
+import * as z from 'zod';
+import { type LabFile, labFileOf } from '../labfile/index.js';
 import { LAB_NAME, labSchema } from '../labfile/schema.js';
 import { PROVIDER_NAMES, SOURCE_NAMES } from '../plan/plan.js';
 import { hostLacks } from '../support/errors.js';
@@ -65,7 +65,7 @@ export function writeState(dir: string, state: LabState): Promise<void> {
 }
 
 export function storedLabFile(name: string, { spec, kubernetes }: LabState): LabFile {
-  return { label: name, name, spec: { ...spec, kubernetes }, problems: [], lineOf: () => undefined };
+  return labFileOf(name, { ...spec, kubernetes });
 }
 
 /** Commands that change a lab take turns. */

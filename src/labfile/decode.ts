@@ -8,8 +8,8 @@ export function readLabText(file: string): Promise<string> {
   return readText(file, 'a lab file', LIMITS.fileBytes);
 }
 
-/** A user's text file, however it was saved. `kind` names it in errors. */
-export async function readText(file: string, kind: string, mostBytes: number): Promise<string> {
+/** `kind` names the file in errors. */
+export async function readBytes(file: string, kind: string, mostBytes: number): Promise<Buffer> {
   // Reading one byte past the limit also bounds pipes and devices, which have no size.
   const bytes = await buffer(createReadStream(file, { end: mostBytes })).catch((error: unknown) => {
     throw badInput(`Cannot read ${file}: ${whyUnreadable(error)}.`);
@@ -17,6 +17,12 @@ export async function readText(file: string, kind: string, mostBytes: number): P
   if (bytes.length > mostBytes) {
     throw badInput(`${file} is larger than ${mostBytes / 1024} KiB, the limit for ${kind}.`);
   }
+  return bytes;
+}
+
+/** A user's text file, however it was saved. */
+export async function readText(file: string, kind: string, mostBytes: number): Promise<string> {
+  const bytes = await readBytes(file, kind, mostBytes);
   const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
   if (text.includes('\0')) throw badInput(`${file} is not a text file.`, 'Save it as plain text.');
   // Text copied from a web page or a chat brings non-breaking spaces and code fences along.

@@ -39,6 +39,11 @@ export function parseLabFile(text: string, file: string): LabFile {
   };
 }
 
+/** For a spec that has been read and judged before. */
+export function labFileOf(name: string, spec: LabSpec): LabFile {
+  return { label: name, name, spec, problems: [], lineOf: () => undefined };
+}
+
 export function isUrl(location: string): boolean {
   return /^https?:\/\//i.test(location);
 }
@@ -57,7 +62,7 @@ export function resolveArchives(images: LabSpec['images'], folder: string): LabS
   );
 }
 
-function nameFromFile(file: string): string {
+export function nameFromFile(file: string): string {
   const plain = path.parse(file).name.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
   const hyphenated = plain.replace(/[^a-z0-9]+/g, '-').slice(0, 40);
   return hyphenated.replace(/^-|-$/g, '') || 'lab';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { listOf, nearest } from '../support/text.js';
 import type { KeyPath, Problem } from './problem.js';
 import { type LabSpec, labSchema } from './schema.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf } from '../support/text.js';
 
 // Each value's error text completes the sentence "it must be ...".
@@ -7,8 +7,22 @@ function fromText(convert: (text: string) => unknown): (value: unknown) => unkno
   return (value) => (typeof value === 'string' ? convert(value.trim()) : value);
 }
 
-export function text(expected: string, pattern = /^[^\p{Cc}]+$/u): z.ZodType<string> {
-  return z.string(expected).trim().regex(pattern, expected);
+export function text(expected: string, form = /^[^\p{Cc}]+$/u): z.ZodType<string> {
+  return z.string(expected).trim().regex(form, expected);
+}
+
+export const prose: z.ZodType<string> = z.string('text').trim().min(1, 'text');
+
+export const pattern: z.ZodType<string> = text('a regular expression').refine((source) => {
+  try {
+    return new RegExp(source) instanceof RegExp;
+  } catch {
+    return false;
+  }
+}, 'a regular expression');
+
+export function firstFormat(): z.ZodType<string> {
+  return z.coerce.string().regex(/^1$/, '1, the only format that this release of lab reads').default('1');
 }
 
 export function wholeNumber(min: number, max: number): z.ZodType<number> {

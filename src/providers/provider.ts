@@ -13,6 +13,8 @@ export interface Provider {
   start(machines: Machines, progress: Progress): Promise<void>;
   status(machines: Machines): Promise<Record<string, MachineState>>;
   halt(machines: Machines, progress: Progress): Promise<void>;
+  /** Halts without asking the guests, for disks that are about to be replaced. */
+  powerOff(machines: Machines): Promise<void>;
   /** Removes all that the provider made, its snapshots too. Needs no plan, so it works when the state is damaged. */
   destroy(place: Place, progress: Progress): Promise<void>;
   /** Removes some machines of a halted lab for good. */

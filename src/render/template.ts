@@ -13,6 +13,7 @@ engine.registerHelper({
   ruby: (value: unknown): string => JSON.stringify(defined(value)).replace(/#(?=[{$@])/g, '\\#'),
   comment: (value: unknown): string => String(defined(value)).replace(/[\s\p{Cc}]+/gu, ' '),
   indent: (text: string, columns: number): string => indent(text.trimEnd(), columns),
+  include: (name: string): string => renderTemplate(name, {}),
   eq: (left: unknown, right: unknown): boolean => defined(left) === right,
 });
 
@@ -23,8 +24,10 @@ export function renderTemplate(name: string, data: object): string {
   return renderFile(packageFile('templates', `${name}.hbs`), data);
 }
 
+/** In HTML and SVG, every value is escaped unless it stands in three braces. */
 export function renderFile(file: string, data: object): string {
-  const template = compiled.get(file) ?? engine.compile(readFileSync(file, 'utf8'), { strict: true, noEscape: true });
+  const noEscape = !/\.(html|svg)\.hbs$/.test(file);
+  const template = compiled.get(file) ?? engine.compile(readFileSync(file, 'utf8'), { strict: true, noEscape });
   compiled.set(file, template);
   return template(data);
 }

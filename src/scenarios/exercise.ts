@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { copyFile, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { badInput, hostLacks } from '../support/errors.js';
 import { readJson, writeJson } from '../support/files.js';
 

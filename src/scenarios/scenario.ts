@@ -1,8 +1,7 @@
 import path from 'node:path';
+import { parseDocument } from '../labfile/document.js';
 import { type LabFile, parseLabFile } from '../labfile/index.js';
-import { ProblemsError, sayingWhere } from '../labfile/problem.js';
-import { shapeProblems } from '../labfile/validate.js';
-import { parseYaml } from '../labfile/yaml.js';
+import { ProblemsError } from '../labfile/problem.js';
 import { planLab } from '../plan/index.js';
 import type { Plan } from '../plan/plan.js';
 import { listOf } from '../support/text.js';
@@ -28,14 +27,7 @@ export interface Scenario extends ScenarioSpec {
 
 export function parseScenario(id: string, files: Record<string, string>, folder = id): Scenario {
   const textOf = (name: string): [text: string, label: string] => [files[name] ?? '', path.join(folder, name)];
-  const [text, label] = textOf('scenario.yaml');
-  const yaml = parseYaml(text);
-  if (yaml.problems.length > 0) throw new ProblemsError(yaml.problems, label);
-  const { data: spec, error } = scenarioSchema.safeParse(yaml.value);
-  if (!spec) {
-    const problems = shapeProblems(error, yaml.value, FORMAT).map((problem) => sayingWhere(problem, yaml));
-    throw new ProblemsError(problems, label);
-  }
+  const spec = parseDocument(...textOf('scenario.yaml'), scenarioSchema, FORMAT);
   const lab = LAB_FILE in files ? parseLabFile(...textOf(LAB_FILE)) : undefined;
   const { problems = [] } = lab ? planLab(lab) : {};
   if (lab && problems.length > 0) throw new ProblemsError(problems, lab.label);

@@ -1,6 +1,6 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CAUSE_IDS } from '../causes/ids.js';
-import { block, oneOf, text, wholeNumber } from '../labfile/values.js';
+import { block, firstFormat, oneOf, pattern, prose, text, wholeNumber } from '../labfile/values.js';
 import { NEED_NAMES } from './needs.js';
 
 export const PLACES = ['cp1', 'target', 'peer', 'workers', 'all'] as const;
@@ -8,18 +8,10 @@ export type Place = (typeof PLACES)[number];
 
 export const SCENARIO_CNIS = ['flannel', 'calico', 'vxlan'] as const;
 
-const prose = z.string('text').trim().min(1, 'text');
-const pattern = text('a regular expression').refine((source) => {
-  try {
-    return new RegExp(source) instanceof RegExp;
-  } catch {
-    return false;
-  }
-}, 'a regular expression');
 const oneNode = oneOf(['cp1', 'target', 'peer']).default('cp1');
 
 export const scenarioSchema = block({
-  version: z.coerce.string().regex(/^1$/, '1, the only format that this release of lab reads').default('1'),
+  version: firstFormat(),
   title: text('one line'),
   /** The first is the one to be found first. */
   causes: z.array(oneOf(CAUSE_IDS), 'a list of causes').min(1, 'a list of at least one cause'),

@@ -55,7 +55,7 @@ export function obstacleToGoal(stage: Stage, { goal }: Scenario, seconds = 0): P
 }
 
 /** Asks for the values that only a running lab has, where the text uses them. */
-async function liveVariables(stage: Stage, text: string): Promise<Variables> {
+export async function liveVariables(stage: Stage, text: string): Promise<Variables> {
   const used = Object.entries(LIVE_VALUES).filter(([name]) => new RegExp(`\\$\\{?${name}\\b`).test(text));
   const ask = async ([name, script]: [string, string]): Promise<string[]> => [
     name,

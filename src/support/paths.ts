@@ -16,3 +16,8 @@ export function cacheDir(...parts: string[]): string {
 export function packageFile(...parts: string[]): string {
   return path.join(fileURLToPath(new URL('../..', import.meta.url)), ...parts);
 }
+
+/** A script that runs as a process of its own. scripts/build.js names them. */
+export function helperProgram(name: 'privileged' | 'supervisor' | 'relay'): string {
+  return packageFile('dist', 'app', `${name}.js`);
+}

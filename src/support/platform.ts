@@ -1,10 +1,21 @@
 import { hostLacks } from './errors.js';
 
-export type Architecture = 'amd64' | 'arm64';
+export const ARCHITECTURES = ['amd64', 'arm64'] as const;
+export type Architecture = (typeof ARCHITECTURES)[number];
 
 /** Nodes run at native speed, so theirs is the host's. */
 export function hostArchitecture(): Architecture {
   if (process.arch === 'x64') return 'amd64';
   if (process.arch === 'arm64') return 'arm64';
   throw hostLacks(`lab needs an amd64 or arm64 computer, and this one is ${process.arch}.`);
+}
+
+/** The computer that a bundle is for, which for a kit is a student's. */
+export interface Target {
+  platform: NodeJS.Platform;
+  arch: Architecture;
+}
+
+export function thisComputer(): Target {
+  return { platform: process.platform, arch: hostArchitecture() };
 }

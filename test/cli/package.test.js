@@ -1,9 +1,61 @@
-import { symlink } from 'node:fs/promises';
+import { cp, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
 import { extract } from 'tar';
-import { checkout, temporaryFolder } from '../helpers/command.js';
+import { COMMANDS } from '../../dist/cli/grammar/index.js';
+import { explain, ProblemsError, plan, render } from '../../dist/index.js';
+import { checkout, labCommand, temporaryFolder } from '../helpers/command.js';
+import { lacking, unless } from '../helpers/host.js';
+
+test('the package exports plan, render and explain', (t) => {
+  t.like(plan('workers: 1'), { plan: { nodes: [{ name: 'cp1' }, { address: '192.168.56.21' }] }, problems: [] });
+  t.regex(render('cni: vxlan', { provider: 'libvirt' }).Vagrantfile, /libvirt/);
+  t.throws(() => render('network: {pods: 10.0.0.0/16}'), {
+    instanceOf: ProblemsError,
+    message: /^lab.yaml:1: the pod range/,
+  });
+  t.is(
+    explain('[FATAL] plugin/loop: Loop (127.0.0.1:41234 -> :53) detected for zone "."').findings[0].cause,
+    'coredns-loop',
+  );
+});
+
+test('its types hold a program to them', async (t) => {
+  const cwd = temporaryFolder();
+  for (const name of ['package.json', 'dist'])
+    await cp(path.join(checkout, name), path.join(cwd, 'node_modules/kube-netlab', name), { recursive: true });
+  await writeFile(
+    path.join(cwd, 'use.mts'),
+    "import { plan } from 'kube-netlab';\nconst wrong: number = plan('').plan.nodes[0].address;\n",
+  );
+  const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', 'use.mts'];
+  const { stdout } = await execa('tsc', flags, { cwd, preferLocal: true, localDir: checkout, reject: false });
+  t.regex(stdout, /^use.mts\(2,7\): error TS2322: Type 'string' is not assignable to type 'number'.$/);
+});
+
+test("each command's help has an example of that command", async (t) => {
+  const lab = labCommand();
+  const nameOf = ({ usage }) => usage.split(' ')[0];
+  const all = COMMANDS.flatMap((command) => [
+    [nameOf(command)],
+    ...(command.subcommands ?? []).map((inner) => [nameOf(command), nameOf(inner)]),
+  ]);
+  for (const words of all)
+    t.regex((await lab([...words, '--help'])).stdout, new RegExp(`Examples:[\\s\\S]* lab ${words.join(' ')}\\b`));
+});
+
+unless(test, lacking('bash'))('completion offers commands and flags in bash', async (t) => {
+  const lab = labCommand();
+  const { stdout: script } = await lab(['completion']);
+  const complete = async (...words) => {
+    const input = `lab() { "$NODE" "$BIN" "$@"; }\n${script}\nCOMP_WORDS=(lab ${words.join(' ')}); COMP_CWORD=${words.length}\n_lab_yargs_completions; echo "\${COMPREPLY[@]}"`;
+    return (await execa('bash', { input, env: { NODE: lab.command[0], BIN: lab.command[1], SHELL: 'bash' } })).stdout;
+  };
+  t.is(await complete('sna'), 'snapshot');
+  t.is(await complete('class', 'hand'), 'hand-in');
+  t.is(await complete('up', '--prov'), '--provider');
+});
 
 test('the packed package has all that it takes to render a lab', async (t) => {
   const folder = temporaryFolder();

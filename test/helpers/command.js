@@ -23,7 +23,7 @@ export function labCommand(variables = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('LAB_') || name === 'LAB_CACHE');
   const env = { ...Object.fromEntries(inherited), LAB_HOME: path.join(folder, 'home'), ...variables };
   const lab = (args, options = {}) =>
-    execa(process.execPath, [path.join(checkout, 'bin/lab.cjs'), ...args], {
+    execa(lab.command[0], [...lab.command.slice(1), ...args], {
       cwd: folder,
       extendEnv: false,
       reject: false,
@@ -36,5 +36,9 @@ export function labCommand(variables = {}) {
     const { stdout, stderr, exitCode } = await lab([...args, '--json'], options);
     return { ...JSON.parse(stdout), exitCode, stderr };
   };
-  return Object.assign(lab, { folder, home: env.LAB_HOME });
+  return Object.assign(lab, {
+    folder,
+    home: env.LAB_HOME,
+    command: [process.execPath, path.join(checkout, 'bin/lab.cjs')],
+  });
 }

@@ -17,6 +17,8 @@ const VALIDATORS = {
   slirp4netns: 'slirp4netns',
   sudo: 'sudo',
   openssl: 'openssl',
+  chromium: 'chromium',
+  ssh: 'openssh-client',
 };
 
 if (!noClusters) {

@@ -1,4 +1,5 @@
 import { examineLab } from '../../actions/diagnose.js';
+import { tallyDiagnosis } from '../../class/tally.js';
 import { collectForeignFacts } from '../../diagnose/foreign.js';
 import { diagnose as applyRules, isWell } from '../../diagnose/index.js';
 import type { Facts } from '../../facts/facts.js';
@@ -47,5 +48,8 @@ async function factsFor(args: Arguments, reporter: Reporter): Promise<Facts> {
   }
   if (args.facts !== undefined) return readSavedFacts(args.facts);
   if (isForeign) return reporter.step('Collect facts', () => collectForeignFacts(args));
-  return examineLab(await openLab(args), reporter);
+  const lab = await openLab(args);
+  const facts = await examineLab(lab, reporter);
+  await tallyDiagnosis(lab);
+  return facts;
 }

@@ -1,6 +1,6 @@
+import { readyMadeLab, readyMadeNames } from '../../lab/find.js';
 import { Lab } from '../../lab/lab.js';
 import { existingLabNames } from '../../lab/state.js';
-import { readShippedLab, shippedLabNames } from '../../labfile/shipped.js';
 import { messageOf } from '../../support/errors.js';
 import { printable, table } from '../../support/text.js';
 import type { Result } from '../result.js';
@@ -12,7 +12,7 @@ interface Entry {
 }
 
 export async function list(): Promise<Result> {
-  const [existing, shipped] = await Promise.all([existingLabNames(), shippedLabNames()]);
+  const [existing, shipped] = await Promise.all([existingLabNames(), readyMadeNames()]);
   const labs = await Promise.all(
     [...new Set([...existing, ...shipped])].map(async (name) => ({
       name,
@@ -31,7 +31,7 @@ export async function list(): Promise<Result> {
 }
 
 async function shippedEntry(name: string): Promise<Entry> {
-  return { state: 'shipped', description: (await readShippedLab(name)).spec.description };
+  return { state: 'shipped', description: (await readyMadeLab(name)).spec.description };
 }
 
 /** One damaged lab must not hide the others. */

@@ -1,7 +1,8 @@
 import { planOnThisHost } from '../../actions/planning.js';
 import { describeProblem } from '../../labfile/problem.js';
 import type { Plan } from '../../plan/plan.js';
-import { ExitCode } from '../../support/errors.js';
+import { badInput, ExitCode } from '../../support/errors.js';
+import { writeWhole } from '../../support/files.js';
 import { count, printable, table } from '../../support/text.js';
 import { labToPlan } from '../lab-to-plan.js';
 import type { Arguments } from '../options.js';
@@ -17,11 +18,13 @@ export async function plan(args: Arguments): Promise<Result> {
       : `${count(problems.length, 'problem')}.`;
   // A file that could not be parsed has no plan of its own, only the defaults.
   const isReadable = !problems.some(({ id }) => id.startsWith('yaml-'));
+  const diagram = args.diagram === undefined || !isReadable ? undefined : await draw(plan, args.diagram);
   const parts = [
     ...(isReadable ? tables(plan) : []),
     ...deliberate.map(({ id, message, why }) => `On purpose (${id}): ${message}\n  ${why}`),
     ...problems.map((problem) => describeProblem(problem, file.label)),
     verdict,
+    ...(diagram ? [`The diagram is in ${diagram}.`] : []),
   ];
   return {
     exitCode: problems.length > 0 ? ExitCode.badInput : ExitCode.fine,
@@ -36,9 +39,22 @@ export async function plan(args: Arguments): Promise<Result> {
       images,
       problems,
       deliberate,
+      diagram,
     },
     text: printable(parts.join('\n\n')),
   };
+}
+
+async function draw(plan: Plan, wanted: string): Promise<string> {
+  const file = wanted || `${plan.name}.svg`;
+  // Otherwise `lab plan a.yaml --diagram b.yaml` would cost a lab file.
+  if (!/\.svg$/i.test(file)) throw badInput(`The diagram's file must end in .svg, and ${file} does not.`);
+  const [{ pictureOfPlan }, { drawPicture }] = await Promise.all([
+    import('../../picture/picture.js'),
+    import('../../picture/svg.js'),
+  ]);
+  await writeWhole(file, drawPicture(pictureOfPlan(plan)));
+  return file;
 }
 
 function tables({ name, kubernetes, cni, flannelBackend, nodes, network, api }: Plan): string[] {

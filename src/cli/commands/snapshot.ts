@@ -17,7 +17,10 @@ export async function list(args: Arguments): Promise<Result> {
   return { json: { snapshots }, text: rows.length > 0 ? table([['SNAPSHOT', 'TAKEN'], ...rows]) : none };
 }
 
-function snapshotHandler(action: typeof saveSnapshot, done: string): Handler {
+function snapshotHandler(
+  action: (...args: Parameters<typeof saveSnapshot>) => Promise<unknown>,
+  done: string,
+): Handler {
   return (args) =>
     changingLab(args, async (lab, reporter) => {
       const { name = '' } = args;

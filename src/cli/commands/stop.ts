@@ -1,8 +1,7 @@
 import { destroyLab } from '../../actions/destroy.js';
 import { findExistingLab } from '../../lab/find.js';
 import { withLabLock } from '../../lab/state.js';
-import { badInput } from '../../support/errors.js';
-import { confirm } from '../../support/prompt.js';
+import { agreesToDestroy } from '../../support/prompt.js';
 import type { Arguments } from '../options.js';
 import { Reporter } from '../reporter.js';
 import type { Result } from '../result.js';
@@ -20,13 +19,7 @@ export function halt(args: Arguments): Promise<Result> {
 
 export async function destroy(args: Arguments): Promise<Result> {
   const name = await findExistingLab(args.lab);
-  if (!args.yes) {
-    if (!process.stdin.isTTY)
-      throw badInput(`There is no terminal on which to ask whether to destroy ${name}.`, 'Add --yes.');
-    if (!(await confirm(`Destroy ${name}, with its disks and snapshots?`, false))) {
-      return { json: { ok: false, lab: name }, text: `${name} was kept.` };
-    }
-  }
+  if (!args.yes && !(await agreesToDestroy(name))) return { json: { ok: false, lab: name }, text: `${name} was kept.` };
   const reporter = new Reporter();
   await withLabLock(name, reporter, () => destroyLab(name, reporter));
   return { json: { ok: true, lab: name }, text: `${name} is destroyed.` };

@@ -1,4 +1,4 @@
-import { type Command, existingLab, flag, newLab, text } from './command.js';
+import { type Command, existingLab, flag, list, newLab, text } from './command.js';
 
 const onExercise = (name: 'hint' | 'grade' | 'fix', summary: string, effect: string): Command => ({
   usage: `${name} [lab]`,
@@ -38,11 +38,28 @@ export const FAULT_COMMANDS: Command[] = [
         .option('kubeconfig', text("Another cluster's kubeconfig"))
         .option('ssh-config', text('An OpenSSH configuration whose hosts are its nodes'))
         .option('vagrant', { ...text('A Vagrant folder whose machines are its nodes'), conflicts: 'ssh-config' })
-        .option('host', { ...text('Only this one of those hosts; may be repeated'), array: true, nargs: 1 })
+        .option('host', list('Only this one of those hosts; may be repeated'))
         .option('probes', flag('Let its nodes send test traffic, as those of a lab always do'))
         .option('save', text('Also write the facts to a file, without secrets'))
         .option('facts', text('Diagnose facts that were saved')),
     load: async () => (await import('../commands/diagnose.js')).diagnose,
+  },
+  {
+    usage: 'trace <from> <to>',
+    summary: 'Follow a real packet hop by hop, and show where it was last seen',
+    example: ['trace probe/w1 service/kubernetes', "From lab's own pod on w1 to the API's service"],
+    options: (yargs) =>
+      existingLab(yargs)
+        .positional('from', { type: 'string', describe: 'A node, pod/NAME, service/NAME, or probe/NODE' })
+        .positional('to', { type: 'string', describe: 'The same, perhaps with :PORT' }),
+    load: async () => (await import('../commands/trace.js')).trace,
+  },
+  {
+    usage: 'ui [lab]',
+    summary: 'Serve a live picture of the network, for a projector',
+    example: ['ui', 'Prints an address to open in a browser'],
+    options: (yargs) => existingLab(yargs).option('port', text('The port on 127.0.0.1; left out, a free one')),
+    load: async () => (await import('../commands/ui.js')).ui,
   },
   {
     usage: 'explain [file]',

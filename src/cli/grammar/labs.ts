@@ -102,7 +102,8 @@ export const LAB_COMMANDS: Command[] = [
     usage: 'plan <lab>',
     summary: "Show a lab's addresses and every problem with them",
     example: ['plan my-lab.yaml', 'Boots nothing'],
-    options: anyLab,
+    options: (yargs) =>
+      anyLab(yargs).option('diagram', { type: 'string', describe: 'Also draw it, as NAME.svg or in this file' }),
     load: async () => (await import('../commands/plan.js')).plan,
   },
   {

@@ -1,20 +1,18 @@
-import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { type ExitCode, LabError, stepFailed } from '../../support/errors.js';
 import { parseJson } from '../../support/files.js';
+import { helperProgram } from '../../support/paths.js';
 import { searchPath } from '../../support/programs.js';
 import { asRoot } from '../../support/root.js';
 import { lastLines } from '../../support/text.js';
 import type { Operations } from './privileged/operations.js';
-
-const ENTRY = fileURLToPath(new URL('privileged/main.js', import.meta.url));
 
 /** Runs one operation in a process of root's. The request holds keys, so it goes in on standard input. */
 export async function callPrivileged<Name extends keyof Operations>(
   name: Name,
   request: Parameters<Operations[Name]>[0],
 ): Promise<void> {
-  const command = ['env', `PATH=${searchPath()}`, process.execPath, ENTRY, name];
+  const command = ['env', `PATH=${searchPath()}`, process.execPath, helperProgram('privileged'), name];
   const [program = '', ...args] = await asRoot(command, 'run nodes as containers');
   const result = await execa(program, args, { input: JSON.stringify(request), reject: false });
   if (!result.failed) return;

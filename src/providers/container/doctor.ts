@@ -1,11 +1,9 @@
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { cachedPart } from '../../cache/part.js';
 import { type HostCheck, programCheck } from '../../host/host-check.js';
-import type { Plan } from '../../plan/plan.js';
+import { INOTIFY_INSTANCES_PER_NODE, inotifyInstances } from '../../host/resources.js';
+import type { Plan, SourceName } from '../../plan/plan.js';
 import { canBecomeRoot } from '../../support/root.js';
-
-// What one node was seen to use, with room for a student's pods.
-const INOTIFY_INSTANCES_PER_NODE = 30;
+import { rootPart } from './root-image.js';
 
 export async function containerDoctor(plan?: Plan): Promise<HostCheck[]> {
   if (process.platform !== 'linux') {
@@ -19,13 +17,18 @@ export async function containerDoctor(plan?: Plan): Promise<HostCheck[]> {
     ];
   }
   const programs = { runc: 'runc', ip: 'iproute2', nft: 'nftables', unshare: 'util-linux', tar: 'tar' };
-  const forSource: Record<string, string> =
-    plan?.source === 'packages' ? { mmdebstrap: 'mmdebstrap' } : { xz: 'xz-utils', slirp4netns: 'slirp4netns' };
   return [
     await rootCheck(),
-    ...Object.entries({ ...programs, ...forSource }).map(([program, from]) => programCheck(program, from)),
+    ...Object.entries({ ...programs, ...(await programsForSource(plan?.source)) }).map(([program, from]) =>
+      programCheck(program, from),
+    ),
     ...(await inotifyChecks(plan?.nodes.length ?? 3)),
   ];
+}
+
+async function programsForSource(source: SourceName | undefined): Promise<Record<string, string>> {
+  if (source !== 'packages') return { xz: 'xz-utils', slirp4netns: 'slirp4netns' };
+  return (await cachedPart(rootPart(source, true).key)) ? {} : { mmdebstrap: 'mmdebstrap' };
 }
 
 async function rootCheck(): Promise<HostCheck> {
@@ -38,11 +41,9 @@ async function rootCheck(): Promise<HostCheck> {
   };
 }
 
-/** The limit is per user, and all nodes run as the host's root. */
 async function inotifyChecks(nodes: number): Promise<HostCheck[]> {
-  const setting = '/proc/sys/fs/inotify/max_user_instances';
-  if (!existsSync(setting)) return [];
-  const limit = Number(await readFile(setting, 'utf8'));
+  const limit = await inotifyInstances();
+  if (!limit) return [];
   const detail = `the host allows ${limit} inotify instances`;
   if (limit >= nodes * INOTIFY_INSTANCES_PER_NODE) return [{ id: 'inotify', status: 'pass', detail }];
   const fix = 'If kubelets stop with "too many open files": sudo sysctl fs.inotify.max_user_instances=2048';

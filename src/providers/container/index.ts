@@ -15,6 +15,7 @@ export const container: Provider = {
   start,
   status,
   halt: (machines, progress) => progress.step('Halt the nodes', () => callPrivileged('halt', placeOf(machines))),
+  powerOff: (machines) => callPrivileged('kill', placeOf(machines)),
   async destroy(place, progress) {
     if (!existsSync(machinesDir(place)) && !(await findSupervisor(place))) return;
     await progress.step('Remove the nodes', () => callPrivileged('destroy', placeOf(place)));

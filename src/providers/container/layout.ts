@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { NatNetwork, PlannedNode } from '../../plan/plan.js';
 import type { Seed } from '../../render/cloud-init.js';
 import { namesIn, readJson } from '../../support/files.js';

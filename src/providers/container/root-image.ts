@@ -4,7 +4,7 @@ import { download, publishedChecksum } from '../../cache/download.js';
 import { ensurePart, type Part } from '../../cache/part.js';
 import type { SourceName } from '../../plan/plan.js';
 import { cacheDir } from '../../support/paths.js';
-import { hostArchitecture } from '../../support/platform.js';
+import { type Architecture, hostArchitecture } from '../../support/platform.js';
 import { runProgram, searchPath } from '../../support/programs.js';
 import type { Progress } from '../../support/progress.js';
 import { asRoot } from '../../support/root.js';
@@ -28,15 +28,15 @@ export async function ensureRootImage(
   return { archive: path.join(folder, ARCHIVE), dir: cacheDir('roots', files[0]?.sha256.slice(0, 16) ?? '') };
 }
 
-export function rootPart(source: SourceName, offline: boolean): Part {
-  return source === 'upstream' ? ubuntuRoot(offline) : debianRoot();
+export function rootPart(source: SourceName, offline: boolean, arch: Architecture = hostArchitecture()): Part {
+  return source === 'upstream' ? ubuntuRoot(offline, arch) : debianRoot();
 }
 
-function ubuntuRoot(offline: boolean): Part {
+function ubuntuRoot(offline: boolean, arch: Architecture): Part {
   const release = `https://cloud-images.ubuntu.com/releases/${UBUNTU}/release`;
-  const name = `ubuntu-${UBUNTU}-server-cloudimg-${hostArchitecture()}-root.tar.xz`;
+  const name = `ubuntu-${UBUNTU}-server-cloudimg-${arch}-root.tar.xz`;
   return {
-    key: `root-ubuntu-${UBUNTU}-${hostArchitecture()}`,
+    key: `root-ubuntu-${UBUNTU}-${arch}`,
     title: `Download Ubuntu ${UBUNTU} for the nodes`,
     async fill(folder, note) {
       const checksum = await publishedChecksum(`${release}/SHA256SUMS`, name, { offline });

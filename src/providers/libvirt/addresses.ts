@@ -1,10 +1,10 @@
+import { type Relay, savedRelays } from '../../host/relays.js';
 import type { PlannedNode } from '../../plan/plan.js';
 import { BOOT_SECONDS, machineName } from '../../render/vagrantfile.js';
 import { stepFailed } from '../../support/errors.js';
 import { retryUntil } from '../../support/wait.js';
 import type { Machines } from '../provider.js';
 import type { Host } from '../vagrant/host.js';
-import { type Relay, savedRelays } from './ports.js';
 import { virsh } from './virsh.js';
 
 /** Where each of the lab's ports must lead. */

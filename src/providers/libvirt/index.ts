@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { closePorts, openPorts } from '../../host/relays.js';
 import { decoyNetworkName, machineName, volumeName } from '../../render/vagrantfile.js';
 import type { MachineState, Provider } from '../provider.js';
 import { type Host, thisHost } from '../vagrant/host.js';
@@ -7,7 +8,6 @@ import { awaitAddress, relaysOf } from './addresses.js';
 import { canUseKvm, libvirtDoctor } from './doctor.js';
 import { LIBVIRT_ERRORS } from './known-errors.js';
 import { deleteVolumes, ensurePool, readVolume, uploadVolume } from './pool.js';
-import { closePorts, openPorts } from './ports.js';
 import { virsh, virshNames } from './virsh.js';
 import { wrapForLibvirt } from './wrap.js';
 

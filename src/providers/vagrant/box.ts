@@ -1,13 +1,11 @@
-import { copyFile, mkdir, readdir, rm, stat } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { create as createTar } from 'tar';
 import { type Box, type BoxFile, fileNameOf } from '../../boxes/catalog.js';
-import { checksumOf, download, publishedChecksum } from '../../cache/download.js';
+import { fetchBoxFile, importedBoxFile } from '../../boxes/file.js';
 import { request } from '../../cache/http.js';
 import { ensurePart } from '../../cache/part.js';
-import { isUrl } from '../../labfile/index.js';
-import { badInput, hostLacks } from '../../support/errors.js';
-import { unlessMissing } from '../../support/files.js';
+import { hostLacks } from '../../support/errors.js';
 import { withLock } from '../../support/lock.js';
 import { cacheDir } from '../../support/paths.js';
 import type { Architecture } from '../../support/platform.js';
@@ -78,15 +76,10 @@ async function makeBox(job: BoxJob, file: BoxFile, draft: string, note: Note): P
 }
 
 async function obtain(job: BoxJob, file: BoxFile, to: string, note: Note): Promise<void> {
-  const { offline } = job;
-  const checksum =
-    'value' in file.checksum
-      ? file.checksum.value
-      : await publishedChecksum(file.checksum.listUrl, fileNameOf(file), { offline });
-  if (!isUrl(file.location)) return copyVerified(file.location, checksum, to);
-
-  job.progress.say(await forecast(job, file));
-  await download({ url: file.location, checksum, to, note, offline });
+  const imported = await importedBoxFile(job.box.name, file, job.arch);
+  if (imported) return copyFile(imported, to);
+  const announce = async (): Promise<void> => job.progress.say(await forecast(job, file));
+  await fetchBoxFile(file, { to, note, offline: job.offline, announce });
 }
 
 async function forecast({ offline, hypervisor }: BoxJob, file: BoxFile): Promise<string> {
@@ -96,13 +89,4 @@ async function forecast({ offline, hypervisor }: BoxJob, file: BoxFile): Promise
   const start = `Downloading ${fileNameOf(file)}, once for all labs`;
   if (!bytes) return `${start}. The server does not tell its size.`;
   return `${start}: ${formatBytes(bytes)}, which will take about ${formatBytes(bytes * hypervisor.storedPerByte)} on disk.`;
-}
-
-async function copyVerified(from: string, checksum: string, to: string): Promise<void> {
-  if (!(await unlessMissing(stat(from)))?.isFile()) throw badInput(`The lab's box, ${from}, is not a file.`);
-  await copyFile(from, to);
-  const actual = await checksumOf(to, checksum);
-  if (actual !== checksum) {
-    throw badInput(`${from} does not have the checksum in the lab file.`, `Expected ${checksum}, got ${actual}.`);
-  }
 }

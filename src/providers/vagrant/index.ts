@@ -75,6 +75,11 @@ export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
     start,
     status,
     halt,
+    async powerOff(machines) {
+      await hypervisor.ports?.close(machines);
+      const made = Object.keys(await hypervisor.states(machines.id));
+      await allFinished(made.map((node) => hypervisor.powerOff(machines.id, node)));
+    },
     destroy,
     async remove(machines, nodes) {
       await vagrantAt(machines)(['destroy', '--force', ...nodes]);

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { existsSync, openSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
-import { fileURLToPath } from 'node:url';
 import { hostLacks, messageOf } from '../../../support/errors.js';
+import { helperProgram } from '../../../support/paths.js';
 import { runProgram } from '../../../support/programs.js';
 import { lastLines } from '../../../support/text.js';
 import { retryUntil } from '../../../support/wait.js';
@@ -12,8 +12,6 @@ import type { Forward } from '../../provider.js';
 import { type BootRequest, findSupervisor, machinesDir, readStatus, SUPERVISOR_MARK } from '../layout.js';
 import { removeCgroups } from './cgroups.js';
 import { ensureDisks } from './disks.js';
-
-const SUPERVISOR = fileURLToPath(new URL('supervisor.js', import.meta.url));
 
 /** Returns once every node runs. The supervisor that it starts stays behind. */
 export async function boot(request: BootRequest): Promise<void> {
@@ -51,11 +49,15 @@ async function launchSupervisor(request: BootRequest): Promise<ChildProcess> {
   const listeners = await Promise.all(request.forwards.map(listen));
   const log = openSync(machinesDir(request, 'supervisor.log'), 'w');
   const namespaces = ['--mount', '--propagation', 'slave', '--net', '--pid', '--fork', '--kill-child', '--mount-proc'];
-  const child = spawn('unshare', [...namespaces, process.execPath, SUPERVISOR, SUPERVISOR_MARK, request.id], {
-    cwd: '/',
-    detached: true,
-    stdio: ['ignore', log, log, 'ipc', openSync('/proc/self/ns/net', 'r')],
-  });
+  const child = spawn(
+    'unshare',
+    [...namespaces, process.execPath, helperProgram('supervisor'), SUPERVISOR_MARK, request.id],
+    {
+      cwd: '/',
+      detached: true,
+      stdio: ['ignore', log, log, 'ipc', openSync('/proc/self/ns/net', 'r')],
+    },
+  );
   await once(child, 'spawn');
   // A socket keeps the network it was made in, so the supervisor listens on the host and dials inside the lab.
   for (const [index, listener] of listeners.entries()) {

@@ -8,7 +8,7 @@ import { boot } from './boot.js';
 import { removeCgroups } from './cgroups.js';
 import { deleteSnapshot, restoreSnapshot, saveSnapshot } from './snapshots.js';
 
-export const operations = { boot, halt, destroy, remove, saveSnapshot, restoreSnapshot, deleteSnapshot };
+export const operations = { boot, halt, kill, destroy, remove, saveSnapshot, restoreSnapshot, deleteSnapshot };
 
 export type Operations = typeof operations;
 

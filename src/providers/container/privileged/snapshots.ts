@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename } from 'node:fs/promises';
+import { mkdir, readdir, rename } from 'node:fs/promises';
 import path from 'node:path';
-import { runProgram } from '../../../support/programs.js';
 import { removeTree } from '../../../support/remove.js';
+import { allFinished } from '../../../support/wait.js';
 import type { Place } from '../../provider.js';
 import { machinesDir } from '../layout.js';
+import { copyDisk } from './copy-disk.js';
 
 type SnapshotRequest = Place & { snapshot: string };
 
@@ -30,8 +31,8 @@ async function replaceWithCopy(target: string, original: string): Promise<void> 
   await mkdir(path.dirname(target), { recursive: true });
   await Promise.all([draft, old].map(removeTree));
   try {
-    // An overlay records deleted files and folders as devices and attributes, which --archive keeps.
-    await runProgram(['cp', '--archive', '--reflink=auto', '--', original, draft]);
+    const disks = (await readdir(original)).filter((name) => !name.endsWith('.draft'));
+    await allFinished(disks.map((node) => copyDisk(path.join(original, node), path.join(draft, node))));
     if (existsSync(target)) await rename(target, old);
     await rename(draft, target);
   } finally {

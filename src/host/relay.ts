@@ -1,10 +1,10 @@
-// The process that ports.ts starts. It needs no signal to end, so no stale process id is ever killed.
+// The process that relays.ts starts. It needs no signal to end, so no stale process id is ever killed.
 import { once } from 'node:events';
 import { readFileSync, watchFile } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
-import { messageOf } from '../../support/errors.js';
-import type { Relay } from './ports.js';
+import { messageOf } from '../support/errors.js';
+import type { Relay } from './relays.js';
 
 const file = process.argv[2] ?? '';
 watchFile(file, { interval: 250 }, () => process.exit());
@@ -17,10 +17,10 @@ try {
   process.send?.(messageOf(error), () => process.exit(1));
 }
 
-function listen({ host, address, guest }: Relay): Promise<unknown> {
+function listen({ at = '127.0.0.1', host, address, guest }: Relay): Promise<unknown> {
   const options = { allowHalfOpen: true, noDelay: true };
   const server = createServer(options, (client) => {
     pipeline(client, connect({ ...options, host: address, port: guest }), client, () => client.destroy());
   });
-  return once(server.listen(host, '127.0.0.1'), 'listening');
+  return once(server.listen(host, at), 'listening');
 }

@@ -1,21 +1,32 @@
-// libvirt's NAT forwards no ports. Vagrant would use SSH tunnels, but those end when a guest reboots.
-// So a small process relays them, for as long as the file that lists them stays as it is.
+// A small process relays ports, for as long as the file that lists them stays as it is. libvirt needs it, whose NAT
+// forwards none (Vagrant's SSH tunnels end when a guest reboots), and so do seats that are reached from elsewhere.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { connect } from 'node:net';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
-import { hostLacks } from '../../support/errors.js';
-import { readJson, writeJson } from '../../support/files.js';
-import { waitUntil } from '../../support/wait.js';
-import type { Place } from '../provider.js';
+import * as z from 'zod';
+import { hostLacks } from '../support/errors.js';
+import { readJson, writeJson } from '../support/files.js';
+import { helperProgram } from '../support/paths.js';
+import { waitUntil } from '../support/wait.js';
+
+interface Place {
+  dir: string;
+}
 
 const relaysSchema = z.object({
   version: z.literal(1),
-  relays: z.array(z.object({ host: z.number(), address: z.string(), guest: z.number() })),
+  relays: z.array(
+    z.object({
+      /** Where to listen, if not on loopback. */
+      at: z.string().optional(),
+      host: z.number(),
+      address: z.string(),
+      guest: z.number(),
+    }),
+  ),
 });
 
 export type Relay = z.infer<typeof relaysSchema>['relays'][number];
@@ -26,8 +37,7 @@ export async function openPorts(place: Place, relays: Relay[]): Promise<void> {
 
   await closePorts(place);
   await writeJson(relaysFile(place), { version: 1, relays });
-  const script = fileURLToPath(new URL('relay.js', import.meta.url));
-  const relay = spawn(process.execPath, [script, relaysFile(place)], {
+  const relay = spawn(process.execPath, [helperProgram('relay'), relaysFile(place)], {
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
@@ -38,7 +48,7 @@ export async function openPorts(place: Place, relays: Relay[]): Promise<void> {
   await rm(relaysFile(place));
   throw hostLacks(
     `Cannot forward the lab's ports: ${answer ?? 'the relay ended'}.`,
-    'Free the port, and run `lab up`.',
+    'Free the port, and run the command again.',
   );
 }
 
@@ -57,8 +67,8 @@ export async function savedRelays(place: Place): Promise<Relay[]> {
 }
 
 function listening(relays: Relay[]): Promise<boolean[]> {
-  const answers = async ({ host }: Relay): Promise<boolean> => {
-    const socket = connect(host, '127.0.0.1');
+  const answers = async ({ at, host }: Relay): Promise<boolean> => {
+    const socket = connect(host, at === undefined || at === '0.0.0.0' ? '127.0.0.1' : at);
     const connected = await once(socket, 'connect').then(Boolean, () => false);
     socket.destroy();
     return connected;

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import test from 'ava';
-import { closePorts, openPorts } from '../../../dist/providers/libvirt/ports.js';
+import { closePorts, openPorts } from '../../dist/host/relays.js';
 
 async function listen(onConnection, port = 0) {
   const server = createServer({ allowHalfOpen: true }, onConnection).listen(port, '127.0.0.1');

@@ -1,0 +1,50 @@
+import { availableParallelism } from 'node:os';
+import { freeMemory, INOTIFY_INSTANCES_PER_NODE, inotifyInstances, needsOf } from '../host/resources.js';
+import type { Plan } from '../plan/plan.js';
+import { freeBytes } from '../support/files.js';
+import { homeDir } from '../support/paths.js';
+import { formatBytes } from '../support/text.js';
+
+export interface Limit {
+  what: string;
+  seats: number;
+  detail: string;
+}
+
+const KEPT_FOR_THE_HOST = 2 ** 30;
+// Clusters at rest, as docs/verified.md measures them, with room for a student's commands. A VM adds its own kernel.
+const NODES_PER_CORE = { container: 12, vm: 4 };
+
+/** How many seats with this plan the host can hold, by each thing that could run out. The tightest comes first. */
+export async function limitsOnSeats(plan: Plan, running: number, made: number): Promise<Limit[]> {
+  const { memory, disk } = needsOf(plan);
+  const [spareMemory, spareDisk] = [Math.max(0, freeMemory() - KEPT_FOR_THE_HOST), await freeBytes(homeDir())];
+  const cores = availableParallelism();
+  const perCore = NODES_PER_CORE[plan.provider === 'container' ? 'container' : 'vm'];
+  const limits = [
+    {
+      what: 'memory',
+      seats: running + spareMemory / memory,
+      detail: `${formatBytes(memory)} a seat, ${formatBytes(spareMemory)} to spare`,
+    },
+    {
+      what: 'disk',
+      seats: made + spareDisk / disk,
+      detail: `${formatBytes(disk)} a seat, ${formatBytes(spareDisk)} free`,
+    },
+    {
+      what: 'processors',
+      seats: (cores * perCore) / plan.nodes.length,
+      detail: `${perCore} nodes on each of ${cores}`,
+    },
+    ...(plan.provider === 'container' ? await inotifyLimit(plan) : []),
+  ];
+  return limits.map((limit) => ({ ...limit, seats: Math.floor(limit.seats) })).sort((a, b) => a.seats - b.seats);
+}
+
+async function inotifyLimit({ nodes }: Plan): Promise<Limit[]> {
+  const instances = await inotifyInstances();
+  const perSeat = nodes.length * INOTIFY_INSTANCES_PER_NODE;
+  const detail = `${perSeat} a seat, and sysctl fs.inotify.max_user_instances allows ${instances}`;
+  return instances ? [{ what: 'inotify', seats: instances / perSeat, detail }] : [];
+}

@@ -1,0 +1,101 @@
+import { briefingOn } from '../../actions/exercise.js';
+import { brief } from '../../actions/lesson.js';
+import { planSeats } from '../../actions/plan-seats.js';
+import { breakSeat, destroySeat, gradeSeat, healSeat, raiseSeat } from '../../actions/seats.js';
+import { type Course, type Lesson, lessonFor, parseCourse } from '../../class/course.js';
+import { readRecord, setRecordAside } from '../../class/record.js';
+import { readRoster } from '../../class/roster.js';
+import { readSeating, requireSeating, seatsNamed, writeSeating } from '../../class/seating.js';
+import type { Lab } from '../../lab/lab.js';
+import { labExists } from '../../lab/state.js';
+import { hostLacks } from '../../support/errors.js';
+import { agreesToDestroy } from '../../support/prompt.js';
+import { count, indent, table } from '../../support/text.js';
+import { onSeats } from '../on-seats.js';
+import { type Arguments, choicesInVariables, wholeNumberOf } from '../options.js';
+import { Reporter } from '../reporter.js';
+import type { Result } from '../result.js';
+import { lessonHeading, showBriefing, showPosts } from '../show-lesson.js';
+import { reset as resetOwn } from './course.js';
+
+export async function up(args: Arguments): Promise<Result> {
+  const reporter = new Reporter();
+  const roster = args.roster === undefined ? undefined : await readRoster(args.roster);
+  for (const remark of roster?.remarks ?? []) reporter.say(remark);
+  const request = { images: args.image ?? [], machinesOnly: false, flags: args, defaults: choicesInVariables() };
+  const order = { ...args, firstPort: wholeNumberOf(args.firstPort, '--first-port') };
+  const { seating, limits, replaces } = await planSeats(roster?.students, order, request, reporter);
+  const [wanted, fit] = [seating.seats.length, limits[0]?.seats ?? 0];
+  const forecast = [
+    `The class needs ${count(wanted, 'seat')}, and this server has room for ${fit}.`,
+    indent(table(limits.map(({ what, seats, detail }) => [what, String(seats), detail])), 2),
+  ].join('\n');
+  if (args.dryRun) return { json: { ok: wanted <= fit, wanted, fit, limits }, text: forecast };
+  reporter.say(forecast);
+  if (wanted > fit && !args.force) {
+    throw hostLacks(
+      'The class does not fit.',
+      'Try --pairs, or a smaller --lab such as single-node. --force goes ahead all the same.',
+    );
+  }
+
+  for (const { lab } of replaces?.seats ?? []) if (await readRecord(lab)) await setRecordAside(lab);
+  await writeSeating(seating);
+  const result = await onSeats(seatsNamed(seating, args.seat), args, 'Bring up', (seat, progress) =>
+    raiseSeat(seating, seat, progress),
+  );
+  const again =
+    result.exitCode === 0 ? '' : " The same command tries the others again, and each seat's lab.log has its story.";
+  return {
+    ...result,
+    json: { ...result.json, fit, handouts: seating.handouts, listen: seating.listen },
+    text: `${result.text}${again}\nGive each student their own folder from ${seating.handouts}. The seats listen on ${seating.listen}.`,
+  };
+}
+
+export async function breakAll(args: Arguments): Promise<Result> {
+  const seating = await requireSeating();
+  const course = parseCourse(seating.course);
+  const lesson = await lessonFor(course, args.exercise ?? '');
+  const result = await onSeats(seatsNamed(seating, args.seat), args, 'Break', (seat, progress) =>
+    breakSeat(seating, seat, lesson, paperFor(course, lesson), progress),
+  );
+  return { ...result, text: `${result.text} Students find the exercise in exercise.txt on cp1.` };
+}
+
+export async function grade(args: Arguments): Promise<Result> {
+  const result = await onSeats(seatsNamed(await requireSeating(), args.seat), args, 'Grade', gradeSeat);
+  return { ...result, text: `${result.text} \`lab class report\` has every exercise so far.` };
+}
+
+/** On a student's computer there are no seats, and it is their own exercise that is meant. */
+export async function reset(args: Arguments): Promise<Result> {
+  const seating = await readSeating();
+  if (args.mine || !seating?.seats.some(({ lab }) => labExists(lab))) return resetOwn(args);
+  const course = parseCourse(seating.course);
+  return onSeats(seatsNamed(seating, args.seat), args, 'Reset', async (seat, progress) => {
+    const current = (await readRecord(seat.lab))?.current;
+    if (current === undefined || args.healthy) return healSeat(seating, seat, progress);
+    const lesson = await lessonFor(course, current);
+    return breakSeat(seating, seat, lesson, paperFor(course, lesson), progress, true);
+  });
+}
+
+export async function destroy(args: Arguments): Promise<Result> {
+  const seating = await requireSeating();
+  const seats = seatsNamed(seating, args.seat);
+  if (!args.yes && !(await agreesToDestroy(count(seats.length, 'seat'))))
+    return { json: { ok: false, seats: [] }, text: 'The seats were kept.' };
+  const result = await onSeats(seats, args, 'Destroy', (seat, progress) => destroySeat(seating, seat, progress));
+  return { ...result, text: `${result.text} The grades are kept for \`lab class report\`.` };
+}
+
+function paperFor(course: Course, lesson: Lesson): (lab: Lab) => Promise<string> {
+  return async (lab) => {
+    const { goal, commands } = await brief(lab, lesson);
+    // These students have no lab command.
+    const onNodes = commands.filter(({ on }) => on !== 'host');
+    const posts = (await briefingOn(lab))?.posts ?? [];
+    return `${[lessonHeading(course, lesson), showBriefing({ goal, commands: onNodes }), showPosts(posts)].join('\n\n')}\n`;
+  };
+}

@@ -1,0 +1,19 @@
+import { requireRunning } from '../../actions/exercise.js';
+import { pageActions } from '../../ui/actions.js';
+import { servePage } from '../../ui/server.js';
+import { Watch } from '../../ui/watch.js';
+import { type Arguments, wholeNumberOf } from '../options.js';
+import type { Result } from '../result.js';
+import { openLab } from '../with-lab.js';
+
+/** Returns once the page is served. The server keeps the process alive. */
+export async function ui(args: Arguments): Promise<Result> {
+  const port = wholeNumberOf(args.port, '--port');
+  const lab = await openLab(args);
+  await requireRunning(lab);
+  const { url } = await servePage(lab.name, pageActions(lab.name, new Watch(lab.name)), port);
+  return {
+    json: { ok: true, lab: lab.name, url },
+    text: `Open this in a browser on this computer:\n\n  ${url}\n\nCtrl-C ends it.`,
+  };
+}

@@ -1,0 +1,66 @@
+import { availableParallelism } from 'node:os';
+import type { SeatOutcome } from '../actions/seats.js';
+import type { Seat } from '../class/seating.js';
+import { nameOf } from '../class/student.js';
+import { labDir, withLabLock } from '../lab/state.js';
+import { asLabError, ExitCode } from '../support/errors.js';
+import type { Progress } from '../support/progress.js';
+import { redact } from '../support/redact.js';
+import { count, printable, table } from '../support/text.js';
+import { inLanes } from '../support/wait.js';
+import { LogFile } from './log-file.js';
+import { type Arguments, wholeNumberOf } from './options.js';
+import { Reporter } from './reporter.js';
+import type { Result } from './result.js';
+
+/** Does the work on each seat, a few at a time. A seat that fails is told of, and stops no other. */
+export async function onSeats(
+  seats: Seat[],
+  args: Arguments,
+  verb: string,
+  work: (seat: Seat, progress: Progress) => Promise<SeatOutcome>,
+): Promise<Required<Result>> {
+  const reporter = new Reporter();
+  // Forming one cluster keeps two processors busy.
+  const lanes = wholeNumberOf(args.atOnce, '--at-once') ?? Math.min(8, Math.ceil(availableParallelism() / 2));
+  const outcomes = await inLanes(lanes, seats, async (seat) => {
+    const log = new LogFile();
+    log.writeTo(labDir(seat.lab, 'lab.log'));
+    const outcome = await reporter
+      .step(`${verb} ${seat.lab}`, (note) => {
+        const progress = asOneLine(note, log.add);
+        return withLabLock(seat.lab, progress, () => work(seat, progress));
+      })
+      .catch((error: unknown) => {
+        const { message, advice } = asLabError(error);
+        log.add([message, ...advice].join('\n  '));
+        return { ok: false, detail: redact([message, ...advice.slice(-1)].join(' ')) };
+      });
+    return { seat: seat.lab, students: seat.students, ...outcome };
+  });
+
+  const good = outcomes.filter(({ ok }) => ok).length;
+  const rows = outcomes.map(({ seat, students, ok, detail }) =>
+    [seat, students.map(nameOf).join(', '), ok ? 'ok' : 'FAIL', detail].map((cell) =>
+      printable(cell).replace(/\s+/g, ' '),
+    ),
+  );
+  return {
+    exitCode: good === seats.length ? ExitCode.fine : ExitCode.failed,
+    json: { ok: good === seats.length, seats: outcomes },
+    text: `\n${table([['SEAT', 'STUDENTS', '', ''], ...rows])}\n\n${good} of ${count(seats.length, 'seat')} ok.`,
+  };
+}
+
+/** Thirty seats' steps would bury the screen, so each seat shows only its latest. Its log has all. */
+function asOneLine(note: (status: string) => void, log: (text: string) => void): Progress {
+  const say = (line: string): void => {
+    note(line);
+    log(line);
+  };
+  const step: Progress['step'] = (title, work) => {
+    say(title);
+    return work((status) => note(`${title}: ${status}`));
+  };
+  return { step, say, log };
+}

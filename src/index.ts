@@ -1,0 +1,33 @@
+// What the package exports. None of it boots anything, or reads or writes a file of the user's.
+import { parseLabFile } from './labfile/index.js';
+import { ProblemsError } from './labfile/problem.js';
+import { type Planned, planLab } from './plan/index.js';
+import type { ProviderName, SourceName } from './plan/plan.js';
+import { type RenderedFiles, renderLab } from './render/index.js';
+
+export type { Confidence, Evidence, Finding } from './causes/finding.js';
+export { type Explanation, explain } from './explain/explain.js';
+export type { Problem } from './labfile/problem.js';
+export type { Plan, PlannedNetwork, PlannedNode } from './plan/plan.js';
+export type { Planned, ProviderName, RenderedFiles, SourceName };
+export { ProblemsError };
+
+export interface Options {
+  /** What the text would be called as a file. It names the lab, and paths in the text start from its folder. */
+  file?: string;
+  /** Left out, the lab must suit every provider. */
+  provider?: ProviderName;
+  source?: SourceName;
+}
+
+/** The address plan for a lab file's text, with every problem in it. */
+export function plan(text: string, { file = 'lab.yaml', provider, source }: Options = {}): Planned {
+  return planLab(parseLabFile(text, file), { provider, source });
+}
+
+/** Every generated file, by its path. Throws a ProblemsError if the plan has problems. */
+export function render(text: string, options: Options = {}): RenderedFiles {
+  const planned = plan(text, options);
+  if (planned.problems.length > 0) throw new ProblemsError(planned.problems, options.file ?? 'lab.yaml');
+  return renderLab(planned.plan);
+}

@@ -1,0 +1,34 @@
+import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { packageFile } from '../support/paths.js';
+
+export const PROGRAM = 'lab';
+
+// dist/app holds the dependencies too.
+const CONTENTS = ['package.json', 'README.md', 'lab.schema.json', 'Vagrantfile.hbs', 'bin', 'dist/app'].concat([
+  'courses',
+  'docs',
+  'labs',
+  'scenarios',
+  'templates',
+]);
+const LAUNCHERS = {
+  lab: '#!/bin/sh\nexec node "$(dirname "$0")/bin/lab.cjs" "$@"\n',
+  'lab.cmd': '@node "%~dp0bin\\lab.cjs" %*\r\n',
+};
+
+/** A copy of this program that needs only Node. */
+export async function copyProgram(kitDir: string): Promise<void> {
+  const copy = path.resolve(kitDir, PROGRAM);
+  if (copy === path.resolve(packageFile())) return;
+  await rm(copy, { recursive: true, force: true });
+  for (const name of CONTENTS) await copyPlainly(packageFile(name), path.join(copy, name));
+  for (const [name, text] of Object.entries(LAUNCHERS)) await writeFile(path.join(copy, name), text, { mode: 0o755 });
+}
+
+/** Contents alone. FAT32 has no links, and refuses to be told a mode. */
+async function copyPlainly(from: string, to: string): Promise<void> {
+  await mkdir(path.dirname(to), { recursive: true });
+  if (!(await stat(from)).isDirectory()) return writeFile(to, await readFile(from));
+  for (const name of await readdir(from)) await copyPlainly(path.join(from, name), path.join(to, name));
+}
