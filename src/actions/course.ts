@@ -52,7 +52,7 @@ export async function enrol({ course: wanted, student, name, over }: Enrolment, 
     }
     // The teacher may have corrected the course since. An exercise that it no longer has keeps its attempt.
     const current = course.exercises.some((lesson) => lesson.id === earlier.current) ? earlier.current : undefined;
-    Object.assign(record, { current });
+    Object.assign(record, { current, excused: earlier.excused });
     Object.assign(record.result, { attempts, student: { id, name: name?.trim() ?? known.name } });
   }
   await writeRecord(record);

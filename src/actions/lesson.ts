@@ -1,10 +1,12 @@
 // What is done to one lab for a lesson, be it a student's own or a seat.
+
 import { allWell } from '../checks/index.js';
 import { type Course, type Lesson, scenariosOf } from '../class/course.js';
 import { drawFault } from '../class/draw.js';
 import { type ClassRecord, changeRecord, currentAttempt } from '../class/record.js';
 import { type Attempt, newAttempt, now } from '../class/result.js';
 import { nodesInDoubt } from '../grade/fingerprints.js';
+import { lookForShortcuts, SHORTCUTS } from '../grade/shortcuts.js';
 import { withConnections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import { readExercise } from '../scenarios/exercise.js';
@@ -107,7 +109,9 @@ export async function setFault(
 ): Promise<ClassRecord> {
   const { scenario, node } = drawFault(lesson, await scenariosOf(course, lesson), lab.plan, record.result.student.id);
   await breakLab(lab, scenario, { node }, progress);
+  const api = await lookForShortcuts({ lab });
   return changeRecord(record.key, (latest) => {
+    latest.excused = SHORTCUTS.filter(({ objection }) => api && objection(api, lab.plan)).map(({ id }) => id);
     const attempt = currentAttempt(latest);
     if (!attempt || attempt.outcome === 'repaired') return;
     const resets = attempt.resets + (attempt.broken ? 1 : 0);

@@ -17,6 +17,8 @@ const recordSchema = z.object({
   course: z.object({ file: z.string(), text: z.string() }),
   /** The id of the exercise at hand. */
   current: z.string().optional(),
+  /** Checks for a false repair that its fault fails by itself, as one does that keeps a node from joining. */
+  excused: z.array(z.string()).default([]),
   result: resultSchema,
 });
 
@@ -34,6 +36,7 @@ export function newRecord(key: string, { id, title, exercises, from }: Course, s
     version: 1,
     key,
     course: from,
+    excused: [],
     result: {
       format: 'lab-result',
       version: RESULT_VERSION,

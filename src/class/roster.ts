@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import { readBytes } from '../labfile/decode.js';
+import { readBytes, tidied } from '../labfile/decode.js';
 import { encodingOf } from '../support/encoding.js';
 import { badInput } from '../support/errors.js';
 import { printable } from '../support/text.js';
@@ -40,10 +40,10 @@ export async function readRoster(file: string): Promise<Roster> {
   if (text.includes('\0') || text.startsWith('PK\x03\x04')) {
     throw badInput(`${file} is a spreadsheet's own file, or no text at all.`, 'Save it as CSV.');
   }
-  return parseRoster(text, file);
+  return parseRoster(tidied(text), file);
 }
 
-export function parseRoster(text: string, file: string): Roster {
+function parseRoster(text: string, file: string): Roster {
   const readings = DELIMITERS.flatMap((delimiter) => {
     const rows = rowsOf(text, delimiter);
     return rows
@@ -98,7 +98,7 @@ function rowsOf(text: string, delimiter: string): { cells: string[]; line: numbe
       .replace(/^="(.*)"$/, '$1')
       .normalize();
   try {
-    parse(text.replace(/\r\n?/g, '\n'), {
+    parse(text, {
       delimiter,
       ltrim: delimiter !== '\t',
       relax_column_count: true,

@@ -9,9 +9,9 @@ export function fold(text: string): string {
   return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().replace(/\s+/g, ' ').trim();
 }
 
-/** A spreadsheet drops a number's leading zeros. */
+/** A spreadsheet drops a number's leading zeros, or adds decimals. */
 export function plainId(id: string): string {
-  return fold(id).replace(/^0+(?=\d+$)/, '');
+  return fold(id).replace(/^0*(\d+)(\.0+)?$/, '$1');
 }
 
 /** Who on the roster handed this in: by id, else by mail address, else by name. A guess between two is never made. */

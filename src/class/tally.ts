@@ -30,22 +30,25 @@ export function tallyFix(lab: Place): Promise<void> {
   return tally(lab, ({ fixes }) => ({ fixes: fixes + 1, outcome: 'fixed', ended: now() }));
 }
 
-/** `caught` are those among the failed checks that tell of a false repair. */
-export function tallyGrade(lab: Place, failed: CheckResult[], caught: CheckResult[]): Promise<void> {
-  return tally(lab, ({ grades, shortcuts }) => ({
-    grades: grades + 1,
-    obstacle: (caught[0] ?? failed[0])?.detail.slice(0, 500),
-    shortcuts: [...new Set([...shortcuts, ...caught.map(({ id }) => id)])],
-    isShortcut: caught.length > 0,
-    ...(failed.length === 0 && { outcome: 'repaired', ended: now() }),
-  }));
+/** `suspect` are those among the failed checks that look for a false repair. */
+export function tallyGrade(lab: Place, failed: CheckResult[], suspect: CheckResult[]): Promise<void> {
+  return tally(lab, ({ grades, shortcuts }, { excused }) => {
+    const caught = suspect.filter(({ id }) => !excused.includes(id));
+    return {
+      grades: grades + 1,
+      obstacle: (caught[0] ?? failed[0])?.detail.slice(0, 500),
+      shortcuts: [...new Set([...shortcuts, ...caught.map(({ id }) => id)])],
+      isShortcut: caught.length > 0,
+      ...(failed.length === 0 && { outcome: 'repaired', ended: now() }),
+    };
+  });
 }
 
-async function tally(lab: Place, changes: (attempt: Attempt) => Partial<Attempt>): Promise<void> {
+async function tally(lab: Place, changes: (attempt: Attempt, record: ClassRecord) => Partial<Attempt>): Promise<void> {
   const open = await openRecordOf(lab);
   if (!open) return;
   await changeRecord(open.key, (record) => {
     const attempt = currentAttempt(record);
-    if (attempt) Object.assign(attempt, changes(attempt));
+    if (attempt) Object.assign(attempt, changes(attempt, record));
   });
 }

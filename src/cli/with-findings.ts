@@ -19,7 +19,7 @@ export async function withFindings(
   const checks = await work().catch(async (error: unknown) => {
     const failure = asLabError(error);
     const diagnosis = failure.exitCode === ExitCode.failed ? await tryDiagnosis(lab, reporter, []) : undefined;
-    if (diagnosis?.findings.length) {
+    if (diagnosis?.findings.some(({ confidence }) => confidence !== 'note')) {
       failure.advice.push('', ...showDiagnosis({ ...diagnosis, unexplained: [], unseen: [] }).split('\n'));
       failure.fields = { findings: diagnosis.findings };
     }

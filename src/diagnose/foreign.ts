@@ -13,6 +13,7 @@ import { badInput, hostLacks } from '../support/errors.js';
 import { parseJson } from '../support/files.js';
 import { findProgram, runProgram } from '../support/programs.js';
 import { lastLines, listOf, shellCommand, shellQuote } from '../support/text.js';
+import { askedPatience } from '../support/wait.js';
 import { hostsIn } from './ssh-config.js';
 
 /** How to reach a cluster that lab did not make. */
@@ -27,7 +28,8 @@ export interface ForeignCluster {
 
 type Kubectl = (args: string[]) => Promise<string>;
 
-const SECONDS = 20;
+const patience = askedPatience() ?? 1;
+const seconds = (usual: number): number => Math.ceil(usual * patience);
 
 /** Goes through the user's own kubectl and ssh, which know their log-in plugins, agents and jump hosts. It only reads. */
 export async function collectForeignFacts(cluster: ForeignCluster): Promise<Facts> {
@@ -48,13 +50,13 @@ async function collect({ kubeconfig, sshConfig, host, probes = false }: ForeignC
   const shells = sshConfig === undefined ? new Map<string, Shell>() : await shellsOf(sshConfig, host);
   const kubectl = kubeconfig === undefined ? kubectlOnNode([...shells.values()]) : await kubectlOnHost(kubeconfig);
   // Only raw requests, for which kubectl neither asks for the API's catalogue nor keeps a cache of it.
-  const get = (url: string): Promise<string> => kubectl(['--request-timeout=5s', 'get', '--raw', url]);
+  const get = (url: string): Promise<string> => kubectl([`--request-timeout=${seconds(5)}s`, 'get', '--raw', url]);
   return collectFacts({
     list: async (url) => (parseJson(await get(url)) as { items?: never[] } | undefined)?.items ?? [],
     logOf: ({ namespace, name }) => get(`/api/v1/namespaces/${namespace}/pods/${name}/log?tailLines=30`),
     shells,
     sendsProbes: probes,
-    patience: 1,
+    patience,
   });
 }
 
@@ -83,7 +85,7 @@ async function shellsOf(sshConfig: string, wanted: string[] = []): Promise<Map<s
     throw badInput(`${sshConfig} names no host.`, 'It needs a line such as `Host node1` for each node.');
   if (stranger) throw badInput(`${sshConfig} has no host "${stranger}".`, `It has ${listOf(known)}.`);
   const program = required('ssh', 'Install the OpenSSH client.');
-  const options = ['-F', sshConfig, '-T', '-o', 'BatchMode=yes', '-o', 'ConnectTimeout=4'];
+  const options = ['-F', sshConfig, '-T', '-o', 'BatchMode=yes', '-o', `ConnectTimeout=${seconds(4)}`];
   const asRoot = `$([ "$(id -u)" = 0 ] || echo sudo -n) env PATH=${NODE_PATH} bash -c ${shellQuote(SCRIPT_FROM_INPUT)}`;
   const hosts = wanted.length > 0 ? wanted : known;
   return new Map(hosts.map((host) => [host, (input) => output(program, [...options, '--', host, asRoot], { input })]));
@@ -109,10 +111,12 @@ async function output(program: string, args: string[], options: Options = {}): P
   const { failed, timedOut, stdout, stderr } = await execa(program, args, {
     ...options,
     reject: false,
-    timeout: SECONDS * 1000,
+    timeout: seconds(20) * 1000,
   });
   if (!failed) return String(stdout);
   throw new Error(
-    timedOut ? `no answer within ${SECONDS} s` : (lastLines(String(stderr), 1)[0] ?? 'it failed without a word'),
+    timedOut
+      ? `no answer within ${seconds(20)} s; LAB_PATIENCE=4 waits longer`
+      : (lastLines(String(stderr), 1)[0] ?? 'it failed without a word'),
   );
 }

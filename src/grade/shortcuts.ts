@@ -73,7 +73,7 @@ export const SHORTCUTS: Shortcut[] = [
 ];
 
 /** Nothing where the API server does not answer. */
-export async function lookForShortcuts({ lab }: Stage): Promise<ApiFacts | undefined> {
+export async function lookForShortcuts({ lab }: Pick<Stage, 'lab'>): Promise<ApiFacts | undefined> {
   const api = await Api.open(lab);
   if (!api) return undefined;
   return readApiFacts((path) => api.list(path))

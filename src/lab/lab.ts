@@ -7,6 +7,7 @@ import type { Keys, MachineState, Machines, Provider } from '../providers/provid
 import type { SshTarget } from '../remote/connect.js';
 import { badInput } from '../support/errors.js';
 import { listOf } from '../support/text.js';
+import { askedPatience } from '../support/wait.js';
 import { firstServing } from './front.js';
 import { ensureKeys } from './keys.js';
 import { apiNodes, SSH_PORT } from './ports.js';
@@ -53,7 +54,7 @@ export class Lab {
 
   /** How many times the usual deadlines this lab gets. */
   get patience(): number {
-    return Number(process.env.LAB_PATIENCE) > 0 ? Number(process.env.LAB_PATIENCE) : this.state.patience;
+    return askedPatience() ?? this.state.patience;
   }
 
   get machines(): Machines {

@@ -26,7 +26,7 @@ export interface Layout {
 }
 
 const [MARGIN, GAP, PADDING, TOP] = [20, 22, 14, 76];
-const [NIC_WIDTH, LINE, BUS_GAP] = [164, 19, 52];
+const [NIC_WIDTH, LINE, BUS_GAP] = [172, 19, 52];
 const ROWS = ['pod', 'bridge', 'tunnel'] as const;
 
 export const centreOf = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });

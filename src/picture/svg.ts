@@ -41,7 +41,7 @@ function pathOf(
     const before = [...stops.values()].at(-1);
     if (!box && hop.isLastSeen && before) before.isLastSeen = true;
     if (!box) continue;
-    const stop = { x: box.x + box.width - 22, y: box.y + 6 };
+    const stop = { x: box.x + box.width - 13, y: box.y + 6 };
     const socket = box.socket ? [{ x: stop.x, y: box.socket.y }] : [];
     points.push(...(hop.direction === 'in' ? [...socket, stop] : [stop, ...socket]));
     stops.set(box, { ...stop, label: stops.get(box)?.label ?? String(index + 1), isLastSeen: hop.isLastSeen ?? false });

@@ -7,6 +7,7 @@ import type { BootedNode } from './await-boot.js';
 import { installOnFirst, installOnOthers } from './install.js';
 import { initCluster, joinCluster } from './kubeadm.js';
 import { leaveMark } from './marks.js';
+import { releaseOrphans } from './orphans.js';
 import type { Step } from './step.js';
 
 const STEPS: Step[] = [
@@ -23,6 +24,7 @@ const STEPS: Step[] = [
 /** Runs each step where it is not marked done, so that a formed node is never touched. Says whether any ran. */
 export async function formCluster(lab: Lab, booted: Map<string, BootedNode>, progress: Progress): Promise<boolean> {
   const { plan } = lab;
+  await releaseOrphans(lab, booted, progress);
   const bootedNode = (node: PlannedNode): BootedNode => booted.get(node.name) as BootedNode;
   const latestOnNode = new Map<PlannedNode, Promise<unknown>>();
   const finished = new Map<Step, Promise<unknown>>();
@@ -31,7 +33,9 @@ export async function formCluster(lab: Lab, booted: Map<string, BootedNode>, pro
     const { remote, marks } = bootedNode(node);
     const isRetry = marks.includes(`${step.id}.begun`);
     await leaveMark(remote, `${step.id}.begun`);
-    await step.run({ lab, plan, node, remote, firstControlPlane: bootedNode(plan.nodes[0]).remote, isRetry, note });
+    const first = bootedNode(plan.nodes[0]);
+    const wasFormed = first.marks.includes('init.done');
+    await step.run({ lab, plan, node, remote, firstControlPlane: first.remote, isRetry, wasFormed, note });
     await leaveMark(remote, `${step.id}.done`);
   };
 

@@ -1,3 +1,4 @@
+import { CNIS } from '../cni/index.js';
 import { ADMIN_CONF } from '../facts/view/machine.js';
 import type { Remote } from '../remote/remote.js';
 import { JOIN_PLACEHOLDERS, type JoinSecrets } from '../render/kubeadm.js';
@@ -10,6 +11,11 @@ export const KUBECTL = `kubectl --kubeconfig ${ADMIN_CONF}`;
 
 const KUBEADM_SECONDS = 300;
 const JOIN_CONFIG = '/run/lab-join.yaml';
+// kubeadm gives one of its first calls 10 s and no second try, whatever its configuration says. It has changed nothing by then.
+const JOIN = `until said=$(kubeadm join --config ${JOIN_CONFIG} 2>&1); do
+  echo "$said"; [[ $said == *'phase preflight'*Client.Timeout* ]] || exit 1
+done
+echo "$said"; rm ${JOIN_CONFIG}`;
 const SHARED_KEYS = '{ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{key,pub}';
 
 export const initCluster: Step = {
@@ -17,7 +23,7 @@ export const initCluster: Step = {
   title: 'Start the control plane (kubeadm init)',
   appliesTo: (node, plan) => !plan.bare && isFirstControlPlane(node, plan),
   async run(context) {
-    if (context.isRetry) await reset(context.remote);
+    if (context.isRetry) await reset(context);
     await runKubeadm(context, `kubeadm init --config ${KUBEADM_CONFIG} --skip-token-print`);
     await giveUserKubeconfig(context);
   },
@@ -32,15 +38,17 @@ export const joinCluster: Step = {
   inTurn: (node) => node.role === 'control-plane',
   async run(context) {
     const { node, remote, firstControlPlane } = context;
-    if (context.isRetry) {
-      await reset(remote);
+    if (context.isRetry) await reset(context);
+    if (context.isRetry || context.wasFormed) {
+      // It may have booted just now.
+      await firstControlPlane.run(`until ${KUBECTL} get --raw /readyz; do sleep 1; done`);
       await firstControlPlane.run(`${KUBECTL} delete node ${node.name} --ignore-not-found`);
     }
     if (node.role === 'control-plane') await copySharedKeys(firstControlPlane, remote);
     const { token, caCertHash } = await inviteNode(firstControlPlane, context.plan.api.port);
     const edits = `s/"${JOIN_PLACEHOLDERS.token}"/${token}/\ns/${JOIN_PLACEHOLDERS.caCertHash}/${caCertHash}/\n`;
     await remote.run(`umask 077; sed -f - ${KUBEADM_CONFIG} >${JOIN_CONFIG}`, { input: edits });
-    await runKubeadm(context, `kubeadm join --config ${JOIN_CONFIG}\nrm ${JOIN_CONFIG}`);
+    await runKubeadm(context, JOIN);
     if (node.role === 'control-plane') await giveUserKubeconfig(context);
   },
 };
@@ -53,8 +61,17 @@ async function runKubeadm({ lab, node, remote }: StepContext, script: string): P
 }
 
 /** kubeadm cannot go on from half-way, and the one that was cut off may still be running. */
-async function reset(remote: Remote): Promise<void> {
-  await remote.run('pkill -x kubeadm || true\nkubeadm reset --force', { seconds: KUBEADM_SECONDS });
+async function reset({ plan, remote }: StepContext): Promise<void> {
+  const { service, readyFile } = CNIS[plan.cni];
+  const script = [
+    'pkill -x kubeadm || true',
+    'kubeadm reset --force',
+    // The node may get another share of the pod range this time.
+    ...(service ? [`systemctl stop ${service.name}`] : []),
+    `rm -rf /etc/cni/net.d/* /run/cni/networks /var/lib/cni ${readyFile ?? ''}`,
+    'ip link delete cni0 || true',
+  ];
+  await remote.run(script.join('\n'), { seconds: KUBEADM_SECONDS });
 }
 
 /** A short-lived token made just now, so that a join a day later works too. */

@@ -25,6 +25,8 @@ export interface StepContext {
   firstControlPlane: Remote;
   /** An earlier run began this step here and did not finish it. */
   isRetry: boolean;
+  /** The cluster is from an earlier run, and may remember a machine that had this node's name. */
+  wasFormed: boolean;
   note: Note;
 }
 

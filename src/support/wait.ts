@@ -55,3 +55,8 @@ export async function inLanes<Item, Result>(
   await allFinished(Array.from({ length: lanes }, lane));
   return results;
 }
+
+/** The factor on every deadline that the user has asked for, if any. */
+export function askedPatience(): number | undefined {
+  return Number(process.env.LAB_PATIENCE) > 0 ? Number(process.env.LAB_PATIENCE) : undefined;
+}

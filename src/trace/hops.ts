@@ -5,8 +5,8 @@ import type { Sighting } from './pcap.js';
 export interface Hop {
   leg: 'request' | 'answer';
   node: string;
-  /** A route and a translation are what was seen to happen between two devices. */
-  kind: Device['kind'] | 'route' | 'translation';
+  /** A route, a translation and a loop are what was seen to happen between two devices. */
+  kind: Device['kind'] | 'route' | 'translation' | 'loop';
   device?: string;
   direction?: 'in' | 'out';
   from: string;
@@ -32,11 +32,16 @@ export interface Setting {
 
 export function hopsOf(reports: NodeReport[], leg: Hop['leg'], { dialled, nameOf }: Setting): Hop[] {
   const hops: Hop[] = [];
+  const passed = new Set<string>();
   let before: Pick<Sighting, 'from' | 'to'> | undefined;
   for (const { report, sightings } of visitsOf(reports, leg)) {
     for (const [index, sighting] of sightings.entries()) {
       const { from, to, tunnel, isOutgoing } = sighting;
       const common = { leg, node: report.node, from, to };
+      const place = JSON.stringify([report.node, sighting.device, isOutgoing, from, to, tunnel]);
+      if (passed.has(place))
+        return [...hops, { ...common, kind: 'loop', detail: 'and round again, until its TTL runs out' }];
+      passed.add(place);
       const change = changeIn(before ?? { from, to: leg === 'request' ? dialled : to }, sighting);
       if (change) hops.push({ ...common, kind: 'translation', detail: change });
       const earlier = sightings[index - 1];

@@ -13,8 +13,11 @@ export function judge({ reports, isConnected, unseen }: Observation, sender: str
   const hops = [...request, ...answer];
   if (isConnected) return { outcome: 'connected', summary: 'The connection was made.', hops };
 
-  const refusal = reports.flatMap(({ sightings }) => sightings).find(({ kind }) => kind === 'reset' || kind === 'icmp');
-  const last = (refusal ? request : hops).at(-1);
+  // A packet that circles ends in an ICMP error too, which is no refusal.
+  const isLoop = request.at(-1)?.kind === 'loop';
+  const refusal =
+    !isLoop && reports.flatMap(({ sightings }) => sightings).find(({ kind }) => kind === 'reset' || kind === 'icmp');
+  const last = (refusal || isLoop ? request : hops).findLast(({ device }) => device);
   if (last) last.isLastSeen = true;
   if (refusal) {
     const how =
@@ -25,9 +28,15 @@ export function judge({ reports, isConnected, unseen }: Observation, sender: str
   }
   const blind = unseen.length > 0 ? ` Nothing could be seen on ${listOf(unseen.map(({ node }) => node))}.` : '';
   const summary = last
-    ? `The ${last.leg} was last seen on ${last.node}, ${last.direction === 'in' ? 'coming in on' : 'going out of'} ${last.device}. ${fateAfter(last, sender, setting)}`
+    ? `The ${last.leg} was last seen on ${last.node}, ${last.direction === 'in' ? 'coming in on' : 'going out of'} ${last.device}. ${isLoop ? circling(request, last) : fateAfter(last, sender, setting)}`
     : `The request was seen on no device: ${sender} dropped it, or has no route or no neighbour for it.`;
-  return { outcome: answer.length > 0 ? 'answer-lost' : 'request-lost', summary: `${summary}${blind}`, hops };
+  return { outcome: last?.leg === 'answer' ? 'answer-lost' : 'request-lost', summary: `${summary}${blind}`, hops };
+}
+
+function circling(request: Hop[], last: Hop): string {
+  const before = request[request.indexOf(last) - 1];
+  const isOwnTunnel = last.kind === 'tunnel' && before?.node === last.node && before.device === last.device;
+  return `${isOwnTunnel ? `The tunnel leads back to ${last.node} itself` : 'The routes lead back here'}, so it goes round in a circle.`;
 }
 
 function fateAfter(

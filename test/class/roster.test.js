@@ -22,6 +22,7 @@ for (const [form, content] of Object.entries({
   'semicolons, a BOM and CRLF': `\ufeff${PLAIN.replaceAll(',', ';').replaceAll('\n', '\r\n')}`,
   'tabs in UTF-16': Buffer.from(`\ufeff${PLAIN.replaceAll(',', '\t')}`, 'utf16le'),
   'Windows-1252': Buffer.from(PLAIN.replace('Š', '\x8a'), 'latin1'),
+  "a chat's code fence": `\`\`\`csv\n${PLAIN}\`\`\`\n`,
   'decomposed accents': PLAIN.normalize('NFD'),
   "an old Mac's line ends": PLAIN.replaceAll('\n', '\r'),
   'title rows and empty ones': `sep=;\nNetworks, spring term;;\nName;Networks;\n;;\n${PLAIN.replaceAll(',', ';')};;\n`,
@@ -76,5 +77,6 @@ test('a student is found however they typed their id, and never by a guess', (t)
     [found('007'), found(' ab12'), found('ZS'), found('zs@example.edu'), found('x', 'zoe simek')],
     ['7', 'AB12', '7', '7', '7'],
   );
+  t.is(found('7.0'), '7');
   t.deepEqual([found('x', 'Same Name'), found('x')], [undefined, undefined]);
 });

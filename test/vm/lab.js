@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { retryUntil } from '../../dist/support/wait.js';
 
-const BIN = join(import.meta.dirname, '../../bin/lab.cjs');
+export const BIN = join(import.meta.dirname, '../../bin/lab.cjs');
 
 export const lab = (...args) => execa(process.execPath, [BIN, ...args], { stdin: 'ignore' });
 

@@ -1,8 +1,9 @@
 // What a lab goes through, whichever VM provider it is on.
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
-import { assertCloudInitClean, assertConfigured, lab, listeners, nodeFacts, oneNodeLab, onNode } from './lab.js';
+import { assertCloudInitClean, assertConfigured, BIN, lab, listeners, nodeFacts, oneNodeLab, onNode } from './lab.js';
 
 export function testFirstBoot(provider) {
   test("up makes a box of the vendor's image, and boots a node with two NICs and a grown root", async (t) => {
@@ -33,6 +34,15 @@ export function testFirstBoot(provider) {
     const vagrant = execa({ cwd: join(process.env.LAB_HOME, 'labs', provider), stdin: 'ignore' });
     t.regex((await vagrant`vagrant status`).stdout, new RegExp(`cp1 +running \\(${provider}\\)`));
     t.is((await vagrant`vagrant ssh cp1 --no-tty -c ${'uname -n'}`).stdout, 'cp1');
+  });
+
+  test('`diagnose --vagrant` reads the machines of such a project', async (t) => {
+    const [folder, saved] = [join(process.env.LAB_HOME, 'labs', provider), join(process.env.RIG_DIR, 'facts.json')];
+    // It finds no cluster there, and says so with its status.
+    await t.throwsAsync(
+      execa('env', ['LAB_PATIENCE=10', process.execPath, BIN, 'diagnose', '--vagrant', folder, '--save', saved]),
+    );
+    t.regex(JSON.stringify(JSON.parse(await readFile(saved, 'utf8')).machines), /192\.168\.56\.11/);
   });
 }
 

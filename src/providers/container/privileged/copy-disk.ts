@@ -1,4 +1,4 @@
-import { copyFile, mkdir, readdir, rm } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { runProgram } from '../../../support/programs.js';
 
@@ -13,8 +13,9 @@ export async function copyDisk(original: string, copy: string): Promise<void> {
   await mkdir(copy, { recursive: true });
   const others = (await readdir(original)).filter((name) => name !== STORE);
   await runProgram([...COPY, '--reflink=auto', `--target-directory=${copy}`, '--', ...others], { cwd: original });
-  await runProgram([...COPY, '--link', '--', STORE, path.join(copy, STORE)], { cwd: original });
-  await unshareDatabases(path.join(original, STORE), path.join(copy, STORE));
+  const canLink = (await stat(original)).dev === (await stat(copy)).dev;
+  await runProgram([...COPY, ...(canLink ? ['--link'] : []), '--', STORE, path.join(copy, STORE)], { cwd: original });
+  if (canLink) await unshareDatabases(path.join(original, STORE), path.join(copy, STORE));
 }
 
 async function unshareDatabases(original: string, copy: string): Promise<void> {
