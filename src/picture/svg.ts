@@ -44,7 +44,9 @@ function pathOf(
     const stop = { x: box.x + box.width - 13, y: box.y + 6 };
     const socket = box.socket ? [{ x: stop.x, y: box.socket.y }] : [];
     points.push(...(hop.direction === 'in' ? [...socket, stop] : [stop, ...socket]));
-    stops.set(box, { ...stop, label: stops.get(box)?.label ?? String(index + 1), isLastSeen: hop.isLastSeen ?? false });
+    const { isLastSeen = false } = hop;
+    const first = isLastSeen ? undefined : stops.get(box);
+    stops.set(box, first ?? { ...stop, label: String(index + 1), isLastSeen });
   }
   return { points: points.map(({ x, y }) => `${x},${y}`).join(' '), stops: [...stops.values()] };
 }

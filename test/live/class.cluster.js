@@ -95,6 +95,7 @@ unless(
   ...reasons,
   lacking('chromium'),
 )('the page follows the lab from healthy to broken and back', async (t) => {
+  await succeed(t, 'up', 'vxlan-3node', '--source', stick);
   const { page, server, troubles, photograph } = await openUi(t, lab);
   const shows = (selector, hasText) => page.locator(selector, { hasText }).waitFor();
   await shows('#matrix', '9 of 9 work');
@@ -110,6 +111,7 @@ unless(
   t.deepEqual(await page.locator('#cell-w1-w1, #cell-w1-w2').allTextContents(), ['✓ ok', '✗ FAIL']);
   await page.click('#cell-w1-w2');
   await shows('#trace', 'The request was last seen on w1');
+  t.regex(await page.textContent('#trace'), /The tunnel leads back to w1 itself/);
   t.is(await page.locator('#last-seen').count(), 1);
   await page.click('#hint');
   await shows('#exercise', 'Traffic within a node never enters the tunnel');
