@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import test from 'ava';
 import { extract } from 'tar';
 import { boxOf } from '../../../dist/boxes/catalog.js';
+import { boxFilePart } from '../../../dist/boxes/file.js';
+import { ensurePart } from '../../../dist/cache/part.js';
 import { wrapForLibvirt } from '../../../dist/providers/libvirt/wrap.js';
 import { ensureBox } from '../../../dist/providers/vagrant/box.js';
 import { hashFile } from '../../../dist/support/files.js';
@@ -56,6 +58,16 @@ test.serial('a box that is in the cache needs no server', async (t) => {
   const first = await addBox({ os: 'debian' });
   process.env.LAB_MIRRORS = '';
   t.deepEqual(await addBox({ os: 'debian' }), first);
+});
+
+test.serial("a kit's copy of the vendor's image becomes a box with no server", async (t) => {
+  const { dir, disk } = await newStage(t);
+  const { name, file } = boxOf({ os: 'debian', provider: 'libvirt' }, 'amd64');
+  await ensurePart(boxFilePart(name, file, 'amd64', true), silentProgress);
+  process.env.LAB_MIRRORS = '';
+  const [, add] = await addBox({ os: 'debian' });
+  await extract({ file: add.at(-1), cwd: dir });
+  t.deepEqual(await readFile(join(dir, 'box.img')), await readFile(disk));
 });
 
 test.serial('a box that Vagrant has is not added again', async (t) => {
