@@ -14,7 +14,7 @@ import { namesIn } from '../support/files.js';
 import { packageFile } from '../support/paths.js';
 import { listOf } from '../support/text.js';
 
-export const USUAL_COURSE = 'networking';
+const USUAL_COURSE = 'networking';
 
 const MOST_BYTES = 256 * 1024;
 const FORMAT = { kind: 'a course', advice: 'docs/teaching.md has an example of every key', defaults: {} };

@@ -20,7 +20,7 @@ interface Piece {
   size: number;
 }
 
-export function* piecesOf({ sha256, size }: KitFile, pieceBytes: number): Generator<Piece> {
+function* piecesOf({ sha256, size }: KitFile, pieceBytes: number): Generator<Piece> {
   for (let start = 0; start < size; start += pieceBytes) {
     yield { name: `${DATA}/${sha256}.${start / pieceBytes}`, start, size: Math.min(pieceBytes, size - start) };
   }

@@ -29,7 +29,7 @@ const [MARGIN, GAP, PADDING, TOP] = [20, 22, 14, 76];
 const [NIC_WIDTH, LINE, BUS_GAP] = [172, 19, 52];
 const ROWS = ['pod', 'bridge', 'tunnel'] as const;
 
-export const centreOf = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });
+const centreOf = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });
 
 /** A column for each node, from its pods down to its NICs, and below them a line for each network. */
 export function layOut({ nodes, networks }: Picture): Layout {

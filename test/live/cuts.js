@@ -23,7 +23,8 @@ export const CUTS = {
   },
   'the bridge has no hairpin': { node: 'w1', cut: hairpins('off'), mend: hairpins('on'), fails: ['hairpin'] },
   'NodePorts are blocked': {
-    ...dropping('w1', 'prerouting', 'tcp dport 30000-32767 tcp flags syn'),
+    // Not the answers to masqueraded connections, whose random ports can lie in that range too.
+    ...dropping('w1', 'prerouting', 'tcp dport 30000-32767 tcp flags & (syn|ack) == syn'),
     fails: ['node-port'],
   },
   "pods cannot dial the API's service address": {
