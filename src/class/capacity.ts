@@ -12,7 +12,7 @@ export interface Limit {
 }
 
 const KEPT_FOR_THE_HOST = 2 ** 30;
-// Clusters at rest, as docs/verified.md measures them, with room for a student's commands. A VM adds its own kernel.
+// Twelve container nodes at rest take a good half of a core. The figure for VMs is an estimate.
 const NODES_PER_CORE = { container: 12, vm: 4 };
 
 /** How many seats with this plan the host can hold, by each thing that could run out. The tightest comes first. */
