@@ -1,0 +1,55 @@
+// The steps of kubeadm's documentation, one after another and one node after another, on the nodes that lab boots.
+// node scripts/bench/baseline.js NAME [floor]
+// With `floor`, one node is prepared and only its `kubeadm init` is timed. Prints the seconds.
+import { createLab } from '../../dist/actions/create.js';
+import { imageFile } from '../../dist/bundle/source.js';
+import { allWell, checkCluster } from '../../dist/checks/index.js';
+import { withConnections } from '../../dist/lab/connections.js';
+import { refreshKubeconfig } from '../../dist/lab/kubeconfig.js';
+import { chooseForwards } from '../../dist/lab/ports.js';
+import { parseLabFile } from '../../dist/labfile/index.js';
+import { JOIN_PLACEHOLDERS } from '../../dist/render/kubeadm.js';
+import { awaitBoot } from '../../dist/steps/await-boot.js';
+import { silentProgress } from '../../dist/support/progress.js';
+
+const [name, mode] = process.argv.slice(2);
+const file = parseLabFile(`cni: vxlan\nworkers: ${mode === 'floor' ? 0 : 2}`, name);
+const lab = await createLab({ file, provider: 'container', source: 'packages', offline: true }, silentProgress);
+await lab.update({ forwards: await chooseForwards(lab.plan, []) });
+await lab.provider.start(lab.machines, silentProgress);
+
+await withConnections(lab, silentProgress.log, async (connections) => {
+  const booted = await awaitBoot(lab, connections, silentProgress);
+  const on = (node, script) =>
+    booted.get(node.name).remote.run(`export KUBECONFIG=/etc/kubernetes/admin.conf\n${script}`, { seconds: 600 });
+  const [first, ...workers] = lab.plan.nodes;
+
+  for (const node of lab.plan.nodes) {
+    await on(node, 'cd /opt/lab/bundle; install -t /usr/local/bin bin/*; install -D -t /opt/cni/bin cni/*');
+    await on(node, 'mkdir -p /etc/cni/net.d /etc/kubernetes/manifests; systemctl enable --now containerd kubelet');
+    for (const image of lab.plan.images.filter(({ controlPlaneOnly }) => node === first || !controlPlaneOnly)) {
+      await on(
+        node,
+        `ctr -n k8s.io images import --local --index-name ${image.reference} /opt/lab/bundle/${imageFile(image)}`,
+      );
+    }
+  }
+  const prepared = performance.now();
+  const printed = await on(first, 'kubeadm init --config /etc/lab/kubeadm.yaml');
+  if (mode === 'floor') return console.log((performance.now() - prepared) / 1000);
+
+  await on(first, "kubectl -n kube-system get configmap coredns -o yaml | sed '/^ *disable /d' | kubectl replace -f -");
+  await on(first, 'kubectl apply -f /etc/lab/cni.yaml; systemctl enable --now lab-vxlan');
+  const [, token, hash] = /--token (\S+)[\s\S]*?(sha256:\w+)/.exec(printed);
+  for (const node of workers) {
+    await on(
+      node,
+      `sed -i 's/"${JOIN_PLACEHOLDERS.token}"/${token}/; s/${JOIN_PLACEHOLDERS.caCertHash}/${hash}/' /etc/lab/kubeadm.yaml`,
+    );
+    await on(node, 'kubeadm join --config /etc/lab/kubeadm.yaml; systemctl enable --now lab-vxlan');
+  }
+  await refreshKubeconfig(lab, booted.get(first.name).remote);
+  const checks = await checkCluster(lab, connections, { seconds: 180, note: () => {} });
+  if (!allWell(checks)) throw new Error(JSON.stringify(checks));
+  console.log(performance.now() / 1000);
+});
