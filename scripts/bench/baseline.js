@@ -16,12 +16,13 @@ const [name, mode] = process.argv.slice(2);
 const file = parseLabFile(`cni: vxlan\nworkers: ${mode === 'floor' ? 0 : 2}`, name);
 const lab = await createLab({ file, provider: 'container', source: 'packages', offline: true }, silentProgress);
 await lab.update({ forwards: await chooseForwards(lab.plan, []) });
-await lab.provider.start(lab.machines, silentProgress);
+// Told of no images, the provider makes the nodes without the ones that lab has kept unpacked.
+await lab.provider.start({ ...lab.machines, plan: { ...lab.plan, images: [] } }, silentProgress);
 
 await withConnections(lab, silentProgress.log, async (connections) => {
-  const booted = await awaitBoot(lab, connections, silentProgress);
-  const on = (node, script) =>
-    booted.get(node.name).remote.run(`export KUBECONFIG=/etc/kubernetes/admin.conf\n${script}`, { seconds: 600 });
+  await awaitBoot(lab, connections, silentProgress).all;
+  const on = async (node, script) =>
+    (await connections.to(node.name)).run(`export KUBECONFIG=/etc/kubernetes/admin.conf\n${script}`, { seconds: 600 });
   const [first, ...workers] = lab.plan.nodes;
 
   for (const node of lab.plan.nodes) {
@@ -34,6 +35,8 @@ await withConnections(lab, silentProgress.log, async (connections) => {
       );
     }
   }
+  // The documentation leaves the controller manager's rate of calls as it is.
+  await on(first, "sed -i '/name: kube-api-/,+1d' /etc/lab/kubeadm.yaml");
   const prepared = performance.now();
   const printed = await on(first, 'kubeadm init --config /etc/lab/kubeadm.yaml');
   if (mode === 'floor') return console.log((performance.now() - prepared) / 1000);
@@ -48,7 +51,7 @@ await withConnections(lab, silentProgress.log, async (connections) => {
     );
     await on(node, 'kubeadm join --config /etc/lab/kubeadm.yaml; systemctl enable --now lab-vxlan');
   }
-  await refreshKubeconfig(lab, booted.get(first.name).remote);
+  await refreshKubeconfig(lab, await connections.to(first.name));
   const checks = await checkCluster(lab, connections, { seconds: 180, note: () => {} });
   if (!allWell(checks)) throw new Error(JSON.stringify(checks));
   console.log(performance.now() / 1000);

@@ -8,10 +8,10 @@ import { chooseForwards } from '../lab/ports.js';
 import { awaitBoot } from '../steps/await-boot.js';
 import { formCluster } from '../steps/index.js';
 import type { Progress } from '../support/progress.js';
-import { CHECK_SECONDS } from './check.js';
 
 const SECONDS_AFTER_FORMING = 120;
 const SECONDS_AFTER_REBOOT = 60;
+const SECONDS_WHILE_RUNNING = 16;
 
 /** Takes a lab from wherever it stands to a checked cluster. */
 export async function bringUp(lab: Lab, progress: Progress, machinesOnly = false): Promise<CheckResult[]> {
@@ -24,15 +24,16 @@ export async function bringUp(lab: Lab, progress: Progress, machinesOnly = false
   await lab.provider.start(lab.machines, progress);
 
   return withConnections(lab, progress.log, async (connections) => {
-    const booted = await awaitBoot(lab, connections, progress);
-    if (machinesOnly) return withoutApi(lab.plan, 'skipped', 'only the machines were asked for');
-    const hasChanged = await formCluster(lab, booted, progress);
+    const booting = awaitBoot(lab, connections, progress);
+    if (machinesOnly)
+      return booting.all.then(() => withoutApi(lab.plan, 'skipped', 'only the machines were asked for'));
+    const hasChanged = await formCluster(lab, booting, progress);
     await refreshKubeconfig(lab, await connections.to(lab.front));
     const unfinished = await leftToTheUser(lab, connections);
     if (unfinished) return withoutApi(lab.plan, 'skipped', unfinished);
 
     const wasRunning = states.every((state) => state === 'running');
-    const seconds = hasChanged ? SECONDS_AFTER_FORMING : wasRunning ? CHECK_SECONDS * 2 : SECONDS_AFTER_REBOOT;
+    const seconds = hasChanged ? SECONDS_AFTER_FORMING : wasRunning ? SECONDS_WHILE_RUNNING : SECONDS_AFTER_REBOOT;
     return progress.step('Check the cluster', (note) => checkCluster(lab, connections, { seconds, note }));
   });
 }

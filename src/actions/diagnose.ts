@@ -7,8 +7,8 @@ import type { Lab } from '../lab/lab.js';
 import type { Progress } from '../support/progress.js';
 import { requireRunning } from './exercise.js';
 
-/** `checks` are those that have just been made, if any. */
-export function examineLab(lab: Lab, progress: Progress, checks?: CheckResult[]): Promise<Facts> {
+/** `checks` are those that are being made anyway, if any. */
+export function examineLab(lab: Lab, progress: Progress, checks?: Promise<CheckResult[]>): Promise<Facts> {
   return progress.step('Collect facts', () =>
     withConnections(lab, progress.log, async (connections) => {
       // All are dialled at once, so that the waits for nodes that are down overlap.

@@ -15,7 +15,7 @@ export class Api {
   private constructor(
     private readonly url: string,
     private readonly agent: Agent,
-    private readonly seconds: number,
+    private readonly lab: Pick<Lab, 'patience'>,
   ) {}
 
   /** Nothing where the lab has no kubeconfig yet. */
@@ -31,7 +31,7 @@ export class Api {
     ].map((data) => Buffer.from(data, 'base64'));
     // On a slow host the handshake is the dearest part, so connections are kept.
     const agent = new Agent({ ca, cert, key, servername: 'kubernetes', keepAlive: true, maxSockets: 4 });
-    return new Api(lab.apiUrl, agent, USUAL_SECONDS * lab.patience);
+    return new Api(lab.apiUrl, agent, lab);
   }
 
   async list<T>(path: string): Promise<T[]> {
@@ -55,14 +55,15 @@ export class Api {
 
   private async call(method: string, path: string, body?: unknown): Promise<unknown> {
     const headers = body === undefined ? {} : { 'content-type': 'application/apply-patch+yaml' };
+    const seconds = USUAL_SECONDS * this.lab.patience;
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       // The time counts from when the call has a connection, and not while it waits its turn for one.
       const call = request(
         `${this.url}${path}`,
-        { method, headers, agent: this.agent, timeout: this.seconds * 1000 },
+        { method, headers, agent: this.agent, timeout: seconds * 1000 },
         resolve,
       );
-      call.on('timeout', () => call.destroy(new Error(`no answer within ${this.seconds} s`)));
+      call.on('timeout', () => call.destroy(new Error(`no answer within ${seconds} s`)));
       call.on('error', reject).end(JSON.stringify(body));
     });
     const { statusCode = 0 } = response;

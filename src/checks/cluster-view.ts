@@ -59,11 +59,14 @@ export async function viewCluster(api: Api, plan: Plan, run: string, connections
   };
 }
 
-/** Whether the cluster has finished starting, as far as the API server can tell. */
+/** Whether all that traffic needs has started, as far as the API server can tell. */
 export function hasSettled({ nodes, dnsPods }: ClusterView): boolean {
-  return (
-    nodes.every((node) => isReady(node.registered) && node.probe && node.newcomer.hasStarted) && dnsPods.some(isReady)
-  );
+  return nodes.every((node) => isReady(node.registered) && node.probe) && dnsPods.some(isReady);
+}
+
+/** Whether some node is still at work on a pod that `hasStarted` asks about, and has met no trouble so far. */
+export function isStarting({ nodes }: ClusterView, hasStarted: (node: NodeView) => unknown): boolean {
+  return nodes.some((node) => isReady(node.registered) && !node.newcomer.trouble && !hasStarted(node));
 }
 
 export function runningProbe({ metadata, status }: Pod): NonNullable<NodeView['probe']>[] {

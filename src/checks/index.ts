@@ -1,21 +1,19 @@
-import { randomBytes } from 'node:crypto';
 import type { Connections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import type { Plan } from '../plan/plan.js';
-import { messageOf } from '../support/errors.js';
+import { slownessOf } from '../remote/slowness.js';
 import type { Note } from '../support/progress.js';
 import { pauseMs, retryUntil } from '../support/wait.js';
 import { Api } from './api.js';
 import type { Check, CheckResult, CheckStatus } from './check.js';
-import { type ClusterView, hasSettled, viewCluster } from './cluster-view.js';
+import { viewCluster } from './cluster-view.js';
 import { dnsOverTcp, dnsOverUdp } from './dns-checks.js';
 import { IPV6_CHECKS } from './ipv6-checks.js';
 import { exec, logs, newPods, nodeAddresses, nodesReady, tunnelEndpoints } from './node-checks.js';
-import { isReady } from './objects.js';
 import { networkPolicy } from './policy-check.js';
-import { ensureProbes, removeNewcomers, startNewcomers } from './probes.js';
 import { runRound } from './round.js';
 import { apiFromHosts, apiFromPods, clusterIp, hairpin, largePayload, nodePort, podToPod } from './traffic-checks.js';
+import { Watcher } from './watcher.js';
 
 const CHECKS: Check[] = [
   ...[nodesReady, nodeAddresses, tunnelEndpoints, newPods],
@@ -28,50 +26,47 @@ const checksOf = (plan: Plan): Check[] => CHECKS.filter((check) => check.belongs
 const API_ANSWERS: CheckResult = { id: 'api', status: 'pass', detail: 'the API server answers' };
 const REQUEST_SECONDS = 2;
 
+/** What a round takes where its requests time out. */
+export const ROUND_SECONDS = 4;
+
 export interface CheckOptions {
   /** How long the cluster may take to come right. A healthy one is not kept waiting. */
   seconds: number;
   note: Note;
+  /** Hears when the first round has failed. At least one more follows. */
+  onDoubt?(): void;
 }
 
 export async function checkCluster(lab: Lab, connections: Connections, options: CheckOptions): Promise<CheckResult[]> {
   const api = await Api.open(lab);
   if (!api)
     return withoutApi(lab.plan, 'fail', `there is no cluster: kubeadm has not run on ${lab.plan.nodes[0].name}`);
-  const run = randomBytes(3).toString('hex');
-  const end = performance.now() + options.seconds * lab.patience * 1000;
-  const timeLeft = (): { seconds: number; everyMs: number } => ({
-    seconds: (end - performance.now()) / 1000,
-    everyMs: pauseMs(250, lab.patience),
-  });
+  const watcher = new Watcher(api, lab, connections, options.note);
+  const checks = checksOf(lab.plan);
 
-  let isPrepared = false;
-  const look = async (): Promise<ClusterView | string> => {
-    try {
-      if (!isPrepared) await ensureProbes(api, lab.plan).then(() => startNewcomers(api, lab.plan, run));
-      isPrepared = true;
-      const cluster = await viewCluster(api, lab.plan, run, connections);
-      options.note(describeWait(cluster));
-      return cluster;
-    } catch (error) {
-      options.note('waiting for the API server');
-      return messageOf(error);
-    }
-  };
   const round = async (): Promise<CheckResult[]> => {
-    const cluster = await retryUntil(look, (seen) => typeof seen !== 'string' && hasSettled(seen), timeLeft());
+    const cluster = await watcher.settled(options.seconds - ROUND_SECONDS);
     if (typeof cluster === 'string')
       return withoutApi(lab.plan, 'fail', `the API server at ${lab.apiUrl} does not serve: ${cluster}`);
-    return [
-      API_ANSWERS,
-      ...(await runRound(checksOf(lab.plan), cluster, { lab, connections, seconds: REQUEST_SECONDS * lab.patience })),
-    ];
+    const means = { lab, connections, seconds: REQUEST_SECONDS * lab.patience };
+    // Traffic goes between the probes, and so need not wait for the new pods.
+    const [results, later] = await Promise.all([runRound(checks, cluster, means), watcher.newcomersKnown()]);
+    const [started] = await runRound([newPods], typeof later === 'string' ? cluster : later, means);
+    return [API_ANSWERS, ...results.map((result) => (result.id === started?.id ? started : result))];
   };
 
   try {
-    return await retryUntil(round, allWell, timeLeft());
+    const first = await round();
+    if (allWell(first)) return first;
+    lab.slowness = await connections
+      .to(lab.front)
+      .then(slownessOf)
+      .catch(() => 1);
+    options.onDoubt?.();
+    const isFinal = (results: CheckResult[]): boolean => allWell(results) || watcher.isPast(options.seconds);
+    return await retryUntil(round, isFinal, { seconds: Infinity, everyMs: pauseMs(250, lab.patience) });
   } finally {
-    if (isPrepared) await removeNewcomers(api, run).catch(() => {});
+    await watcher.close();
     await api.close();
   }
 }
@@ -94,11 +89,4 @@ export function withoutApi(plan: Plan, status: CheckStatus, detail: string): Che
     detail: status === 'fail' ? 'needs the API server' : detail,
   } as const;
   return [{ id: API_ANSWERS.id, status, detail }, ...checksOf(plan).map(({ id }) => ({ id, ...rest }))];
-}
-
-function describeWait(cluster: ClusterView): string {
-  const { nodes } = cluster;
-  const ready = nodes.filter((node) => isReady(node.registered)).length;
-  if (ready < nodes.length) return `${ready} of ${nodes.length} nodes are Ready`;
-  return hasSettled(cluster) ? 'sending traffic' : 'waiting for pods to start';
 }

@@ -9,16 +9,29 @@ import type { Result } from './result.js';
 import { checksResult } from './show-checks.js';
 import { showDiagnosis } from './show-diagnosis.js';
 
-/** The result of checks. Where one fails, or a step before them, it ends with the findings. */
+/**
+ * The result of checks. Where one fails, or a step before them, it ends with the findings. Work that calls `onDoubt`
+ * has the facts collected from then on, while it makes sure.
+ */
 export async function withFindings(
   lab: Lab,
   reporter: Reporter,
-  work: () => Promise<CheckResult[]>,
+  work: (onDoubt?: () => void) => Promise<CheckResult[]>,
 ): Promise<Required<Result>> {
   if (await openRecordOf(lab)) return withoutTheAnswer(checksResult(await work()));
-  const checks = await work().catch(async (error: unknown) => {
+  let diagnosing: Promise<Diagnosis | undefined> | undefined;
+  const diagnosed = (): Promise<Diagnosis | undefined> => {
+    diagnosing ??= tryDiagnosis(
+      lab,
+      reporter,
+      checking.catch(() => []),
+    );
+    return diagnosing;
+  };
+  const checking: Promise<CheckResult[]> = work(diagnosed);
+  const checks = await checking.catch(async (error: unknown) => {
     const failure = asLabError(error);
-    const diagnosis = failure.exitCode === ExitCode.failed ? await tryDiagnosis(lab, reporter, []) : undefined;
+    const diagnosis = failure.exitCode === ExitCode.failed ? await diagnosed() : undefined;
     if (diagnosis?.findings.some(({ confidence }) => confidence !== 'note')) {
       failure.advice.push('', ...showDiagnosis({ ...diagnosis, unexplained: [], unseen: [] }).split('\n'));
       failure.fields = { findings: diagnosis.findings };
@@ -26,7 +39,7 @@ export async function withFindings(
     throw failure;
   });
   const result = checksResult(checks);
-  const diagnosis = result.exitCode === ExitCode.failed ? await tryDiagnosis(lab, reporter, checks) : undefined;
+  const diagnosis = await (result.exitCode === ExitCode.failed ? diagnosed() : diagnosing?.then(() => undefined));
   if (!diagnosis) return result;
   // The failed checks have just been listed.
   const unexplained = diagnosis.unexplained.filter(({ source }) => !source?.startsWith('the check '));
@@ -45,7 +58,7 @@ function withoutTheAnswer(result: Required<Result>): Required<Result> {
 }
 
 /** A diagnosis that cannot be made must not hide the failure that it was for. */
-function tryDiagnosis(lab: Lab, reporter: Reporter, checks: CheckResult[]): Promise<Diagnosis | undefined> {
+function tryDiagnosis(lab: Lab, reporter: Reporter, checks: Promise<CheckResult[]>): Promise<Diagnosis | undefined> {
   return examineLab(lab, reporter, checks)
     .then(diagnose)
     .catch(() => undefined);

@@ -11,8 +11,12 @@ import { stepFailed } from '../support/errors.js';
 
 const SCRIPT_SECONDS = 8;
 
-/** `checks` saves making them again, where they have just been made. */
-export async function collectLabFacts(lab: Lab, connections: Connections, checks?: CheckResult[]): Promise<Facts> {
+/** `checks` saves making them again, where they are being made anyway. */
+export async function collectLabFacts(
+  lab: Lab,
+  connections: Connections,
+  checks?: Promise<CheckResult[]>,
+): Promise<Facts> {
   const shellOn =
     (node: string): Shell =>
     async (input) => {

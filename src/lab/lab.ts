@@ -19,6 +19,8 @@ export class Lab {
   readonly provider: Provider;
   /** The control plane that the host talks to. */
   front: string;
+  /** How slow its nodes were found during this command. The host may have got busy since `up`. */
+  slowness = 1;
 
   private constructor(
     readonly plan: Plan,
@@ -54,7 +56,7 @@ export class Lab {
 
   /** How many times the usual deadlines this lab gets. */
   get patience(): number {
-    return askedPatience() ?? this.state.patience;
+    return askedPatience() ?? Math.max(this.state.patience, this.slowness);
   }
 
   get machines(): Machines {

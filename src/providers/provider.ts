@@ -11,6 +11,8 @@ export interface Provider {
   doctor(plan?: Plan): Promise<HostCheck[]>;
   /** Creates the machines that are missing and starts those that are stopped. SSH need not answer yet. */
   start(machines: Machines, progress: Progress): Promise<void>;
+  /** Keeps all that a new node's stopped containerd has unpacked, so that later machines are made with it. */
+  keepImages?(machines: Machines, node: string): Promise<void>;
   status(machines: Machines): Promise<Record<string, MachineState>>;
   halt(machines: Machines, progress: Progress): Promise<void>;
   /** Halts without asking the guests, for disks that are about to be replaced. */

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { NodeSSH } from 'node-ssh';
 import { messageOf, stepFailed } from '../support/errors.js';
 import { redact } from '../support/redact.js';
@@ -8,7 +9,7 @@ import { tellingLines } from './telling-lines.js';
 
 export interface CommandOptions {
   /** Secrets go in here, where no log and no process list shows them. */
-  input?: string;
+  input?: string | Readable;
   /** Keeps the output out of the log. */
   secretOutput?: boolean;
   seconds?: number;
@@ -72,20 +73,6 @@ export class Remote {
     const output = [secretOutput ? '' : result.stdout, result.stderr].filter(Boolean).join('\n');
     this.log(`${this.node}# ${script}\n${indent(output, 2)}\n  status ${result.code ?? 'unknown'}`);
     return result;
-  }
-
-  /** Copies files from the host, as the SSH user. */
-  async upload(files: { local: string; remote: string }[], onBytes: (sent: number) => void): Promise<void> {
-    const sftp = await this.ssh.requestSFTP();
-    try {
-      for (const { local, remote } of files) {
-        await this.ssh.putFile(local, remote, sftp, { step: (_total, chunk) => onBytes(chunk) });
-      }
-    } catch (error) {
-      throw stepFailed(`Copying files to ${this.node} failed: ${messageOf(error)}.`, 'Run `lab up` again to go on.');
-    } finally {
-      sftp.end();
-    }
   }
 
   close(): void {

@@ -49,7 +49,7 @@ export async function rebuildNodes(stage: Stage, nodes: PlannedNode[], progress:
     if (!leaving.includes(first))
       await stage.run(first, `kubectl delete node --ignore-not-found ${leaving.map(({ name }) => name).join(' ')}`);
   });
-  await formCluster(lab, await awaitBoot(lab, connections, progress), progress);
+  await formCluster(lab, awaitBoot(lab, connections, progress), progress);
   await refreshKubeconfig(lab, await connections.to(first.name));
   const api = await Api.open(lab);
   if (api) await ensureProbes(api, lab.plan).finally(() => api.close());

@@ -1,6 +1,8 @@
 import type { Connections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
+import type { PlannedNode } from '../plan/plan.js';
 import type { Remote } from '../remote/remote.js';
+import { slownessOf } from '../remote/slowness.js';
 import type { Progress } from '../support/progress.js';
 import { allFinished, pauseMs } from '../support/wait.js';
 import { MARKS } from './marks.js';
@@ -9,14 +11,15 @@ import { setOffline } from './offline.js';
 export interface BootedNode {
   remote: Remote;
   marks: string[];
-  /** How many times slower than a laptop the node is. */
-  slowness: number;
+}
+
+/** Nodes on their way up. */
+export interface Booting {
+  of(node: PlannedNode): Promise<BootedNode>;
+  all: Promise<unknown>;
 }
 
 const BOOT_SECONDS = 120;
-const MOST_SLOWNESS = 20;
-// The loop below takes a laptop less than half of this.
-const USUAL_LOOP_MICROSECONDS = 150_000;
 
 const awaitFirstBoot = (patience: number): string => `until [ -e /var/lib/lab/prepared ]; do
   if [ -e /run/cloud-init/result.json ] && [ ! -e /var/lib/lab/prepared ]; then
@@ -25,29 +28,35 @@ const awaitFirstBoot = (patience: number): string => `until [ -e /var/lib/lab/pr
   sleep ${pauseMs(100, patience) / 1000}
 done`;
 
-const TIME_A_LOOP = `began=$(date +%s%6N); for ((i = 0; i < 20000; i++)); do :; done; echo $(($(date +%s%6N) - began))`;
-
-/** Waits until every node has been set up by cloud-init or Ignition, and learns how far each has come since. */
-export function awaitBoot(lab: Lab, connections: Connections, progress: Progress): Promise<Map<string, BootedNode>> {
-  return progress.step('Wait for the nodes to boot', async () => {
-    const booted = await allFinished(lab.plan.nodes.map(({ name }) => awaitNode(lab, connections, name)));
-    if (lab.plan.provider !== 'container') {
-      await allFinished(booted.map(({ remote }) => wakeUp(remote)));
-      await allFinished(booted.map(({ remote }) => setOffline(remote, lab.state.offline)));
-    }
-    await lab.update({ patience: Math.max(...booted.map(({ slowness }) => slowness)) });
-    for (const { remote } of booted) remote.patience = Math.max(remote.patience, lab.patience);
-    return new Map(booted.map((node) => [node.remote.node, node]));
+/** Waits for each node to be set up by cloud-init or Ignition, and learns how far each has come since. */
+export function awaitBoot(lab: Lab, connections: Connections, progress: Progress): Booting {
+  const [firstNode, ...others] = lab.plan.nodes;
+  // All nodes are about as slow, so the first one speaks for them.
+  const first = awaitNode(lab, connections, firstNode.name).then(async (booted) => {
+    await lab.update({ patience: await slownessOf(booted.remote) });
+    return booted;
   });
+  const booting = [first, ...others.map(({ name }) => awaitNode(lab, connections, name))].map(async (one) => {
+    const [booted] = await Promise.all([one, first]);
+    booted.remote.patience = Math.max(booted.remote.patience, lab.patience);
+    return booted;
+  });
+  const all = progress.step('Wait for the nodes to boot', () => allFinished(booting));
+  all.catch(() => {});
+  return { all, of: (node) => booting[lab.plan.nodes.indexOf(node)] as Promise<BootedNode> };
 }
 
 async function awaitNode(lab: Lab, connections: Connections, node: string): Promise<BootedNode> {
   const remote = await connections.to(node, BOOT_SECONDS);
   const advice = [`The node's own account: lab ssh ${node} --lab ${lab.name} -- sudo journalctl -b -p warning`];
-  await remote.run(awaitFirstBoot(lab.patience), { seconds: BOOT_SECONDS, advice });
-  const [loop, ...marks] = (await remote.run(`${TIME_A_LOOP}\nmkdir -p ${MARKS}; ls ${MARKS}`)).split('\n');
-  const slowness = Math.min(MOST_SLOWNESS, Math.ceil(Number(loop) / USUAL_LOOP_MICROSECONDS) || 1);
-  return { remote, marks, slowness };
+  const script = `${awaitFirstBoot(lab.patience)}
+mkdir -p ${MARKS}; ls ${MARKS}`;
+  const marks = (await remote.run(script, { seconds: BOOT_SECONDS, advice })).split('\n');
+  if (lab.plan.provider !== 'container') {
+    await wakeUp(remote);
+    await setOffline(remote, lab.state.offline);
+  }
+  return { remote, marks };
 }
 
 /** A VM's clock stands still while the laptop sleeps, and its resolver remembers the network of before. */

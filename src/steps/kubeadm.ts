@@ -16,12 +16,16 @@ const JOIN = `until said=$(kubeadm join --config ${JOIN_CONFIG} 2>&1); do
   echo "$said"; [[ $said == *'phase preflight'*Client.Timeout* ]] || exit 1
 done
 echo "$said"; rm ${JOIN_CONFIG}`;
+// The kubelet signs one for itself where it finds none, but takes its time over two RSA keys.
+const SERVING_CERTIFICATE = `mkdir -p /var/lib/kubelet/pki
+openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 -subj /CN=$HOSTNAME -addext subjectAltName=DNS:$HOSTNAME -keyout /var/lib/kubelet/pki/kubelet.key -out /var/lib/kubelet/pki/kubelet.crt 2>/dev/null || true`;
 const SHARED_KEYS = '{ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{key,pub}';
 
 export const initCluster: Step = {
   id: 'init',
   title: 'Start the control plane (kubeadm init)',
   appliesTo: (node, plan) => !plan.bare && isFirstControlPlane(node, plan),
+  mindsRetry: true,
   async run(context) {
     if (context.isRetry) await reset(context);
     await runKubeadm(context, `kubeadm init --config ${KUBEADM_CONFIG} --skip-token-print`);
@@ -34,6 +38,7 @@ export const joinCluster: Step = {
   title: 'Join the other nodes (kubeadm join)',
   appliesTo: (node, plan) => !plan.bare && !isFirstControlPlane(node, plan),
   after: initCluster,
+  mindsRetry: true,
   // etcd takes one new member at a time.
   inTurn: (node) => node.role === 'control-plane',
   async run(context) {
@@ -57,7 +62,7 @@ async function runKubeadm({ lab, node, remote }: StepContext, script: string): P
   const advice = [
     `The kubelet's side of it: lab ssh ${node.name} --lab ${lab.name} -- sudo journalctl -u kubelet -n 30`,
   ];
-  await remote.run(script, { seconds: KUBEADM_SECONDS, advice });
+  await remote.run(`${SERVING_CERTIFICATE}\n${script}`, { seconds: KUBEADM_SECONDS, advice });
 }
 
 /** kubeadm cannot go on from half-way, and the one that was cut off may still be running. */

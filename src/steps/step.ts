@@ -13,6 +13,8 @@ export interface Step {
   after?: Step;
   /** Takes these nodes one at a time. */
   inTurn?(node: PlannedNode): boolean;
+  /** It must know when it runs a second time, which costs a mark at its start. */
+  mindsRetry?: boolean;
   run(context: StepContext): Promise<void>;
 }
 
@@ -23,7 +25,7 @@ export interface StepContext {
   remote: Remote;
   /** The connection to cp1. */
   firstControlPlane: Remote;
-  /** An earlier run began this step here and did not finish it. */
+  /** An earlier run began this step here and did not finish it. Told only to a step that minds. */
   isRetry: boolean;
   /** The cluster is from an earlier run, and may remember a machine that had this node's name. */
   wasFormed: boolean;

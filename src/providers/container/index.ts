@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { hostRoutes } from '../../host/networks.js';
 import { renderSeed } from '../../render/cloud-init.js';
+import { sha256 } from '../../support/files.js';
+import { cacheDir } from '../../support/paths.js';
 import type { Progress } from '../../support/progress.js';
 import type { MachineState, Machines, Place, Provider } from '../provider.js';
 import { callPrivileged } from './call.js';
@@ -13,6 +16,8 @@ export const container: Provider = {
   name: 'container',
   doctor: containerDoctor,
   start,
+  keepImages: (machines, node) =>
+    callPrivileged('keepImages', { ...placeOf(machines), node, imageStore: imageStoreOf(machines) }),
   status,
   halt: (machines, progress) => progress.step('Halt the nodes', () => callPrivileged('halt', placeOf(machines))),
   powerOff: (machines) => callPrivileged('kill', placeOf(machines)),
@@ -42,7 +47,8 @@ async function start(machines: Machines, progress: Progress): Promise<void> {
   const { nat, nodes: nodeRange, pods, services } = plan.network;
   const isOffline = machines.offline || plan.source === 'packages';
   const online = isOffline ? undefined : { hostRanges: (await hostRoutes()).map(({ range }) => range) };
-  const request = { nodes, nat, labRanges: [nodeRange, pods, services], online, forwards, bundleDir, root };
+  const imageStore = bundleDir && imageStoreOf(machines);
+  const request = { nodes, nat, labRanges: [nodeRange, pods, services], online, forwards, bundleDir, imageStore, root };
   await progress.step('Start the containers', () => callPrivileged('boot', { ...placeOf(machines), ...request }));
 }
 
@@ -53,6 +59,12 @@ async function status(machines: Machines): Promise<Record<string, MachineState>>
     return existsSync(diskDir(machines, node)) ? 'stopped' : 'missing';
   };
   return Object.fromEntries(machines.plan.nodes.map(({ name }) => [name, stateOf(name)]));
+}
+
+/** The bundle's name stands for its files, containerd among them. The images' names come from the plan. */
+function imageStoreOf({ bundleDir = '', plan }: Machines): string {
+  const names = [path.basename(bundleDir), ...plan.images.map(({ reference }) => reference)];
+  return cacheDir('unpacked', sha256(names.join('\n')).slice(0, 16));
 }
 
 function placeOf({ id, dir }: Place): Place {

@@ -16,6 +16,8 @@ export interface BootRequest extends Place {
   online?: { hostRanges: string[] };
   forwards: Forward[];
   bundleDir?: string;
+  /** Where the bundle's images may be kept unpacked. */
+  imageStore?: string;
   root: { archive: string; dir: string };
 }
 

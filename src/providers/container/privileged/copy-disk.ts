@@ -1,21 +1,32 @@
-import { copyFile, mkdir, readdir, rm, stat } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { runProgram } from '../../../support/programs.js';
 
 // An overlay records deleted files and folders as devices and attributes, which --archive keeps.
 const COPY = ['cp', '--archive'];
-const STORE = 'containerd';
+export const STORE = 'containerd';
 // Images never change, and a container that has ended never runs again.
 const SETTLED = ['blobs', 'snapshots'];
 
-/** Copies a halted node's disk. Most of it is containerd's images, which the copy shares by hard links. */
+/** Copies a halted node's disk. */
 export async function copyDisk(original: string, copy: string): Promise<void> {
   await mkdir(copy, { recursive: true });
   const others = (await readdir(original)).filter((name) => name !== STORE);
   await runProgram([...COPY, '--reflink=auto', `--target-directory=${copy}`, '--', ...others], { cwd: original });
-  const canLink = (await stat(original)).dev === (await stat(copy)).dev;
-  await runProgram([...COPY, ...(canLink ? ['--link'] : []), '--', STORE, path.join(copy, STORE)], { cwd: original });
-  if (canLink) await unshareDatabases(path.join(original, STORE), path.join(copy, STORE));
+  await copyStore(path.join(original, STORE), path.join(copy, STORE));
+}
+
+/** Copies a stopped containerd's folder. Most of it is images, which the copy shares by hard links where it can. */
+export async function copyStore(original: string, copy: string): Promise<void> {
+  const copyWith = (flag: string): Promise<string> => runProgram([...COPY, flag, '--', original, copy]);
+  try {
+    await copyWith('--link');
+  } catch {
+    await rm(copy, { recursive: true, force: true });
+    await copyWith('--reflink=auto');
+    return;
+  }
+  await unshareDatabases(original, copy);
 }
 
 async function unshareDatabases(original: string, copy: string): Promise<void> {

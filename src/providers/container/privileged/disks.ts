@@ -7,6 +7,7 @@ import { withLock } from '../../../support/lock.js';
 import { runProgram } from '../../../support/programs.js';
 import { removeTree } from '../../../support/remove.js';
 import { type BootRequest, diskDir } from '../layout.js';
+import { lendImages } from './image-store.js';
 
 /** Kept outside the overlay, because containerd's own overlays cannot lie on another one. */
 export const VOLUMES = { containerd: '/var/lib/containerd', kubelet: '/var/lib/kubelet' };
@@ -20,11 +21,13 @@ const MASKED_UNITS = [
   ...['fstrim', 'e2scrub_all', 'e2scrub_reap', 'apport', 'motd-news'],
 ].flatMap((name) => ['service', 'socket', 'timer'].map((kind) => `${name}.${kind}`));
 
+const KEEPERS = ['burstable', 'besteffort'].map((quality) => `kubepods-${quality}-keeper.slice`);
+
 /** A node's disk holds what differs from the shared system, to which its link `base` leads. */
 export async function ensureDisks(request: BootRequest): Promise<void> {
   for (const node of request.nodes) {
     const disk = diskDir(request, node.name);
-    if (!existsSync(disk)) await makeDisk(disk, node);
+    if (!existsSync(disk)) await makeDisk(disk, node, request.imageStore);
     // A node keeps the system that it was made on, for as long as the cache has it.
     const base = path.join(disk, 'base');
     if (existsSync(base)) continue;
@@ -52,9 +55,15 @@ async function unpackRoot({ archive, dir }: BootRequest['root']): Promise<void> 
   );
 }
 
-async function makeDisk(disk: string, { name, seed }: BootRequest['nodes'][number]): Promise<void> {
+async function makeDisk(
+  disk: string,
+  { name, seed }: BootRequest['nodes'][number],
+  imageStore?: string,
+): Promise<void> {
   const draft = `${disk}.draft`;
   await removeTree(draft);
+  await mkdir(draft, { recursive: true });
+  if (imageStore) await lendImages(imageStore, draft);
   for (const folder of ['upper', 'work', ...Object.keys(VOLUMES)])
     await mkdir(path.join(draft, folder), { recursive: true });
   const place = async (file: string): Promise<string> => {
@@ -67,6 +76,13 @@ async function makeDisk(disk: string, { name, seed }: BootRequest['nodes'][numbe
     '/etc/hostname': `${name}\n`,
     '/etc/machine-id': `${randomBytes(16).toString('hex')}\n`,
     '/etc/fstab': '',
+    // They tell systemd that its caches are up to date.
+    '/etc/.updated': '',
+    '/var/.updated': '',
+    ...Object.fromEntries(
+      KEEPERS.map((slice) => [`/etc/systemd/system/${slice}`, renderTemplate('container/keeper.slice', {})]),
+    ),
+    '/etc/systemd/system/kubelet.service.d/keepers.conf': `[Unit]\nAfter=${KEEPERS.join(' ')}\n`,
     '/etc/cloud/cloud.cfg.d/99-lab.cfg': renderTemplate('container/cloud.cfg', {}),
     '/etc/systemd/journald.conf.d/lab.conf': renderTemplate('container/journald.conf', {}),
     '/etc/systemd/system/lab-reboot.service': renderTemplate('container/reboot.service', { mark: `/${REBOOT_MARK}` }),

@@ -6,9 +6,20 @@ import type { Place } from '../../provider.js';
 import { diskDir, findSupervisor, machinesDir } from '../layout.js';
 import { boot } from './boot.js';
 import { removeCgroups } from './cgroups.js';
+import { keepImages } from './image-store.js';
 import { deleteSnapshot, restoreSnapshot, saveSnapshot } from './snapshots.js';
 
-export const operations = { boot, halt, kill, destroy, remove, saveSnapshot, restoreSnapshot, deleteSnapshot };
+export const operations = {
+  boot,
+  keepImages,
+  halt,
+  kill,
+  destroy,
+  remove,
+  saveSnapshot,
+  restoreSnapshot,
+  deleteSnapshot,
+};
 
 export type Operations = typeof operations;
 

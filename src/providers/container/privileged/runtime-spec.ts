@@ -65,7 +65,11 @@ export async function runtimeSpec(request: BootRequest, node: string): Promise<o
         { type: 'network', path: path.join('/proc/1/cwd', nodeNamespace(node)) },
       ],
       // Privileged pods ask for every device, and can have no more than their node.
-      resources: { devices: [{ allow: true, access: 'rwm' }] },
+      resources: {
+        devices: [{ allow: true, access: 'rwm' }],
+        // Where the lab's nodes compete for processors, all of them wait for the first.
+        cpu: { shares: node === request.nodes[0]?.name ? 8192 : 1024 },
+      },
       readonlyPaths: ['/proc/sysrq-trigger', '/proc/irq', ...hostWideSysctls.map((name) => `/proc/sys/${name}`)],
       seccomp: {
         defaultAction: 'SCMP_ACT_ALLOW',

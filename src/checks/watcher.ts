@@ -1,0 +1,80 @@
+import { randomBytes } from 'node:crypto';
+import type { Connections } from '../lab/connections.js';
+import type { Lab } from '../lab/lab.js';
+import { messageOf } from '../support/errors.js';
+import type { Note } from '../support/progress.js';
+import { pauseMs, retryUntil } from '../support/wait.js';
+import type { Api } from './api.js';
+import { type ClusterView, hasSettled, isStarting, viewCluster } from './cluster-view.js';
+import { isReady } from './objects.js';
+import { ensureProbes, removeNewcomers, startNewcomers } from './probes.js';
+
+/** The cluster, or why the API server does not show it. */
+export type Sight = ClusterView | string;
+
+/** Time for a pod to start on a busy host. */
+const POD_SECONDS = 8;
+
+/** Starts the pods of one run of the checks, and watches them come up. */
+export class Watcher {
+  private readonly run = randomBytes(3).toString('hex');
+  private readonly began = performance.now();
+  private preparedAt: number | undefined;
+
+  constructor(
+    private readonly api: Api,
+    private readonly lab: Lab,
+    private readonly connections: Connections,
+    private readonly note: Note,
+  ) {}
+
+  /** Whether this long has passed, as the lab's patience counts it. */
+  isPast(seconds: number, since = this.began): boolean {
+    return performance.now() - since >= seconds * this.lab.patience * 1000;
+  }
+
+  /** Waits for all that traffic needs, until `seconds` have passed. A probe that is on its way gets its time. */
+  settled(seconds: number): Promise<Sight> {
+    return this.until((sight) => {
+      if (typeof sight === 'string') return this.isPast(seconds);
+      return hasSettled(sight) || (this.isPast(seconds) && !this.awaits(sight, ({ probe }) => probe));
+    });
+  }
+
+  newcomersKnown(): Promise<Sight> {
+    return this.until((sight) => typeof sight === 'string' || !this.awaits(sight, (node) => node.newcomer.hasStarted));
+  }
+
+  async close(): Promise<void> {
+    if (this.preparedAt !== undefined) await removeNewcomers(this.api, this.run).catch(() => {});
+  }
+
+  private awaits(cluster: ClusterView, hasStarted: Parameters<typeof isStarting>[1]): boolean {
+    return isStarting(cluster, hasStarted) && !this.isPast(POD_SECONDS, this.preparedAt);
+  }
+
+  private until(isEnough: (sight: Sight) => boolean): Promise<Sight> {
+    return retryUntil(() => this.look(), isEnough, { seconds: Infinity, everyMs: pauseMs(200, this.lab.patience) });
+  }
+
+  private async look(): Promise<Sight> {
+    const { api, lab, run } = this;
+    try {
+      if (this.preparedAt === undefined) await ensureProbes(api, lab.plan, () => startNewcomers(api, lab.plan, run));
+      this.preparedAt ??= performance.now();
+      const cluster = await viewCluster(api, lab.plan, run, this.connections);
+      this.note(describeWait(cluster));
+      return cluster;
+    } catch (error) {
+      this.note('waiting for the API server');
+      return messageOf(error);
+    }
+  }
+}
+
+function describeWait(cluster: ClusterView): string {
+  const { nodes } = cluster;
+  const ready = nodes.filter((node) => isReady(node.registered)).length;
+  if (ready < nodes.length) return `${ready} of ${nodes.length} nodes are Ready`;
+  return hasSettled(cluster) ? 'sending traffic' : 'waiting for pods to start';
+}
