@@ -35,8 +35,8 @@ await withConnections(lab, silentProgress.log, async (connections) => {
       );
     }
   }
-  // The documentation leaves the controller manager's rate of calls as it is.
-  await on(first, "sed -i '/name: kube-api-/,+1d' /etc/lab/kubeadm.yaml");
+  // The documentation leaves the pace of the controller manager and of kube-proxy as it is.
+  await on(first, "sed -i '/name: kube-api-/,+1d; /minSyncPeriod/d' /etc/lab/kubeadm.yaml");
   const prepared = performance.now();
   const printed = await on(first, 'kubeadm init --config /etc/lab/kubeadm.yaml');
   if (mode === 'floor') return console.log((performance.now() - prepared) / 1000);

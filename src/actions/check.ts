@@ -7,6 +7,7 @@ import type { Progress } from '../support/progress.js';
 
 export function checkLab(lab: Lab, progress: Progress, onDoubt?: () => void): Promise<CheckResult[]> {
   return withConnections(lab, progress.log, async (connections) => {
+    connections.dialAll();
     // Asking Vagrant takes seconds, so the provider is asked only when cp1 does not answer.
     if (!(await refreshFromFront(lab, connections)) && !(await lab.isRunning())) {
       return withoutApi(lab.plan, 'unknown', `${lab.name} is not running; \`lab up ${lab.name}\` starts it`);

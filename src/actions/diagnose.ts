@@ -11,8 +11,7 @@ import { requireRunning } from './exercise.js';
 export function examineLab(lab: Lab, progress: Progress, checks?: Promise<CheckResult[]>): Promise<Facts> {
   return progress.step('Collect facts', () =>
     withConnections(lab, progress.log, async (connections) => {
-      // All are dialled at once, so that the waits for nodes that are down overlap.
-      for (const { name } of lab.plan.nodes) connections.to(name).catch(() => {});
+      connections.dialAll();
       await refreshFromFront(lab, connections);
       const facts = await collectLabFacts(lab, connections, checks);
       if (facts.machines.every(({ error }) => error)) await requireRunning(lab);

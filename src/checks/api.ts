@@ -34,6 +34,10 @@ export class Api {
     return new Api(lab.apiUrl, agent, lab);
   }
 
+  get hasApplied(): boolean {
+    return this.applied.size > 0;
+  }
+
   async list<T>(path: string): Promise<T[]> {
     return ((await this.call('GET', path)) as { items: T[] }).items;
   }

@@ -62,6 +62,7 @@ export async function checkCluster(lab: Lab, connections: Connections, options: 
       .to(lab.front)
       .then(slownessOf)
       .catch(() => 1);
+    watcher.doubtProbes();
     options.onDoubt?.();
     const isFinal = (results: CheckResult[]): boolean => allWell(results) || watcher.isPast(options.seconds);
     return await retryUntil(round, isFinal, { seconds: Infinity, everyMs: pauseMs(250, lab.patience) });

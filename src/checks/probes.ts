@@ -19,7 +19,7 @@ interface Manifest {
 }
 
 /** A small web server on each node. They stay, so that the next check is quick and students can use them. */
-export async function ensureProbes(api: Api, plan: Plan, alongside?: () => Promise<void>): Promise<void> {
+export async function ensureProbes(api: Api, plan: Plan): Promise<void> {
   const text = renderTemplate('checks/probes.yaml', {
     nodes: plan.nodes,
     image: imageNamed(plan, 'probe').reference,
@@ -32,10 +32,7 @@ export async function ensureProbes(api: Api, plan: Plan, alongside?: () => Promi
   const manifests = parseAllDocuments(text).map((document) => document.toJS() as Manifest);
   // The namespace and its service account must be there before the rest.
   for (const manifest of manifests.slice(0, 2)) await apply(api, manifest);
-  await allFinished([
-    alongside?.() ?? Promise.resolve(),
-    ...manifests.slice(2).map((manifest) => apply(api, manifest)),
-  ]);
+  await allFinished(manifests.slice(2).map((manifest) => apply(api, manifest)));
 }
 
 export function newcomerName(node: string, run: string): string {

@@ -16,6 +16,7 @@ export interface Means {
 }
 
 const [FEWEST_LANES, MOST_LANES] = [2, 36];
+const startSeconds = (patience: number): number => Math.max(0.4, patience - 0.6);
 const TIMED_OUT = 124;
 // What a shell answers when it cannot start a program. That says nothing about the network.
 const COULD_NOT_RUN = [126, 127];
@@ -48,7 +49,7 @@ async function runOnNode(
     commands,
     lanes,
     takesTurns: lanes < commands.length,
-    seconds: seconds + lab.patience,
+    seconds: (seconds + startSeconds(lab.patience)).toFixed(1),
     container: node.probe?.container ?? '',
   });
   const { stdout, stderr } = await remote.attempt('bash', {
@@ -65,7 +66,13 @@ async function runOnNode(
 
 async function runKubectl(command: Command, { lab, seconds }: Means): Promise<Outcome> {
   const { program, env } = kubectlFor(lab);
-  const result = await execa(program, command.words, { env, reject: false, stdin: 'ignore', timeout: seconds * 2500 });
+  // It ends so soon that collecting its garbage would be a third of its work.
+  const result = await execa(program, command.words, {
+    env: { ...env, GOGC: 'off' },
+    reject: false,
+    stdin: 'ignore',
+    timeout: seconds * 2500,
+  });
   if (result.timedOut) return outcomeOf(command, TIMED_OUT, '');
   if (result.exitCode === undefined) return unknown(`kubectl did not run: ${result.shortMessage}`);
   return outcomeOf(command, result.exitCode, result.failed ? (lastLines(result.stderr, 1)[0] ?? '') : result.stdout);

@@ -19,6 +19,7 @@ const POD_SECONDS = 8;
 export class Watcher {
   private readonly run = randomBytes(3).toString('hex');
   private readonly began = performance.now();
+  private probes: 'trusted' | 'doubted' | 'applied' = 'trusted';
   private preparedAt: number | undefined;
 
   constructor(
@@ -45,8 +46,13 @@ export class Watcher {
     return this.until((sight) => typeof sight === 'string' || !this.awaits(sight, (node) => node.newcomer.hasStarted));
   }
 
+  /** Has the next look set the probes right, for one that was edited may be what failed. */
+  doubtProbes(): void {
+    if (this.probes === 'trusted') this.probes = 'doubted';
+  }
+
   async close(): Promise<void> {
-    if (this.preparedAt !== undefined) await removeNewcomers(this.api, this.run).catch(() => {});
+    if (this.api.hasApplied) await removeNewcomers(this.api, this.run).catch(() => {});
   }
 
   private awaits(cluster: ClusterView, hasStarted: Parameters<typeof isStarting>[1]): boolean {
@@ -57,12 +63,28 @@ export class Watcher {
     return retryUntil(() => this.look(), isEnough, { seconds: Infinity, everyMs: pauseMs(200, this.lab.patience) });
   }
 
+  private async prepare(): Promise<void> {
+    const { api, lab, run } = this;
+    if (this.probes === 'doubted') {
+      await ensureProbes(api, lab.plan);
+      this.probes = 'applied';
+    }
+    if (this.preparedAt !== undefined) return;
+    await startNewcomers(api, lab.plan, run).catch((error: unknown) => {
+      if (this.probes !== 'trusted') throw error;
+      // Their namespace comes with the probes.
+      this.doubtProbes();
+      return this.prepare();
+    });
+    this.preparedAt ??= performance.now();
+  }
+
   private async look(): Promise<Sight> {
     const { api, lab, run } = this;
     try {
-      if (this.preparedAt === undefined) await ensureProbes(api, lab.plan, () => startNewcomers(api, lab.plan, run));
-      this.preparedAt ??= performance.now();
+      await this.prepare();
       const cluster = await viewCluster(api, lab.plan, run, this.connections);
+      if (cluster.nodes.some(({ probe, service }) => !probe || !service)) this.doubtProbes();
       this.note(describeWait(cluster));
       return cluster;
     } catch (error) {

@@ -17,6 +17,11 @@ export class Connections {
     return remote;
   }
 
+  /** So that the handshakes overlap, and so do the waits for nodes that are down. */
+  dialAll(): void {
+    for (const { name } of this.lab.plan.nodes) this.to(name).catch(() => {});
+  }
+
   /** After this, the node is dialled anew. */
   forget(node: string): void {
     this.opened.get(node)?.then(

@@ -21,6 +21,8 @@ const SERVING_CERTIFICATE = `mkdir -p /var/lib/kubelet/pki
 openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 -subj /CN=$HOSTNAME -addext subjectAltName=DNS:$HOSTNAME -keyout /var/lib/kubelet/pki/kubelet.key -out /var/lib/kubelet/pki/kubelet.crt 2>/dev/null || true`;
 const SHARED_KEYS = '{ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{key,pub}';
 
+const invitations = new Map<Remote, Promise<JoinSecrets>>();
+
 export const initCluster: Step = {
   id: 'init',
   title: 'Start the control plane (kubeadm init)',
@@ -50,7 +52,7 @@ export const joinCluster: Step = {
       await firstControlPlane.run(`${KUBECTL} delete node ${node.name} --ignore-not-found`);
     }
     if (node.role === 'control-plane') await copySharedKeys(firstControlPlane, remote);
-    const { token, caCertHash } = await inviteNode(firstControlPlane, context.plan.api.port);
+    const { token, caCertHash } = await invitationFrom(firstControlPlane, context.plan.api.port);
     const edits = `s/"${JOIN_PLACEHOLDERS.token}"/${token}/\ns/${JOIN_PLACEHOLDERS.caCertHash}/${caCertHash}/\n`;
     await remote.run(`umask 077; sed -f - ${KUBEADM_CONFIG} >${JOIN_CONFIG}`, { input: edits });
     await runKubeadm(context, JOIN);
@@ -79,14 +81,21 @@ async function reset({ plan, remote }: StepContext): Promise<void> {
   await remote.run(script.join('\n'), { seconds: KUBEADM_SECONDS });
 }
 
-/** A short-lived token made just now, so that a join a day later works too. */
+/** A short-lived token made just now, so that a join a day later works too. Nodes that ask meanwhile share it. */
+function invitationFrom(controlPlane: Remote, port: number): Promise<JoinSecrets> {
+  const invitation =
+    invitations.get(controlPlane) ?? inviteNode(controlPlane, port).finally(() => invitations.delete(controlPlane));
+  invitations.set(controlPlane, invitation);
+  return invitation;
+}
+
 async function inviteNode(controlPlane: Remote, port: number): Promise<JoinSecrets> {
   const command = await controlPlane.run('kubeadm token create --ttl 1h --print-join-command', { secretOutput: true });
   const [, token, id, caCertHash] = /--token ((\w+)\.\w+) .*(sha256:\w+)/.exec(command) ?? [];
   if (!token || !caCertHash) throw stepFailed(`kubeadm on ${controlPlane.node} printed no join command.`);
   // A node that asks before the token is signed waits 5 s to ask again.
   const signatures = `curl -sk --noproxy '*' https://127.0.0.1:${port}/api/v1/namespaces/kube-public/configmaps/cluster-info`;
-  const pause = pauseMs(200, controlPlane.patience) / 1000;
+  const pause = pauseMs(100, controlPlane.patience) / 1000;
   await controlPlane.run(`until [[ $(${signatures}) == *jws-kubeconfig-${id}* ]]; do sleep ${pause}; done`);
   return { token, caCertHash };
 }

@@ -21,6 +21,11 @@ const MASKED_UNITS = [
   ...['fstrim', 'e2scrub_all', 'e2scrub_reap', 'apport', 'motd-news'],
 ].flatMap((name) => ['service', 'socket', 'timer'].map((kind) => `${name}.${kind}`));
 
+// systemd would run each of these at every boot and reload, and they find nothing to do in a container.
+const MASKED_GENERATORS = ['ssh', 'gpt-auto', 'hibernate-resume', 'tpm2', 'getty', 'debug', 'run', 'system-update'].map(
+  (name) => `/etc/systemd/system-generators/systemd-${name}-generator`,
+);
+
 const KEEPERS = ['burstable', 'besteffort'].map((quality) => `kubepods-${quality}-keeper.slice`);
 
 /** A node's disk holds what differs from the shared system, to which its link `base` leads. */
@@ -97,6 +102,7 @@ async function makeDisk(
     '/etc/resolv.conf': '../run/systemd/resolve/stub-resolv.conf',
     [`${units}/reboot.target.wants/lab-reboot.service`]: `${units}/lab-reboot.service`,
     [`${units}/multi-user.target.wants/systemd-networkd.service`]: '/usr/lib/systemd/system/systemd-networkd.service',
+    ...Object.fromEntries(MASKED_GENERATORS.map((generator) => [generator, '/dev/null'])),
     ...Object.fromEntries(MASKED_UNITS.map((unit) => [`${units}/${unit}`, '/dev/null'])),
   };
   for (const [link, target] of Object.entries(links)) await symlink(target, await place(link));

@@ -68,7 +68,7 @@ export async function runtimeSpec(request: BootRequest, node: string): Promise<o
       resources: {
         devices: [{ allow: true, access: 'rwm' }],
         // Where the lab's nodes compete for processors, all of them wait for the first.
-        cpu: { shares: node === request.nodes[0]?.name ? 8192 : 1024 },
+        cpu: { shares: node === request.nodes[0]?.name ? 4096 : 1024 },
       },
       readonlyPaths: ['/proc/sysrq-trigger', '/proc/irq', ...hostWideSysctls.map((name) => `/proc/sys/${name}`)],
       seccomp: {
