@@ -211,7 +211,7 @@ exercises:
       - on: target
         run: systemctl is-active kubelet containerd
         shows: ^active\nactive
-    mystery: [forward-policy-drop, cni-stale-config, cri-disabled, dns-upstream-unreachable]
+    mystery: [forward-policy-drop, cni-binaries-missing, cni-stale-config, cri-disabled, dns-upstream-unreachable]
     teacher: |
       `lab class report` tells you who drew what. Ask each student for the last thing that works before you give
       any help. The usual mistake is to change three things at once, and then not know which one mattered.

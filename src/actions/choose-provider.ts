@@ -1,3 +1,4 @@
+import type { HostCheck } from '../host/host-check.js';
 import type { LabFile } from '../labfile/index.js';
 import { planLab } from '../plan/index.js';
 import type { ProviderName, SourceName } from '../plan/plan.js';
@@ -9,6 +10,7 @@ export interface ProviderVerdict {
   provider: ProviderName;
   /** Why it is not picked unasked. Absent where it works. */
   objection?: string;
+  checks: HostCheck[];
 }
 
 /** Looks at the providers in order of preference, up to the first that works for this lab. */
@@ -24,7 +26,7 @@ export async function weighProviders(file: LabFile, source: SourceName | undefin
     ];
     const objection =
       problems.find(({ id }) => id.startsWith('needs-'))?.message ?? (obstacle && describeHostCheck(obstacle));
-    verdicts.push({ provider, objection });
+    verdicts.push({ provider, objection, checks });
     if (!objection) break;
   }
   return verdicts;

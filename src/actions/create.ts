@@ -1,5 +1,6 @@
 import { mkdir, rename } from 'node:fs/promises';
 import { fillBundle } from '../bundle/index.js';
+import type { HostCheck } from '../host/host-check.js';
 import { hardwareVirtualization } from '../host/virtualization.js';
 import { Lab } from '../lab/lab.js';
 import { labDir, labId, writeState } from '../lab/state.js';
@@ -16,13 +17,15 @@ export interface NewLab {
   source: SourceName;
   offline: boolean;
   machinesOnly: boolean;
+  /** Where choosing the provider has just made them. They start Vagrant, which takes seconds. */
+  providerChecks?: HostCheck[];
 }
 
 const EMULATED_PATIENCE = 10;
 
 /** The lab comes to exist only once the host is ready and the bundle is full, so a refusal leaves nothing behind. */
 export async function createLab(
-  { file, provider, source, offline, machinesOnly }: NewLab,
+  { file, provider, source, offline, machinesOnly, providerChecks }: NewLab,
   progress: Progress,
 ): Promise<Lab> {
   const id = labId(file.name);
@@ -31,7 +34,7 @@ export async function createLab(
     `${plan.name}: Kubernetes ${plan.kubernetes} on ${count(plan.nodes.length, 'node')}, ` +
       `provider ${provider}, source ${source}${offline ? ', offline' : ''}.`,
   );
-  await prepareHost(() => examineHost(plan), progress);
+  await prepareHost((again) => examineHost(plan, again ? undefined : providerChecks), progress);
   const bundle = machinesOnly ? undefined : await fillBundle(plan, offline, progress);
   const isEmulated = provider !== 'container' && !(await hardwareVirtualization());
 

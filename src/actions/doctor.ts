@@ -16,10 +16,10 @@ import { formatBytes } from '../support/text.js';
 const COLD_CACHE = 4 * 2 ** 30;
 
 /** Everything that making this lab needs of the host. */
-export async function examineHost(plan: Plan): Promise<HostCheck[]> {
+export async function examineHost(plan: Plan, providerChecks?: HostCheck[]): Promise<HostCheck[]> {
   const isCold = (await missingParts(plan, true)).length > 0;
   return [
-    ...(await providerNamed(plan.provider).doctor(plan)),
+    ...(providerChecks ?? (await providerNamed(plan.provider).doctor(plan))),
     ...(plan.source === 'packages' && isCold ? packagesToolChecks() : []),
     memoryCheck(plan),
     await diskCheck('disk', homeDir(), needsOf(plan).disk, 'LAB_HOME'),
@@ -29,12 +29,15 @@ export async function examineHost(plan: Plan): Promise<HostCheck[]> {
 }
 
 /** Installs what can be installed, and stops where the host still falls short. */
-export async function prepareHost(examine: () => Promise<HostCheck[]>, progress: Progress): Promise<void> {
-  let checks = await examine();
+export async function prepareHost(
+  examine: (again: boolean) => Promise<HostCheck[]>,
+  progress: Progress,
+): Promise<void> {
+  let checks = await examine(false);
   const installable = checks.flatMap(({ install }) => install ?? []);
   if (installable.length > 0 && obstacles(checks).length === 0) {
     await installSystemPackages(installable);
-    checks = await examine();
+    checks = await examine(true);
   }
   const failed = checks.filter(({ status }) => status === 'fail');
   if (failed.length > 0) throw hostLacks('This host cannot run the lab yet:', ...failed.map(describeHostCheck));

@@ -93,14 +93,22 @@ export async function decideNewLab(choices: LabFile[], request: UpRequest, progr
   const { machinesOnly } = request;
   await soundPlan(first, asked);
 
-  const provider = asked.provider ?? firstWorking(await weighProviders(first, asked.source));
+  const verdicts = asked.provider ? [] : await weighProviders(first, asked.source);
+  const provider = asked.provider ?? firstWorking(verdicts);
   const { file, source, remarks } = machinesOnly
     ? { file: first, source: asked.source ?? 'upstream', remarks: [] }
     : await chooseSource(files, asked.source, offline);
   if (!asked.provider)
     progress.say(`Using the ${provider} provider, the first that works here (\`lab doctor\` tells more).`);
   for (const remark of remarks) progress.say(remark);
-  return { file: { ...file, name: request.name ?? file.name }, provider, source, offline, machinesOnly };
+  return {
+    file: { ...file, name: request.name ?? file.name },
+    provider,
+    source,
+    offline,
+    machinesOnly,
+    providerChecks: verdicts.at(-1)?.checks,
+  };
 }
 
 function refuseChanges(lab: Lab, spec: LabSpec, wanted: LabSpec, { flags, images }: UpRequest): void {

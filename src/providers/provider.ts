@@ -22,10 +22,12 @@ export interface Provider {
   /** Removes some machines of a halted lab for good. */
   remove(machines: Machines, nodes: string[]): Promise<void>;
   /** All three are called with the machines halted. `id` is letters, digits and hyphens, and is never used twice. */
-  snapshots: Record<'save' | 'restore' | 'delete', (machines: Machines, id: string) => Promise<void>>;
+  snapshots: Record<SnapshotAction, (machines: Machines, id: string) => Promise<void>>;
   /** Lifts that rule for `delete`. */
   deletesSnapshotsLive?: boolean;
 }
+
+export type SnapshotAction = 'save' | 'restore' | 'delete';
 
 export type MachineState = 'running' | 'stopped' | 'missing';
 

@@ -28,7 +28,7 @@ test('a mystery follows from the id, and neighbours differ', async (t) => {
   };
   const row = Array.from({ length: 30 }, (_, index) => drawn(`s${995 + index}`));
   for (const [index, [fault]] of row.slice(1).entries()) t.not(fault, row[index][0]);
-  t.is(new Set(row.map(String)).size, 8);
+  t.is(new Set(row.map(String)).size, 10);
   t.deepEqual([drawn('S1000'), drawn('0042')], [drawn('s1000'), drawn('42')]);
 });
 

@@ -1,6 +1,8 @@
 import { explain } from '../../dist/explain/index.js';
 import { assertAllPass, idsWith } from './cluster.js';
 
+const MOST_LEASES = 15;
+
 export const faultsIn = ({ findings }) =>
   findings.filter(({ confidence }) => confidence !== 'note').map(({ cause }) => cause);
 
@@ -51,6 +53,12 @@ export async function playScenario(t, lab, { id, causes }) {
   } finally {
     assertAllPass(t, await lab.json(['fix']));
   }
+  // A fault that made pods leak their addresses would, given time, leave a node that no repair brings back.
+  const leases = await lab.onNode(
+    'w1',
+    'find /run/cni /var/lib/cni -path "*/networks/*" -name "[0-9]*" 2>/dev/null | wc -l',
+  );
+  t.true(Number(leases) <= MOST_LEASES, `w1 holds ${leases} addresses`);
   const passing = await lab.json(['grade']);
   assertAllPass(t, passing);
   t.true(idsWith('pass', passing).includes('lasts'));

@@ -11,6 +11,8 @@ import { deleteVolumes, ensurePool, readVolume, uploadVolume } from './pool.js';
 import { virsh, virshNames } from './virsh.js';
 import { wrapForLibvirt } from './wrap.js';
 
+const SNAPSHOT = { save: ['snapshot-create-as'], restore: ['snapshot-revert', '--force'], delete: ['snapshot-delete'] };
+
 export const libvirt: Provider = libvirtOn(thisHost);
 
 export function libvirtOn(host: Host): Provider {
@@ -24,6 +26,7 @@ export function libvirtOn(host: Host): Provider {
     states: (id) => states(host, id),
     serialLog: ({ id, dir }, node) => readVolume(host, volumeName(id, node, 'serial.log'), dir),
     powerOff: (id, node) => powerOff(host, machineName(id, node)),
+    snapshot: (action, machine, id) => virsh(host, ...SNAPSHOT[action], machine, id),
     sweep: ({ id }) => sweep(host, id),
     prepare: async () => ({
       libvirt: { driver: (await canUseKvm(host)) ? 'kvm' : 'qemu', poolFolder: await ensurePool(host) },

@@ -1,4 +1,5 @@
 import { copyFile, mkdir, readdir, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { create as createTar } from 'tar';
 import { type Box, type BoxFile, fileNameOf } from '../../boxes/catalog.js';
@@ -11,6 +12,7 @@ import { cacheDir } from '../../support/paths.js';
 import type { Architecture } from '../../support/platform.js';
 import type { Note, Progress } from '../../support/progress.js';
 import { formatBytes } from '../../support/text.js';
+import type { Host } from './host.js';
 import type { Hypervisor } from './hypervisor.js';
 import { valuesOf } from './machine-readable.js';
 import type { Vagrant } from './vagrant.js';
@@ -19,6 +21,7 @@ export interface BoxJob {
   box: Box;
   arch: Architecture;
   offline: boolean;
+  host: Host;
   hypervisor: Hypervisor;
   vagrant: Vagrant;
   progress: Progress;
@@ -34,7 +37,7 @@ export async function ensureBox(job: BoxJob): Promise<void> {
   const onWait = (holder: string): void => progress.say(`Waiting for ${holder}, which is adding a box.`);
   // Of two Vagrants that add the same box, the second fails.
   await withLock(cacheDir('locks', 'vagrant-box'), onWait, async () => {
-    if (await hasBox(vagrant, box.name, hypervisor.name)) return;
+    if ((await isInVagrantsFolder(job)) || (await hasBox(vagrant, box.name, hypervisor.name))) return;
     const { file } = box;
     if (!file) {
       throw hostLacks(
@@ -53,6 +56,12 @@ export async function ensureBox(job: BoxJob): Promise<void> {
     const add = ['box', 'add', '--name', box.name, '--provider', hypervisor.name, path.join(folder, BOX_FILE)];
     await progress.step('Add the box to Vagrant', () => vagrant(add));
   });
+}
+
+/** Where `vagrant box add` puts a box of lab's. A look there saves starting Vagrant, and a miss proves nothing. */
+async function isInVagrantsFolder({ box, host, hypervisor }: BoxJob): Promise<boolean> {
+  const home = host.env.VAGRANT_HOME ?? path.join(host.env.USERPROFILE ?? homedir(), '.vagrant.d');
+  return (await host.read(path.join(home, 'boxes', box.name, '0', hypervisor.name, 'metadata.json'))) !== undefined;
 }
 
 async function hasBox(vagrant: Vagrant, name: string, provider: string): Promise<boolean> {

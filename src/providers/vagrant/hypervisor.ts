@@ -1,6 +1,6 @@
 import type { PlannedNode } from '../../plan/plan.js';
 import type { LibvirtHost } from '../../render/vagrantfile.js';
-import type { HostCheck, MachineState, Machines, Place } from '../provider.js';
+import type { HostCheck, MachineState, Machines, Place, SnapshotAction } from '../provider.js';
 import type { KnownError } from './known-errors.js';
 
 /** What differs between the programs that Vagrant drives, and what Vagrant cannot do with them. */
@@ -20,6 +20,8 @@ export interface Hypervisor {
   /** What the guest has written to its console since it was switched on. */
   serialLog(place: Place, node: string): Promise<string>;
   powerOff(id: string, node: string): Promise<void>;
+  /** Of a machine that is off. Vagrant would make the same call, after seconds of starting up. */
+  snapshot(action: SnapshotAction, machine: string, id: string): Promise<unknown>;
   /** Removes whatever is left of a lab once Vagrant has done what it could. */
   sweep(place: Place): Promise<void>;
 

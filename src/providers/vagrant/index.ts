@@ -1,8 +1,9 @@
 import { boxOf } from '../../boxes/catalog.js';
+import { machineName } from '../../render/vagrantfile.js';
 import { messageOf } from '../../support/errors.js';
 import type { Progress } from '../../support/progress.js';
 import { allFinished } from '../../support/wait.js';
-import type { MachineState, Machines, Place, Provider } from '../provider.js';
+import type { MachineState, Machines, Place, Provider, SnapshotAction } from '../provider.js';
 import { bootAll, hasBooted } from './boot.js';
 import { ensureBox } from './box.js';
 import { doctor } from './doctor.js';
@@ -29,7 +30,7 @@ export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
     await writeProject(machines, hypervisor, missing);
     if (missing.length > 0) {
       const arch = host.arch();
-      await ensureBox({ box: boxOf(plan, arch), arch, offline, hypervisor, vagrant, progress });
+      await ensureBox({ box: boxOf(plan, arch), arch, offline, host, hypervisor, vagrant, progress });
     }
     const waiting = plan.nodes.filter(({ name }) => states[name] !== 'running' || !hasBooted(machines, name));
     for (const node of waiting.filter(({ name }) => states[name] === 'running')) {
@@ -63,10 +64,11 @@ export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
   }
 
   const snapshot =
-    (action: string, ...flags: string[]) =>
+    (action: SnapshotAction) =>
     async (machines: Machines, id: string): Promise<void> => {
-      const vagrant = vagrantAt(machines);
-      await allFinished(machines.plan.nodes.map(({ name }) => vagrant(['snapshot', action, name, id, ...flags])));
+      // A machine that is gone has taken its snapshots along, and `up` makes it anew.
+      const made = Object.keys(await hypervisor.states(machines.id));
+      await allFinished(made.map((node) => hypervisor.snapshot(action, machineName(machines.id, node), id)));
     };
 
   return {
@@ -84,6 +86,6 @@ export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
     async remove(machines, nodes) {
       await vagrantAt(machines)(['destroy', '--force', ...nodes]);
     },
-    snapshots: { save: snapshot('save'), restore: snapshot('restore', '--no-start'), delete: snapshot('delete') },
+    snapshots: { save: snapshot('save'), restore: snapshot('restore'), delete: snapshot('delete') },
   };
 }

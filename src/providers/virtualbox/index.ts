@@ -28,6 +28,7 @@ export function virtualboxOn(host: Host): Provider {
     states: (id) => states(host, id),
     serialLog: async ({ dir }, node) => (await host.read(path.join(dir, 'nodes', node, 'serial.log'))) ?? '',
     powerOff: (id, node) => powerOff(host, machineName(id, node)),
+    snapshot: (action, machine, id) => onceUnlocked(host, 'snapshot', machine, action === 'save' ? 'take' : action, id),
     async makeNetwork({ id, dir, plan, forwards }) {
       if (plan.network.mode !== 'shared-nat') return;
       // Made anew, since the ports may be other ones by now.
@@ -82,10 +83,14 @@ async function powerOff(host: Host, machine: string): Promise<void> {
 
 async function remove(host: Host, machine: string): Promise<void> {
   await powerOff(host, machine);
-  // A machine stays locked for a moment after it is off.
+  await onceUnlocked(host, 'unregistervm', machine, '--delete');
+}
+
+/** A machine stays locked for a moment after it is off. */
+async function onceUnlocked(host: Host, ...args: string[]): Promise<void> {
   const isLocked = (outcome: unknown): boolean => outcome instanceof ToolError && /locked/.test(outcome.advice.join());
   const outcome = await retryUntil(
-    () => vboxManage(host, 'unregistervm', machine, '--delete').catch((error: unknown) => error),
+    () => vboxManage(host, ...args).catch((error: unknown) => error),
     (result) => !isLocked(result),
     { seconds: 30, everyMs: 500 },
   );

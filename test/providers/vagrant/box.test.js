@@ -9,10 +9,11 @@ import { wrapForLibvirt } from '../../../dist/providers/libvirt/wrap.js';
 import { ensureBox } from '../../../dist/providers/vagrant/box.js';
 import { hashFile } from '../../../dist/support/files.js';
 import { silentProgress } from '../../../dist/support/progress.js';
+import { hostWith } from './recording.js';
 import { newStage } from './stage.js';
 
 /** The commands that Vagrant, which has the `installed` boxes, was given. */
-async function addBox(plan, installed = []) {
+async function addBox(plan, installed = [], host = hostWith()) {
   const commands = [];
   const vagrant = async (args) => {
     commands.push(args);
@@ -23,7 +24,7 @@ async function addBox(plan, installed = []) {
   };
   const hypervisor = { name: 'libvirt', wrap: wrapForLibvirt, storedPerByte: 3 };
   const box = boxOf({ provider: 'libvirt', ...plan }, 'amd64');
-  await ensureBox({ box, arch: 'amd64', offline: true, hypervisor, vagrant, progress: silentProgress });
+  await ensureBox({ box, arch: 'amd64', offline: true, host, hypervisor, vagrant, progress: silentProgress });
   return commands;
 }
 
@@ -96,4 +97,14 @@ test.serial("a file of the user's must exist, match its checksum and suit libvir
   t.regex(await refusal({ url: text, checksum }), /does not have the checksum in the lab file/);
   t.regex(await refusal({ url: text, checksum: await hashFile(text) }), /not in the qcow2 format/);
   t.is((await addBox({ box: { url: disk, checksum: `SHA256:${checksum.toUpperCase()}` } })).length, 2);
+});
+
+test.serial('Vagrant is not started for a box that lies in its folder', async (t) => {
+  await newStage(t);
+  const metadata = join('/elsewhere', 'boxes/lab-debian-13/0/libvirt/metadata.json');
+  const host = hostWith({
+    env: { VAGRANT_HOME: '/elsewhere' },
+    read: async (file) => (file === metadata ? '{}' : undefined),
+  });
+  t.deepEqual(await addBox({ os: 'debian' }, [], host), []);
 });
