@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { execa } from 'execa';
 import type { Connections } from '../lab/connections.js';
 import { kubectlFor } from '../lab/kubectl.js';
@@ -5,6 +6,7 @@ import type { Lab } from '../lab/lab.js';
 import { renderTemplate } from '../render/template.js';
 import { messageOf } from '../support/errors.js';
 import { lastLines } from '../support/text.js';
+import { limiter } from '../support/wait.js';
 import { type Command, fail, type Outcome, PASS, unknown } from './check.js';
 import type { NodeView } from './cluster-view.js';
 
@@ -16,6 +18,9 @@ export interface Means {
 }
 
 const [FEWEST_LANES, MOST_LANES] = [2, 36];
+// All nodes share the host's processors, and trials that start at once use up each other's time.
+const LANES_OF_THE_HOST = 30 * availableParallelism();
+const inKubectlLane = limiter(3 * availableParallelism());
 const startSeconds = (patience: number): number => Math.max(0.4, patience - 0.6);
 const TIMED_OUT = 124;
 // What a shell answers when it cannot start a program. That says nothing about the network.
@@ -28,7 +33,9 @@ export async function runCommands(node: NodeView, commands: Command[], means: Me
   const [fromNode, fromHost] = await Promise.all([
     runOnNode(node, onNode, means).catch((error: unknown) => onNode.map(() => unknown(messageOf(error)))),
     Promise.all(
-      onHost.map((command) => runKubectl(command, means).catch((error: unknown) => unknown(messageOf(error)))),
+      onHost.map((command) =>
+        inKubectlLane(() => runKubectl(command, means)).catch((error: unknown) => unknown(messageOf(error))),
+      ),
     ),
   ]);
   const outcomes = [...fromNode, ...fromHost];
@@ -42,8 +49,8 @@ async function runOnNode(
 ): Promise<Outcome[]> {
   if (commands.length === 0) return [];
   const remote = await connections.to(node.name);
-  // On a slow node, trials that all start at once use up each other's time.
-  const lanes = Math.max(FEWEST_LANES, Math.floor(MOST_LANES / lab.patience));
+  const share = Math.min(MOST_LANES, LANES_OF_THE_HOST / lab.plan.nodes.length);
+  const lanes = Math.max(FEWEST_LANES, Math.floor(share / lab.patience));
   // What the commands give themselves and the time that they take to start, so that their own message is shown.
   const input = renderTemplate('checks/trials.sh', {
     commands,

@@ -56,6 +56,18 @@ export async function inLanes<Item, Result>(
   return results;
 }
 
+/** Lets `lanes` pieces of work run at a time, whoever brings them. */
+export function limiter(lanes: number): <T>(work: () => Promise<T>) => Promise<T> {
+  const running = new Set<Promise<unknown>>();
+  return async (work) => {
+    while (running.size >= lanes) await Promise.race(running);
+    const result = work();
+    const ended: Promise<unknown> = result.catch(() => {}).finally(() => running.delete(ended));
+    running.add(ended);
+    return result;
+  };
+}
+
 /** The factor on every deadline that the user has asked for, if any. */
 export function askedPatience(): number | undefined {
   return Number(process.env.LAB_PATIENCE) > 0 ? Number(process.env.LAB_PATIENCE) : undefined;
