@@ -67,6 +67,9 @@ async function once(what, args, env) {
 }
 
 try {
+  // Whatever the cache lacks is made now, and not in a round.
+  await lab(['up', 'vxlan-3node']);
+  await lab.destroyAll();
   for (let round = 0; round < Number(options.rounds); round++) {
     await life();
     await byHand('baseline');

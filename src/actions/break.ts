@@ -8,7 +8,7 @@ import { refusalOf, type Scenario } from '../scenarios/scenario.js';
 import { Stage } from '../scenarios/stage.js';
 import { type Exchange, obstacleToGoal, runPostersCommands } from '../scenarios/symptom.js';
 import { expand, type Variables } from '../scenarios/variables.js';
-import { badInput, stepFailed } from '../support/errors.js';
+import { badInput, type LabError, stepFailed } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
 import { lastLines, listOf } from '../support/text.js';
 import { retryUntil } from '../support/wait.js';
@@ -87,6 +87,10 @@ export async function breakLab(
     }
     return { post: expand(scenario.post, stage.variables), transcript, showsSymptom: missing.length === 0 };
   });
+}
+
+export function unfitForFault({ name }: Lab): LabError {
+  return stepFailed(`${name} fails its checks before any fault is made.`, `\`lab check ${name}\` shows them.`);
 }
 
 interface Sight {

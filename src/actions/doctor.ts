@@ -2,7 +2,7 @@ import { totalmem } from 'node:os';
 import { missingParts } from '../bundle/availability.js';
 import { packagesToolChecks } from '../bundle/packages/tools.js';
 import type { HostCheck } from '../host/host-check.js';
-import { freeMemory, needsOf } from '../host/resources.js';
+import { footprintOf, freeMemory } from '../host/resources.js';
 import { canInstallPackages, installSystemPackages } from '../host/system-packages.js';
 import { isPortFree } from '../lab/ports.js';
 import type { Plan } from '../plan/plan.js';
@@ -22,7 +22,7 @@ export async function examineHost(plan: Plan, providerChecks?: HostCheck[]): Pro
     ...(providerChecks ?? (await providerNamed(plan.provider).doctor(plan))),
     ...(plan.source === 'packages' && isCold ? packagesToolChecks() : []),
     memoryCheck(plan),
-    await diskCheck('disk', homeDir(), needsOf(plan).disk, 'LAB_HOME'),
+    await diskCheck('disk', homeDir(), footprintOf(plan).disk, 'LAB_HOME'),
     ...(isCold ? [await diskCheck('cache-disk', cacheDir(), COLD_CACHE, 'LAB_CACHE')] : []),
     ...(await Promise.all(plan.ports.flatMap(({ host }) => (host ? [portCheck(host)] : [])))),
   ];
@@ -54,7 +54,7 @@ export function describeHostCheck({ detail, fix }: HostCheck): string {
 }
 
 function memoryCheck(plan: Plan): HostCheck {
-  const [needed, free] = [needsOf(plan).memory, freeMemory()];
+  const [needed, free] = [footprintOf(plan).memory, freeMemory()];
   const detail = `the lab needs ${formatBytes(needed)} of memory, and ${formatBytes(free)} of ${formatBytes(totalmem())} are free`;
   if (needed <= free) return { id: 'memory', status: 'pass', detail };
   const fix = 'Close other programs, halt other labs, or ask for fewer workers.';

@@ -10,12 +10,13 @@ import { lookForShortcuts, SHORTCUTS } from '../grade/shortcuts.js';
 import { withConnections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import { readExercise } from '../scenarios/exercise.js';
+import { meantFor } from '../scenarios/script.js';
 import { Stage } from '../scenarios/stage.js';
 import { liveVariables } from '../scenarios/symptom.js';
 import { expand } from '../scenarios/variables.js';
-import { badInput, stepFailed } from '../support/errors.js';
+import { badInput } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
-import { breakLab } from './break.js';
+import { breakLab, unfitForFault } from './break.js';
 import { bringUp } from './bring-up.js';
 import { restoreSnapshot, saveSnapshot } from './snapshots.js';
 
@@ -39,9 +40,7 @@ export async function makeHealthy(lab: Lab, progress: Progress, mustRestore = fa
   const mayDo = !isSaved || !(mustRestore || (await showsTraces(lab)));
   const isHealthy =
     (mayDo && allWell(await bringUp(lab, progress))) || (isSaved && (await restoreSnapshot(lab, HEALTHY, progress)));
-  if (!isHealthy) {
-    throw stepFailed(`${lab.name} fails its checks before any fault is made.`, `\`lab check ${lab.name}\` shows them.`);
-  }
+  if (!isHealthy) throw unfitForFault(lab);
   if (!isSaved) await saveSnapshot(lab, HEALTHY, progress);
 }
 
@@ -59,7 +58,7 @@ async function showsTraces(lab: Lab): Promise<boolean> {
 }
 
 export function brief(lab: Lab, lesson: Lesson): Promise<Briefing> {
-  const commands = lesson.try.filter((command) => (command.with ?? lab.plan.cni) === lab.plan.cni);
+  const commands = meantFor(lab.plan, lesson.try);
   return withConnections(
     lab,
     () => {},

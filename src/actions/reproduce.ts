@@ -4,8 +4,9 @@ import { labExists } from '../lab/state.js';
 import type { LabFile } from '../labfile/index.js';
 import { planLab } from '../plan/index.js';
 import { refusalOf, type Scenario } from '../scenarios/scenario.js';
-import { badInput, stepFailed } from '../support/errors.js';
+import { badInput } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
+import { unfitForFault } from './break.js';
 import { bringUp } from './bring-up.js';
 import { decideNewLab, openOrCreate, type UpRequest } from './up.js';
 
@@ -37,5 +38,5 @@ export async function labFor(file: LabFile, scenario: Scenario, request: UpReque
 export async function bringUpForFault(lab: Lab, progress: Progress): Promise<void> {
   const checks = await bringUp(lab, progress);
   if (allWell(checks) || lab.state.spec.deliberate?.length) return;
-  throw stepFailed(`${lab.name} fails its checks before any fault is made.`, `\`lab check ${lab.name}\` shows them.`);
+  throw unfitForFault(lab);
 }

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { freeMemory, INOTIFY_INSTANCES_PER_NODE, inotifyInstances, needsOf } from '../host/resources.js';
+import { footprintOf, freeMemory, INOTIFY_INSTANCES_PER_NODE, inotifyInstances } from '../host/resources.js';
 import type { Plan } from '../plan/plan.js';
 import { freeBytes } from '../support/files.js';
 import { homeDir } from '../support/paths.js';
@@ -17,7 +17,7 @@ const NODES_PER_CORE = { container: 12, vm: 4 };
 
 /** How many seats with this plan the host can hold, by each thing that could run out. The tightest comes first. */
 export async function limitsOnSeats(plan: Plan, running: number, made: number): Promise<Limit[]> {
-  const { memory, disk } = needsOf(plan);
+  const { memory, disk } = footprintOf(plan);
   const [spareMemory, spareDisk] = [Math.max(0, freeMemory() - KEPT_FOR_THE_HOST), await freeBytes(homeDir())];
   const cores = availableParallelism();
   const perCore = NODES_PER_CORE[plan.provider === 'container' ? 'container' : 'vm'];

@@ -8,7 +8,7 @@ const CONTAINER_NODE = { memory: 350 * MIB, disk: 1.2 * GIB };
 const VM_DISK = 2.5 * GIB;
 
 /** What a running lab takes of the host, in bytes. */
-export function needsOf({ provider, nodes }: Plan): { memory: number; disk: number } {
+export function footprintOf({ provider, nodes }: Plan): { memory: number; disk: number } {
   if (provider === 'container') {
     return { memory: nodes.length * CONTAINER_NODE.memory, disk: nodes.length * CONTAINER_NODE.disk };
   }

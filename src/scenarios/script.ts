@@ -35,3 +35,8 @@ export function parseScript(text: string, file: string): Section[] {
 export function sectionsFor(sections: Section[], cni: string): Section[] {
   return sections.filter((section) => (section.cni ?? cni) === cni);
 }
+
+/** Leaves out what is written `with` another CNI. */
+export function meantFor<T extends { with?: string }>({ cni }: { cni: string }, items: T[]): T[] {
+  return items.filter((item) => (item.with ?? cni) === cni);
+}

@@ -2,6 +2,7 @@ import { redact } from '../support/redact.js';
 import { lastLines } from '../support/text.js';
 import { retryUntil } from '../support/wait.js';
 import type { Scenario } from './scenario.js';
+import { meantFor } from './script.js';
 import type { Stage } from './stage.js';
 import { expand, type Variables } from './variables.js';
 
@@ -23,7 +24,7 @@ const LIVE_VALUES: Variables = {
 
 /** Runs the poster's commands as the lab's user, side by side. */
 export async function runPostersCommands(stage: Stage, scenario: Scenario): Promise<Exchange[]> {
-  const commands = scenario.commands.filter((command) => (command.with ?? stage.lab.plan.cni) === stage.lab.plan.cni);
+  const commands = meantFor(stage.lab.plan, scenario.commands);
   const variables = await liveVariables(stage, commands.map(({ run }) => run).join('\n'));
   return Promise.all(
     commands.map(async ({ on, run, shows }) => {

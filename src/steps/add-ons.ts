@@ -4,8 +4,7 @@ import { readText } from '../labfile/decode.js';
 import { imageNamed } from '../plan/images.js';
 import { CNI_MANIFEST } from '../render/node-setup.js';
 import { pauseMs } from '../support/wait.js';
-import { KUBECTL } from './kubeadm.js';
-import { isFirstControlPlane, type Step } from './step.js';
+import { isFirstControlPlane, KUBECTL, type Step } from './step.js';
 
 const MOST_MANIFEST_BYTES = 16 * 2 ** 20;
 

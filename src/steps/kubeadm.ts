@@ -1,13 +1,9 @@
 import { CNIS } from '../cni/index.js';
 import { ADMIN_CONF } from '../facts/view/machine.js';
-import type { Remote } from '../remote/remote.js';
-import { JOIN_PLACEHOLDERS, type JoinSecrets } from '../render/kubeadm.js';
+import { JOIN_PLACEHOLDERS } from '../render/kubeadm.js';
 import { KUBEADM_CONFIG } from '../render/node-setup.js';
-import { stepFailed } from '../support/errors.js';
-import { pauseMs } from '../support/wait.js';
+import { copySharedKeys, forgetMachine, invitationFrom } from './membership.js';
 import { isFirstControlPlane, type Step, type StepContext } from './step.js';
-
-export const KUBECTL = `kubectl --kubeconfig ${ADMIN_CONF}`;
 
 const KUBEADM_SECONDS = 300;
 const JOIN_CONFIG = '/run/lab-join.yaml';
@@ -17,11 +13,9 @@ const JOIN = `until said=$(kubeadm join --config ${JOIN_CONFIG} 2>&1); do
 done
 echo "$said"; rm ${JOIN_CONFIG}`;
 // The kubelet signs one for itself where it finds none, but takes its time over two RSA keys.
-const SERVING_CERTIFICATE = `mkdir -p /var/lib/kubelet/pki
-openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 -subj /CN=$HOSTNAME -addext subjectAltName=DNS:$HOSTNAME -keyout /var/lib/kubelet/pki/kubelet.key -out /var/lib/kubelet/pki/kubelet.crt 2>/dev/null || true`;
-const SHARED_KEYS = '{ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{key,pub}';
-
-const invitations = new Map<Remote, Promise<JoinSecrets>>();
+const SERVING_CERTIFICATE = `mkdir -p /var/lib/kubelet/pki; serving=/var/lib/kubelet/pki/kubelet
+openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 -subj /CN=$HOSTNAME \\
+  -addext subjectAltName=DNS:$HOSTNAME -keyout $serving.key -out $serving.crt 2>/dev/null || rm -f $serving.{key,crt}`;
 
 export const initCluster: Step = {
   id: 'init',
@@ -46,11 +40,7 @@ export const joinCluster: Step = {
   async run(context) {
     const { node, remote, firstControlPlane } = context;
     if (context.isRetry) await reset(context);
-    if (context.isRetry || context.wasFormed) {
-      // It may have booted just now.
-      await firstControlPlane.run(`until ${KUBECTL} get --raw /readyz; do sleep 1; done`);
-      await firstControlPlane.run(`${KUBECTL} delete node ${node.name} --ignore-not-found`);
-    }
+    if (context.isRetry || context.wasFormed) await forgetMachine(firstControlPlane, node);
     if (node.role === 'control-plane') await copySharedKeys(firstControlPlane, remote);
     const { token, caCertHash } = await invitationFrom(firstControlPlane, context.plan.api.port);
     const edits = `s/"${JOIN_PLACEHOLDERS.token}"/${token}/\ns/${JOIN_PLACEHOLDERS.caCertHash}/${caCertHash}/\n`;
@@ -64,7 +54,8 @@ async function runKubeadm({ lab, node, remote }: StepContext, script: string): P
   const advice = [
     `The kubelet's side of it: lab ssh ${node.name} --lab ${lab.name} -- sudo journalctl -u kubelet -n 30`,
   ];
-  await remote.run(`${SERVING_CERTIFICATE}\n${script}`, { seconds: KUBEADM_SECONDS, advice });
+  await remote.run(SERVING_CERTIFICATE);
+  await remote.run(script, { seconds: KUBEADM_SECONDS, advice });
 }
 
 /** kubeadm cannot go on from half-way, and the one that was cut off may still be running. */
@@ -79,30 +70,6 @@ async function reset({ plan, remote }: StepContext): Promise<void> {
     'ip link delete cni0 || true',
   ];
   await remote.run(script.join('\n'), { seconds: KUBEADM_SECONDS });
-}
-
-/** A short-lived token made just now, so that a join a day later works too. Nodes that ask meanwhile share it. */
-function invitationFrom(controlPlane: Remote, port: number): Promise<JoinSecrets> {
-  const invitation =
-    invitations.get(controlPlane) ?? inviteNode(controlPlane, port).finally(() => invitations.delete(controlPlane));
-  invitations.set(controlPlane, invitation);
-  return invitation;
-}
-
-async function inviteNode(controlPlane: Remote, port: number): Promise<JoinSecrets> {
-  const command = await controlPlane.run('kubeadm token create --ttl 1h --print-join-command', { secretOutput: true });
-  const [, token, id, caCertHash] = /--token ((\w+)\.\w+) .*(sha256:\w+)/.exec(command) ?? [];
-  if (!token || !caCertHash) throw stepFailed(`kubeadm on ${controlPlane.node} printed no join command.`);
-  // A node that asks before the token is signed waits 5 s to ask again.
-  const signatures = `curl -sk --noproxy '*' https://127.0.0.1:${port}/api/v1/namespaces/kube-public/configmaps/cluster-info`;
-  const pause = pauseMs(100, controlPlane.patience) / 1000;
-  await controlPlane.run(`until [[ $(${signatures}) == *jws-kubeconfig-${id}* ]]; do sleep ${pause}; done`);
-  return { token, caCertHash };
-}
-
-async function copySharedKeys(from: Remote, to: Remote): Promise<void> {
-  const input = await from.run(`cd /etc/kubernetes/pki; tar -c ${SHARED_KEYS} | base64`, { secretOutput: true });
-  await to.run('mkdir -p /etc/kubernetes/pki; base64 -d | tar -x -C /etc/kubernetes/pki', { input });
 }
 
 async function giveUserKubeconfig({ plan: { user }, remote }: StepContext): Promise<void> {

@@ -1,7 +1,10 @@
+import { ADMIN_CONF } from '../facts/view/machine.js';
 import type { Lab } from '../lab/lab.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import type { Remote } from '../remote/remote.js';
 import type { Note } from '../support/progress.js';
+
+export const KUBECTL = `kubectl --kubeconfig ${ADMIN_CONF}`;
 
 /** One thing done to nodes. A node goes through its steps in order, and nodes go side by side. */
 export interface Step {

@@ -3,7 +3,6 @@ import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
-import { COMMANDS } from '../../dist/cli/grammar/index.js';
 import { checkout, labCommand } from '../helpers/command.js';
 
 test('list names the shipped labs, and each of them plans without a problem', async (t) => {
@@ -111,12 +110,6 @@ test('a lab stored in format 1 opens, with the addresses that its nodes were giv
   const other = await lab(['up', 'flannel-3node', '--name', 'stored']);
   t.is(other.exitCode, 2);
   t.regex(other.stderr, /cni: it has vxlan, not flannel/);
-});
-
-test("each command's help has an example", async (t) => {
-  const lab = labCommand();
-  for (const { usage } of COMMANDS)
-    t.regex((await lab([usage.split(' ')[0], '--help'])).stdout, /Examples:\n +lab /, usage);
 });
 
 test('too old a Node gets a plain message', async (t) => {

@@ -7,6 +7,7 @@ import { assertAllPass, containerLab, idsWith } from '../helpers/cluster.js';
 import { checkout } from '../helpers/command.js';
 import { flannelImages, noClusters, noFlannel, source, unless } from '../helpers/host.js';
 import { assertHealthy } from '../helpers/scenario.js';
+import { runAsRoot } from '../helpers/tools.js';
 
 const test = unless(ava, noClusters);
 const shipped = (name) => readFile(path.join(checkout, 'labs', `${name}.yaml`), 'utf8');
@@ -38,10 +39,13 @@ async function asStudent(t, lab, node, script) {
   t.is(exitCode, 0, all);
 }
 
-test('ha-5node outlives cp1', async (t) => {
+test('ha-5node takes back a deleted control plane, and outlives cp1', async (t) => {
   const [lab, result] = await upFrom(t, await onVxlan('ha-5node'));
   assertAllPass(t, result);
   await assertHealthy(t, lab);
+  await lab(['halt']);
+  await runAsRoot(['rm', '-rf', path.join(lab.home, 'labs', result.lab, 'machines/disks/cp3')]);
+  assertAllPass(t, await lab.json(['up']));
   t.is(
     (await lab.kubectl('-n', 'kube-system', 'get', 'pods', '-l', 'component=etcd', '-o', 'name')).split('\n').length,
     3,

@@ -1,12 +1,12 @@
 // Measures `lab explain`: its start, a large log, and how its time grows on inputs made to be slow.
-// node scripts/bench-explain.js [--random N] [--megabytes N]
+// node scripts/bench/explain.js [--random N] [--megabytes N]
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
-import { explain } from '../dist/explain/index.js';
-import { noise, OPENINGS, TEXTS } from '../test/explain/noise.js';
-import { POSTS } from '../test/explain/score.js';
+import { explain } from '../../dist/explain/index.js';
+import { noise, OPENINGS, TEXTS } from '../../test/explain/noise.js';
+import { POSTS } from '../../test/explain/score.js';
 
 const { values } = parseArgs({
   options: { random: { type: 'string', default: '40' }, megabytes: { type: 'string', default: '20' } },
@@ -31,7 +31,7 @@ function fastestRun(...words) {
   return Math.round(Math.min(...times));
 }
 
-const lab = path.join(POSTS, '../../../bin/lab.cjs');
+const lab = path.join(POSTS, '../../../../bin/lab.cjs');
 console.log(`bare node:       ${fastestRun('-e', '0')} ms`);
 console.log(`lab --version:   ${fastestRun(lab, '--version')} ms`);
 console.log(`lab explain:     ${fastestRun(lab, 'explain', path.join(POSTS, 'first/29.txt'))} ms`);
