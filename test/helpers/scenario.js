@@ -19,7 +19,7 @@ export function pasteOf({ post, commands }) {
 }
 
 /** Takes a healthy lab through broken, diagnosed, graded as failing, fixed, graded as passing, and healthy again. */
-export async function playScenario(t, lab, { id, causes }) {
+export async function playScenario(t, lab, { id, causes, needs }) {
   const broken = await lab.json(['break', id]);
   try {
     t.like(broken, { exitCode: 0, showsSymptom: true }, broken.stderr);
@@ -55,10 +55,10 @@ export async function playScenario(t, lab, { id, causes }) {
   }
   // A fault that made pods leak their addresses would, given time, leave a node that no repair brings back.
   const leases = await lab.onNode(
-    'w1',
+    needs.includes('single-node') ? 'cp1' : 'w1',
     'find /run/cni /var/lib/cni -path "*/networks/*" -name "[0-9]*" 2>/dev/null | wc -l',
   );
-  t.true(Number(leases) <= MOST_LEASES, `w1 holds ${leases} addresses`);
+  t.true(Number(leases) <= MOST_LEASES, `the node holds ${leases} addresses`);
   const passing = await lab.json(['grade']);
   assertAllPass(t, passing);
   t.true(idsWith('pass', passing).includes('lasts'));

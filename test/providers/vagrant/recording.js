@@ -22,8 +22,9 @@ export async function replayingHost(scene, dir) {
       const index = calls.findIndex((call) => call.command === line);
       if (index < 0) throw new Error(`The recording of ${scene} has no answer to: ${line}`);
       const [{ ok, stdout = [], stderr = [] }] = calls.splice(index, 1);
-      for (const text of stdout) onLine?.(text);
-      return { ok, stdout: stdout.join('\n'), stderr: stderr.join('\n') };
+      const lines = stdout.map((text) => text.replaceAll('/lab/nodes/', `${dir}/nodes/`));
+      for (const text of lines) onLine?.(text);
+      return { ok, stdout: lines.join('\n'), stderr: stderr.join('\n') };
     },
   });
   return Object.assign(host, { asked: [], unused: calls });

@@ -38,7 +38,8 @@ test.serial('without hardware virtualization libvirt warns, and emulates', async
 
 test.serial('a hung boot is made anew once, and each console is kept', async (t) => {
   const consoles = ['first console\n', 'Begin: Loading essential drivers ...\n'];
-  const read = async () => (consoles.length > 1 ? consoles.shift() : consoles[0]);
+  const nextConsole = () => (consoles.length > 1 ? consoles.shift() : consoles[0]);
+  const read = async (file) => (file.endsWith('.log') ? nextConsole() : undefined);
   const { outcome, said, dir, asked } = await replay(t, 'virtualbox-hung', { read });
   t.deepEqual(
     asked.flatMap((command) => /^vagrant (up|destroy --force) cp1/.exec(command)?.[1] ?? []),
