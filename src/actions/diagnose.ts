@@ -1,4 +1,5 @@
 import type { CheckResult } from '../checks/check.js';
+import { diagnose } from '../diagnose/index.js';
 import { collectLabFacts } from '../diagnose/lab-facts.js';
 import type { Facts } from '../facts/facts.js';
 import { withConnections } from '../lab/connections.js';
@@ -13,7 +14,10 @@ export function examineLab(lab: Lab, progress: Progress, checks?: Promise<CheckR
     withConnections(lab, progress.log, async (connections) => {
       connections.dialAll();
       await refreshFromFront(lab, connections);
-      const facts = await collectLabFacts(lab, connections, checks);
+      let facts = await collectLabFacts(lab, connections, checks);
+      // Time-outs without a cause may be those of a host that has got busy.
+      if (!checks && diagnose(facts).unexplained.length > 0 && (await connections.adaptToSlowness()))
+        facts = await collectLabFacts(lab, connections);
       if (facts.machines.every(({ error }) => error)) await requireRunning(lab);
       return facts;
     }),

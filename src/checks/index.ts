@@ -1,7 +1,6 @@
 import type { Connections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import type { Plan } from '../plan/plan.js';
-import { slownessOf } from '../remote/slowness.js';
 import type { Note } from '../support/progress.js';
 import { pauseMs, retryUntil } from '../support/wait.js';
 import { Api } from './api.js';
@@ -58,10 +57,7 @@ export async function checkCluster(lab: Lab, connections: Connections, options: 
   try {
     const first = await round();
     if (allWell(first)) return first;
-    lab.slowness = await connections
-      .to(lab.front)
-      .then(slownessOf)
-      .catch(() => 1);
+    await connections.adaptToSlowness();
     watcher.doubtProbes();
     options.onDoubt?.();
     const isFinal = (results: CheckResult[]): boolean => allWell(results) || watcher.isPast(options.seconds);

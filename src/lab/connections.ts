@@ -1,5 +1,9 @@
 import { Remote } from '../remote/remote.js';
+import { slownessOf } from '../remote/slowness.js';
 import type { Lab } from './lab.js';
+
+// A node that takes longer is stuck, and says nothing about the host.
+const TIMING_SECONDS = 5;
 
 /** One SSH connection per node for the length of a command. */
 export class Connections {
@@ -20,6 +24,21 @@ export class Connections {
   /** So that the handshakes overlap, and so do the waits for nodes that are down. */
   dialAll(): void {
     for (const { name } of this.lab.plan.nodes) this.to(name).catch(() => {});
+  }
+
+  /**
+   * Times all nodes that answer, at once, for that is how they are used, and stretches the deadlines to suit the
+   * slowest. Says whether they grew.
+   */
+  async adaptToSlowness(): Promise<boolean> {
+    const { lab } = this;
+    const before = lab.patience;
+    const dialled = await Promise.all(lab.plan.nodes.map(({ name }) => this.to(name).catch(() => [])));
+    const remotes = dialled.flat();
+    const measured = await Promise.all(remotes.map((remote) => slownessOf(remote, TIMING_SECONDS).catch(() => 1)));
+    lab.slowness = Math.max(lab.slowness, ...measured);
+    for (const remote of remotes) remote.patience = lab.patience;
+    return lab.patience > before;
   }
 
   /** After this, the node is dialled anew. */
