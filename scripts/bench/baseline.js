@@ -16,8 +16,9 @@ const [name, mode] = process.argv.slice(2);
 const file = parseLabFile(`cni: vxlan\nworkers: ${mode === 'floor' ? 0 : 2}`, name);
 const lab = await createLab({ file, provider: 'container', source: 'packages', offline: true }, silentProgress);
 await lab.update({ forwards: await chooseForwards(lab.plan, []) });
-// Told of no images, the provider makes the nodes without the ones that lab has kept unpacked.
-await lab.provider.start({ ...lab.machines, plan: { ...lab.plan, images: [] } }, silentProgress);
+// The provider keeps unpacked images for each list of them. With a list of its own, the baseline's nodes start empty.
+const images = [...lab.plan.images, { name: 'unused', reference: 'baseline/unused:0' }];
+await lab.provider.start({ ...lab.machines, plan: { ...lab.plan, images } }, silentProgress);
 
 await withConnections(lab, silentProgress.log, async (connections) => {
   await awaitBoot(lab, connections, silentProgress).all;
