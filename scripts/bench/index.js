@@ -1,6 +1,7 @@
 // npm run bench [-- --rounds N] [--ten-nodes] [--cold] [--soak N]
 // Times lab against kubeadm's documented steps, in turns, on container nodes from packages. Run nothing else meanwhile.
 import { writeFile } from 'node:fs/promises';
+import { cpus } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
@@ -18,11 +19,17 @@ const { values: options } = parseArgs({
 });
 const lab = containerLab({ LAB_SOURCE: 'packages', LAB_OFFLINE: '1' });
 const times = new Map();
-const record = (what, seconds) => times.set(what, [...(times.get(what) ?? []), seconds]);
-const median = (what) => times.get(what)?.toSorted((a, b) => a - b)[Math.floor(times.get(what).length / 2)];
+const work = new Map();
+const record = (what, seconds, into = times) => into.set(what, [...(into.get(what) ?? []), seconds]);
+const median = (what, of = times) => of.get(what)?.toSorted((a, b) => a - b)[Math.floor(of.get(what).length / 2)];
+// Of the whole host, since the nodes do most of a command's work.
+const busySeconds = () =>
+  cpus().reduce((sum, { times: { user, nice, sys, irq } }) => sum + user + nice + sys + irq, 0) / 1000;
 
 async function timed(what, args, { status = 0, env } = {}) {
+  const busyBefore = busySeconds();
   const result = await lab(args, { env });
+  record(what, busySeconds() - busyBefore, work);
   if (result.exitCode !== status)
     throw new Error(`lab ${args.join(' ')} ended with ${result.exitCode}:\n${result.all}`);
   record(what, result.durationMs / 1000);
@@ -98,7 +105,8 @@ const remarks = {
 const rows = [...times].map(([what, all]) => [
   what,
   ...[median(what), Math.min(...all), Math.max(...all)].map((seconds) => seconds.toFixed(2)),
+  median(what, work)?.toFixed(1) ?? '',
   remarks[what]?.() ?? '',
 ]);
-console.log(table([['SECONDS', 'MEDIAN', 'LEAST', 'MOST', ''], ...rows]));
-console.log('The steps under `up` overlap.');
+console.log(table([['SECONDS', 'MEDIAN', 'LEAST', 'MOST', 'CPU', ''], ...rows]));
+console.log('The steps under `up` overlap. CPU is the median of the time that all cores were busy meanwhile.');
