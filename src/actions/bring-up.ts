@@ -11,10 +11,20 @@ import type { Progress } from '../support/progress.js';
 
 const SECONDS_AFTER_FORMING = 120;
 const SECONDS_AFTER_REBOOT = 60;
-const SECONDS_WHILE_RUNNING = 16;
+const SECONDS_OTHERWISE = 16;
+
+export interface BringUpOptions {
+  machinesOnly?: boolean;
+  /** A fault was made on purpose, so the checks are not waited for as if they would come right. */
+  expectsFault?: boolean;
+}
 
 /** Takes a lab from wherever it stands to a checked cluster. */
-export async function bringUp(lab: Lab, progress: Progress, machinesOnly = false): Promise<CheckResult[]> {
+export async function bringUp(
+  lab: Lab,
+  progress: Progress,
+  { machinesOnly, expectsFault }: BringUpOptions = {},
+): Promise<CheckResult[]> {
   if (!lab.bundle && !machinesOnly) {
     lab.bundle = await fillBundle(lab.plan, lab.state.offline, progress);
     await lab.update({ bundle: lab.bundle.id });
@@ -32,8 +42,8 @@ export async function bringUp(lab: Lab, progress: Progress, machinesOnly = false
     const unfinished = await leftToTheUser(lab, connections);
     if (unfinished) return withoutApi(lab.plan, 'skipped', unfinished);
 
-    const wasRunning = states.every((state) => state === 'running');
-    const seconds = hasChanged ? SECONDS_AFTER_FORMING : wasRunning ? SECONDS_WHILE_RUNNING : SECONDS_AFTER_REBOOT;
+    const mayYetHeal = !expectsFault && states.some((state) => state !== 'running');
+    const seconds = hasChanged ? SECONDS_AFTER_FORMING : mayYetHeal ? SECONDS_AFTER_REBOOT : SECONDS_OTHERWISE;
     return progress.step('Check the cluster', (note) => checkCluster(lab, connections, { seconds, note }));
   });
 }

@@ -31,7 +31,7 @@ export async function resizeLab(lab: Lab, size: Size, progress: Progress): Promi
   const staying = lab.plan.nodes.filter((node) => !leaving.includes(node));
   refuseWhatCannotBe(lab, staying, plan);
 
-  await bringUp(lab, progress, true);
+  await bringUp(lab, progress, { machinesOnly: true });
   const names = (nodes: PlannedNode[]): string[] => nodes.map(({ name }) => name);
   const title = joining.length > 0 ? `Make room for ${listOf(names(joining))}` : `Take out ${listOf(names(leaving))}`;
   await progress.step(title, () =>

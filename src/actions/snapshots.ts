@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { allWell } from '../checks/index.js';
 import type { Lab } from '../lab/lab.js';
 import type { LabState } from '../lab/state.js';
-import { exerciseSnapshots } from '../scenarios/exercise.js';
+import { exerciseSnapshots, readExercise } from '../scenarios/exercise.js';
 import { badInput } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
 import { listOf } from '../support/text.js';
@@ -70,9 +70,12 @@ async function whileHalted(lab: Lab, progress: Progress, title: string, work: ()
 
 /** A snapshot of a broken lab is a good snapshot, so failing checks are only mentioned. */
 async function resume(lab: Lab, progress: Progress): Promise<boolean> {
-  const checks = await bringUp(lab, progress, lab.state.bundle === undefined);
-  if (!allWell(checks))
-    progress.say(`${lab.name} runs, and does not pass its checks: \`lab check ${lab.name}\` shows them.`);
+  const expectsFault = (await readExercise(lab).catch(() => undefined))?.isRepaired === false;
+  const checks = await bringUp(lab, progress, { machinesOnly: lab.state.bundle === undefined, expectsFault });
+  if (!allWell(checks)) {
+    const how = expectsFault ? 'runs with a scenario applied' : 'runs';
+    progress.say(`${lab.name} ${how}, and does not pass its checks: \`lab check ${lab.name}\` shows them.`);
+  }
   return allWell(checks);
 }
 

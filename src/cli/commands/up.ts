@@ -19,7 +19,7 @@ export async function up(args: Arguments): Promise<Result> {
     const lab = await openOrCreate(target, request, reporter);
     const standing = `The lab is left as it is, to be looked at. \`lab up ${lab.name}\` goes on from here.`;
     const { exitCode, json, text } = await withFindings(lab, reporter, () =>
-      logged(lab, reporter, () => bringUp(lab, reporter, machinesOnly), standing),
+      logged(lab, reporter, () => bringUp(lab, reporter, { machinesOnly }), standing),
     );
     return {
       exitCode,
