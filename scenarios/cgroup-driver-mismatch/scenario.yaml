@@ -6,7 +6,8 @@ post: |
   ContainerCreating.
 commands:
   - { run: kubectl get pod hello -o wide }
-  - { run: kubectl describe pod hello | grep -m 1 Warning, shows: cgroupsPath }
+  - run: kubectl describe pod hello | grep Warning | sort -uk2,2
+    shows: cgroupsPath
 goal:
   claim: a new pod starts on $TARGET
   run: starts_pod "$TARGET"

@@ -6,7 +6,8 @@ post: |
   up a little under /opt.
 commands:
   - { run: kubectl get pod hello -o wide }
-  - { run: kubectl describe pod hello | grep -m 1 Warning, shows: failed to find plugin }
+  - run: kubectl describe pod hello | grep Warning | sort -uk2,2
+    shows: failed to find plugin
 goal:
   claim: a new pod starts on $TARGET
   run: starts_pod "$TARGET"

@@ -7,7 +7,8 @@ post: |
   $TARGET was in another cluster before, and I joined it to this one without a reboot. No pod gets a network
   there.
 commands:
-  - { run: kubectl describe pod hello | grep -m 1 Warning, shows: already has an IP address different from }
+  - run: kubectl describe pod hello | grep Warning | sort -uk2,2
+    shows: already has an IP address different from
   - { on: target, run: ip -brief -4 address show cni0 }
 goal:
   claim: a new pod starts on $TARGET

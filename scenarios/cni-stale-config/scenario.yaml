@@ -6,7 +6,8 @@ post: |
   I gave up on Calico, ran kubeadm reset, and set the cluster up with another network. Pods on $TARGET still
   fail with an error about calico, and there is no Calico in this cluster.
 commands:
-  - { run: kubectl describe pod hello | grep -m 1 Warning, shows: calico }
+  - run: kubectl describe pod hello | grep Warning | sort -uk2,2
+    shows: calico
   - { run: kubectl get daemonsets -A | grep -v lab-check }
   - { on: target, run: sudo ls /etc/cni/net.d }
 goal:

@@ -6,7 +6,8 @@ post: |
 commands:
   - { run: kubectl get nodes }
   - { run: kubectl get pods -l app=first, shows: Pending }
-  - { run: kubectl describe pods -l app=first | grep -m 1 Warning, shows: untolerated taint }
+  - run: kubectl describe pods -l app=first | grep Warning | sort -uk2,2
+    shows: untolerated taint
 goal:
   claim: the pods of the deployment first are ready
   run: are_ready pods --selector app=first

@@ -6,7 +6,7 @@ post: |
   Which of those is it? Someone told me to just forward to 8.8.8.8. What would that cost me?
 commands:
   - { run: kubectl -n kube-system get pods -l k8s-app=kube-dns, shows: CrashLoopBackOff }
-  - run: kubectl -n kube-system describe pods -l k8s-app=kube-dns | grep -m 3 Warning
+  - run: kubectl -n kube-system describe pods -l k8s-app=kube-dns | grep Warning | sort -uk2,2
     shows: FailedScheduling[\s\S]*DNSConfigForming|DNSConfigForming[\s\S]*FailedScheduling
   - { run: kubectl -n kube-system logs -l k8s-app=kube-dns --tail 1, shows: plugin/loop }
 goal:

@@ -77,3 +77,16 @@ test("a mistake in a teacher's scenario is named with its line, and so is a miss
   t.regex((await lab(['break', 'shelf/mine'])).stderr, /fix.sh: there is no such file/);
   t.regex((await lab(['break', 'coredns-lop'])).stderr, /Did you mean coredns-loop\?/);
 });
+
+unless(test, lacking('bash'))("a poster's command shows each kind of warning, however many came first", async (t) => {
+  const reasons = ['FailedMount', 'Unhealthy', 'Unhealthy', 'Unhealthy', 'BackOff', 'DNSConfigForming'];
+  const input = reasons.map((reason, age) => `  Warning  ${reason}  ${age}s  kubelet  Something.\n`).join('');
+  const filters = scenarios.flatMap(({ commands }) =>
+    commands.flatMap(({ run }) => /describe [^|]*\| (.*Warning.*)/.exec(run)?.[1] ?? []),
+  );
+  t.true(filters.length > 0);
+  for (const filter of filters) {
+    const { stdout } = await execa('bash', ['-c', filter], { input, lines: true });
+    t.deepEqual(stdout.map((line) => line.trim().split(/ +/)[1]).sort(), [...new Set(reasons)].sort(), filter);
+  }
+});
