@@ -1,7 +1,7 @@
 import type { CheckResult } from '../checks/check.js';
 import { allWell, checkCluster } from '../checks/index.js';
 import { tallyFix, tallyGrade, tallyHints } from '../class/tally.js';
-import { gradeRepair, type Played, showsFalseRepair } from '../grade/index.js';
+import { gradeRepair, type Played, SECONDS_TO_RECOVER, showsFalseRepair } from '../grade/index.js';
 import { lookForShortcuts, SHORTCUTS } from '../grade/shortcuts.js';
 import { type Connections, withConnections } from '../lab/connections.js';
 import { refreshKubeconfig } from '../lab/kubeconfig.js';
@@ -15,8 +15,6 @@ import { obstacleToGoal } from '../scenarios/symptom.js';
 import { castOf, expand, variablesOf } from '../scenarios/variables.js';
 import { hostLacks } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
-
-const SECONDS_TO_RECOVER = 120;
 
 export interface Outcome {
   checks: CheckResult[];

@@ -19,8 +19,8 @@ export interface Played {
 
 const GOAL_SECONDS = 4;
 const CHECK_SECONDS = 20;
-// After the API server was away, its clients wait up to a minute before they call again.
-const SECONDS_AFTER_REBOOT = 150;
+// After the API server was away, its clients wait up to a minute before they watch again, and another before they list.
+export const SECONDS_TO_RECOVER = 150;
 
 /** Judges what the cluster does, and not how it was mended. The cheap questions come first, and a failure ends it. */
 export async function gradeRepair(
@@ -49,7 +49,7 @@ export async function gradeRepair(
   if (doubted.length === 0)
     return lasting('pass', 'every setting is as it was before the fault, so no reboot was needed');
   await rebootNodes(stage, doubted, progress);
-  const again = [...(await check('Check the cluster again', SECONDS_AFTER_REBOOT)), ...(await goalChecks(played))];
+  const again = [...(await check('Check the cluster again', SECONDS_TO_RECOVER)), ...(await goalChecks(played))];
   const undone = again.filter((one) => !allWell([one])).map(({ id }) => id);
   const reboot = `a reboot of ${listOf(doubted.map(({ name }) => name))}`;
   return undone.length === 0

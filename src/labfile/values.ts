@@ -13,13 +13,19 @@ export function text(expected: string, form = /^[^\p{Cc}]+$/u): z.ZodType<string
 
 export const prose: z.ZodType<string> = z.string('text').trim().min(1, 'text');
 
-export const pattern: z.ZodType<string> = text('a regular expression').refine((source) => {
+function compiles(source: string): boolean {
   try {
     return new RegExp(source) instanceof RegExp;
   } catch {
     return false;
   }
-}, 'a regular expression');
+}
+
+/** Keeps its spaces: " Ready" must not match "NotReady". */
+export const pattern: z.ZodType<string> = z
+  .string('a regular expression')
+  .overwrite((source) => source.replace(/^\p{Cc}+|\p{Cc}+$/gu, ''))
+  .refine((source) => /\S/.test(source) && !/\p{Cc}/u.test(source) && compiles(source), 'a regular expression');
 
 export function firstFormat(): z.ZodType<string> {
   return z.coerce.string().regex(/^1$/, '1, the only format that this release of lab reads').default('1');

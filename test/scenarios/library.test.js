@@ -2,6 +2,7 @@ import { cp, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
+import { pattern } from '../../dist/labfile/values.js';
 import { allScenarios } from '../../dist/scenarios/library.js';
 import { parseScript } from '../../dist/scenarios/script.js';
 import { castOf, expand, variablesOf } from '../../dist/scenarios/variables.js';
@@ -76,6 +77,14 @@ test("a mistake in a teacher's scenario is named with its line, and so is a miss
   await rm(path.join(folder, 'fix.sh'));
   t.regex((await lab(['break', 'shelf/mine'])).stderr, /fix.sh: there is no such file/);
   t.regex((await lab(['break', 'coredns-lop'])).stderr, /Did you mean coredns-loop\?/);
+});
+
+test('a space at either end of a pattern counts, and the line break of a block does not', (t) => {
+  const ping = scenarios.find(({ id }) => id === 'firewall-blocks-api').commands.find(({ run }) => /^ping/.test(run));
+  t.regex('1 received, 0% packet loss', new RegExp(ping.shows));
+  t.notRegex('0 received, 100% packet loss', new RegExp(ping.shows));
+  t.is(pattern.parse('timed out \n'), 'timed out ');
+  for (const wrong of [' ', 'a\nb', '(']) t.false(pattern.safeParse(wrong).success, wrong);
 });
 
 unless(test, lacking('bash'))("a poster's command shows each kind of warning, however many came first", async (t) => {
