@@ -1,4 +1,5 @@
 ## on target
 echo 'net.ipv4.ip_forward = 0' >/etc/sysctl.d/99-zz-hardening.conf
-# As configuration management does. A single change would be undone by the next pod, whose bridge plugin switches it on.
-at_boot hardening 'Enforce the hardening baseline' 'while true; do sysctl -qp /etc/sysctl.d/99-zz-hardening.conf; sleep 1; done' simple
+# The bridge plugin switches forwarding on for every new pod, and `lab check` starts one. So the setting is enforced
+# whenever the kernel reports a change: a timer would leave the check a moment in which to pass.
+at_boot hardening 'Enforce the hardening baseline' 'ip -4 monitor netconf | while sysctl -qp /etc/sysctl.d/99-zz-hardening.conf; read -r change; do :; done' simple

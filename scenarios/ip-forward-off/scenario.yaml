@@ -16,5 +16,5 @@ goal:
   run: pod_reaches_pod "$TARGET" "$PEER"
 hints:
   - A pod's packet comes in on one of the node's NICs and must leave by another.
-  - Switch it on with sysctl, and look again two seconds later. Then run `grep -r ip_forward /etc/sysctl.d`.
+  - Switch it on with sysctl, and look again. Then run `grep -r ip_forward /etc/sysctl.d`.
   - Remove the line from /etc/sysctl.d/99-zz-hardening.conf, which hardening.service keeps applying, and switch it on.

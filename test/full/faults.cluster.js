@@ -40,6 +40,13 @@ for (const causes of [...Object.keys(BY_HAND).map((cause) => [cause]), ...PAIRS]
   test(`made by hand: ${causes.join(' with ')}`, (t) => withFaults(t, causes, () => assertFinds(t, causes)));
 }
 
+test('the pods that `check` starts never hide that forwarding is off', async (t) => {
+  t.is((await lab(['break', 'ip-forward-off'])).exitCode, 0);
+  // Each of them switches it on, so only several runs show whether that leaves a moment in which to pass.
+  for (let run = 0; run < 12; run++) t.true(idsWith('fail', await lab.json(['check'])).includes('pod-to-pod'));
+  assertAllPass(t, await lab.json(['fix']));
+});
+
 test('a failure that no rule fits is said to be that, with what was seen', async (t) => {
   await lab.onNode('w1', 'iptables -I INPUT -p tcp --dport 10250 -j REJECT');
   const { exitCode, stdout } = await lab(['diagnose']);
