@@ -5,6 +5,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { lazyStringWidth } from './lazy-string-width.js';
 
 process.chdir(path.join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });
@@ -32,6 +33,7 @@ const { metafile } = await build({
   minifyWhitespace: true,
   minifySyntax: true,
   metafile: true,
+  plugins: [lazyStringWidth],
   logLevel: 'error',
   // ssh2 does without its compiled parts, which would fit only this computer.
   external: ['*.node', 'cpu-features'],
@@ -44,7 +46,7 @@ const { metafile } = await build({
 writeFileSync('dist/app/LICENSES.txt', licencesOf(Object.keys(metafile.inputs)));
 
 function licencesOf(inputs) {
-  const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+  const folders = new Set(inputs.flatMap((file) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
   const entries = [...folders].sort().map((folder) => {
     const read = (file) => readFileSync(path.join(folder, file), 'utf8');
     const { name, version, license } = JSON.parse(read('package.json'));
