@@ -4,8 +4,7 @@ import { createServer } from 'node:net';
 import path from 'node:path';
 import ava from 'ava';
 import { findSupervisor } from '../../dist/providers/container/layout.js';
-import { waitUntil } from '../../dist/support/wait.js';
-import { assertAllPass, containerLab, traces } from '../helpers/cluster.js';
+import { assertAllPass, containerLab, runUntil, traces } from '../helpers/cluster.js';
 import { temporaryFolder } from '../helpers/command.js';
 import { isRoot, noClusters, unless } from '../helpers/host.js';
 import { runAsRoot } from '../helpers/tools.js';
@@ -19,18 +18,9 @@ const stateOf = async () => JSON.parse(await readFile(inLab('state.json'), 'utf8
 ava.before(() => writeFile(path.join(lab.folder, 'two.yaml'), 'cni: vxlan\nworkers: 1\n'));
 ava.after.always(() => lab.destroyAll());
 
-/** Starts `up`, and returns it once the step has begun. */
-async function upUntil(t, step) {
-  const running = lab(UP, { detached: true });
-  let said = '';
-  running.stderr.on('data', (chunk) => {
-    said += chunk;
-  });
-  await waitUntil(() => said.includes(step) || running.exitCode !== null, { seconds: 300, everyMs: 10 });
-  t.true(said.includes(step), said);
-  return { running };
-}
+const upUntil = (t, step) => runUntil(t, lab, UP, step);
 
+// One interruption upon another. interrupted.cluster.js has each by itself.
 for (const [step, signal] of [
   ['Start the containers', 'SIGKILL'],
   ['Wait for the nodes to boot', 'SIGINT'],

@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { execa } from 'execa';
 import { searchPath } from '../../dist/support/programs.js';
+import { waitUntil } from '../../dist/support/wait.js';
 import { labCommand } from './command.js';
 import { offline, source } from './host.js';
 import { runAsRoot } from './tools.js';
@@ -26,6 +27,18 @@ export function containerLab(variables = {}) {
       for (const { name } of labs.filter(({ exists }) => exists)) await outputOf(['destroy', name, '--yes']);
     },
   });
+}
+
+/** Starts a command in a process group of its own, and returns it once the step has begun. */
+export async function runUntil(t, lab, args, step) {
+  const running = lab(args, { detached: true });
+  let said = '';
+  running.stderr.on('data', (chunk) => {
+    said += chunk;
+  });
+  await waitUntil(() => said.includes(step) || running.exitCode !== null, { seconds: 300, everyMs: 10 });
+  t.true(said.includes(step), said);
+  return { running };
 }
 
 export function idsWith(status, { checks }) {
