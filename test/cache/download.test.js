@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import path from 'node:path';
+import { pipeline } from 'node:stream';
 import test from 'ava';
 import { download, publishedChecksum } from '../../dist/cache/download.js';
 import { mirrored } from '../../dist/cache/mirrors.js';
@@ -129,7 +130,7 @@ test.serial('the proxy in the environment is used', async (t) => {
   proxy.on('connect', (request, socket) => {
     t.is(request.url, 'lab.invalid:80');
     socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    socket.pipe(connect(origin.address().port, '127.0.0.1')).pipe(socket);
+    pipeline(socket, connect(origin.address().port, '127.0.0.1'), socket, () => {});
   });
   const before = process.env.http_proxy;
   process.env.http_proxy = proxy.url;

@@ -9,11 +9,13 @@ import { closePorts, openPorts } from '../../dist/host/relays.js';
 
 async function listen(onConnection, port = 0) {
   const server = createServer({ allowHalfOpen: true }, onConnection).listen(port, '127.0.0.1');
+  // A relay that ends resets the connections that it has not read yet.
+  server.on('connection', (socket) => socket.on('error', () => {}));
   await once(server, 'listening');
   return server.unref();
 }
 
-const echo = (socket) => socket.on('error', () => {}).pipe(socket);
+const echo = (socket) => socket.pipe(socket);
 const close = (server) => new Promise((resolve) => server.close(resolve));
 const ask = (port, question) => text(connect(port, '127.0.0.1').end(question));
 
