@@ -4,6 +4,7 @@ import type { PlannedNode } from '../plan/plan.js';
 import type { CommandResult } from '../remote/remote.js';
 import { SCRIPT_FROM_INPUT } from '../remote/script.js';
 import { renderTemplate } from '../render/template.js';
+import { KUBEADM_RESET } from '../steps/reset.js';
 import { messageOf, stepFailed } from '../support/errors.js';
 import { redact } from '../support/redact.js';
 import { lastLines } from '../support/text.js';
@@ -44,6 +45,7 @@ export class Stage {
       variables,
       node,
       script,
+      kubeadmReset: KUBEADM_RESET,
       patience: Math.ceil(this.lab.patience),
     });
     try {

@@ -1,8 +1,8 @@
-import { CNIS } from '../cni/index.js';
 import { ADMIN_CONF } from '../facts/view/machine.js';
 import { JOIN_PLACEHOLDERS } from '../render/kubeadm.js';
 import { KUBEADM_CONFIG } from '../render/node-setup.js';
 import { copySharedKeys, forgetMachine, invitationFrom } from './membership.js';
+import { resetNode } from './reset.js';
 import { isFirstControlPlane, type Step, type StepContext } from './step.js';
 
 const KUBEADM_SECONDS = 300;
@@ -23,7 +23,7 @@ export const initCluster: Step = {
   appliesTo: (node, plan) => !plan.bare && isFirstControlPlane(node, plan),
   mindsRetry: true,
   async run(context) {
-    if (context.isRetry) await reset(context);
+    if (context.isRetry) await resetNode(context);
     await runKubeadm(context, `kubeadm init --config ${KUBEADM_CONFIG} --skip-token-print`);
     await giveUserKubeconfig(context);
   },
@@ -39,7 +39,7 @@ export const joinCluster: Step = {
   inTurn: (node) => node.role === 'control-plane',
   async run(context) {
     const { node, remote, firstControlPlane } = context;
-    if (context.isRetry) await reset(context);
+    if (context.isRetry) await resetNode(context);
     if (context.isRetry || context.wasFormed) await forgetMachine(firstControlPlane, node);
     if (node.role === 'control-plane') await copySharedKeys(firstControlPlane, remote);
     const { token, caCertHash } = await invitationFrom(firstControlPlane, context.plan.api.port);
@@ -56,20 +56,6 @@ async function runKubeadm({ lab, node, remote }: StepContext, script: string): P
   ];
   await remote.run(SERVING_CERTIFICATE);
   await remote.run(script, { seconds: KUBEADM_SECONDS, advice });
-}
-
-/** kubeadm cannot go on from half-way, and the one that was cut off may still be running. */
-async function reset({ plan, remote }: StepContext): Promise<void> {
-  const { service, readyFile } = CNIS[plan.cni];
-  const script = [
-    'pkill -x kubeadm || true',
-    'kubeadm reset --force',
-    // The node may get another share of the pod range this time.
-    ...(service ? [`systemctl stop ${service.name}`] : []),
-    `rm -rf /etc/cni/net.d/* /run/cni/networks /var/lib/cni ${readyFile ?? ''}`,
-    'ip link delete cni0 || true',
-  ];
-  await remote.run(script.join('\n'), { seconds: KUBEADM_SECONDS });
 }
 
 async function giveUserKubeconfig({ plan: { user }, remote }: StepContext): Promise<void> {

@@ -56,3 +56,17 @@ for (const step of STEPS) {
     });
   }
 }
+
+test('`up` finishes the job though etcd wrote its first files while `kubeadm reset` ran', async (t) => {
+  const { running } = await runUntil(t, lab, UP, 'Start the control plane');
+  // The kubelet's last act stands in for an etcd that it was just starting.
+  await lab.onNode(
+    'cp1',
+    `until pgrep -x etcd; do sleep 0.1; done; pkill -x kubeadm
+mkdir -p /run/systemd/system/kubelet.service.d
+printf '[Service]\\nExecStopPost=mkdir -p /var/lib/etcd/member\\n' >/run/systemd/system/kubelet.service.d/late.conf
+systemctl daemon-reload`,
+  );
+  t.true((await running).failed);
+  assertAllPass(t, await lab.json(UP));
+});
