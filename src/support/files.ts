@@ -18,8 +18,12 @@ export async function copyInto(file: string, copy: string, mode = 0o755): Promis
   await chmod(copy, mode);
 }
 
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, undefined, 2)}\n`;
+}
+
 export function writeJson(file: string, value: unknown, mode?: number): Promise<void> {
-  return writeWhole(file, `${JSON.stringify(value, undefined, 2)}\n`, mode);
+  return writeWhole(file, jsonText(value), mode);
 }
 
 /** A JSON file's value, or undefined where the file is missing or is not JSON. */

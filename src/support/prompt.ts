@@ -1,5 +1,4 @@
 import { createInterface } from 'node:readline';
-import { badInput } from './errors.js';
 
 /** Asks on standard error, which leaves standard output to results. Ctrl-C and Ctrl-D mean no. */
 export function confirm(question: string, byDefault: boolean): Promise<boolean> {
@@ -11,10 +10,4 @@ export function confirm(question: string, byDefault: boolean): Promise<boolean> 
       terminal.close();
     });
   });
-}
-
-export function agreesToDestroy(what: string): Promise<boolean> {
-  if (!process.stdin.isTTY)
-    throw badInput(`There is no terminal on which to ask whether to destroy ${what}.`, 'Add --yes.');
-  return confirm(`Destroy ${what}, with all disks and snapshots?`, false);
 }

@@ -5,8 +5,9 @@ import { diagnose as applyRules, isWell } from '../../diagnose/index.js';
 import type { Facts } from '../../facts/facts.js';
 import { readSavedFacts } from '../../facts/saved.js';
 import { badInput, ExitCode } from '../../support/errors.js';
-import { writeJson } from '../../support/files.js';
+import { jsonText } from '../../support/files.js';
 import type { Arguments } from '../options.js';
+import { writeOutputFiles } from '../output-files.js';
 import { Reporter } from '../reporter.js';
 import type { Result } from '../result.js';
 import { showDiagnosis } from '../show-diagnosis.js';
@@ -16,7 +17,7 @@ export async function diagnose(args: Arguments): Promise<Result> {
   const reporter = new Reporter();
   const facts = await factsFor(args, reporter);
   if (args.save !== undefined) {
-    await writeJson(args.save, facts, 0o600);
+    await writeOutputFiles([{ file: args.save, content: jsonText(facts), mode: 0o600 }], args);
     reporter.say(`The facts are in ${args.save}. They name hosts and addresses, and hold no keys or tokens.`);
   }
   const diagnosis = applyRules(facts);

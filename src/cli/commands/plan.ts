@@ -2,10 +2,10 @@ import { planOnThisHost } from '../../actions/planning.js';
 import { describeProblem } from '../../labfile/problem.js';
 import type { Plan } from '../../plan/plan.js';
 import { badInput, ExitCode } from '../../support/errors.js';
-import { writeWhole } from '../../support/files.js';
 import { count, printable, table } from '../../support/text.js';
 import { labToPlan } from '../lab-to-plan.js';
 import type { Arguments } from '../options.js';
+import { writeOutputFiles } from '../output-files.js';
 import type { Result } from '../result.js';
 
 export async function plan(args: Arguments): Promise<Result> {
@@ -18,7 +18,7 @@ export async function plan(args: Arguments): Promise<Result> {
       : `${count(problems.length, 'problem')}.`;
   // A file that could not be parsed has no plan of its own, only the defaults.
   const isReadable = !problems.some(({ id }) => id.startsWith('yaml-'));
-  const diagram = args.diagram === undefined || !isReadable ? undefined : await draw(plan, args.diagram);
+  const diagram = args.diagram === undefined || !isReadable ? undefined : await draw(plan, args);
   const parts = [
     ...(isReadable ? tables(plan) : []),
     ...deliberate.map(({ id, message, why }) => `On purpose (${id}): ${message}\n  ${why}`),
@@ -45,15 +45,15 @@ export async function plan(args: Arguments): Promise<Result> {
   };
 }
 
-async function draw(plan: Plan, wanted: string): Promise<string> {
-  const file = wanted || `${plan.name}.svg`;
+async function draw(plan: Plan, args: Arguments): Promise<string> {
+  const file = args.diagram || `${plan.name}.svg`;
   // Otherwise `lab plan a.yaml --diagram b.yaml` would cost a lab file.
   if (!/\.svg$/i.test(file)) throw badInput(`The diagram's file must end in .svg, and ${file} does not.`);
   const [{ pictureOfPlan }, { drawPicture }] = await Promise.all([
     import('../../picture/picture.js'),
     import('../../picture/svg.js'),
   ]);
-  await writeWhole(file, drawPicture(pictureOfPlan(plan)));
+  await writeOutputFiles([{ file, content: drawPicture(pictureOfPlan(plan)) }], args);
   return file;
 }
 

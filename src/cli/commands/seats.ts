@@ -9,8 +9,8 @@ import { readSeating, requireSeating, seatsNamed, writeSeating } from '../../cla
 import type { Lab } from '../../lab/lab.js';
 import { labExists } from '../../lab/state.js';
 import { hostLacks } from '../../support/errors.js';
-import { agreesToDestroy } from '../../support/prompt.js';
 import { count, indent, table } from '../../support/text.js';
+import { consentFrom } from '../consent.js';
 import { onSeats } from '../on-seats.js';
 import { type Arguments, choicesInVariables, wholeNumberOf } from '../options.js';
 import { Reporter } from '../reporter.js';
@@ -84,8 +84,7 @@ export async function reset(args: Arguments): Promise<Result> {
 export async function destroy(args: Arguments): Promise<Result> {
   const seating = await requireSeating();
   const seats = seatsNamed(seating, args.seat);
-  if (!args.yes && !(await agreesToDestroy(count(seats.length, 'seat'))))
-    return { json: { ok: false, seats: [] }, text: 'The seats were kept.' };
+  await consentFrom(args)(`This deletes ${count(seats.length, 'seat')}, with all disks and snapshots.`);
   const result = await onSeats(seats, args, 'Destroy', (seat, progress) => destroySeat(seating, seat, progress));
   return { ...result, text: `${result.text} The grades are kept for \`lab class report\`.` };
 }

@@ -1,7 +1,7 @@
 import { destroyLab } from '../../actions/destroy.js';
 import { findExistingLab } from '../../lab/find.js';
 import { withLabLock } from '../../lab/state.js';
-import { agreesToDestroy } from '../../support/prompt.js';
+import { consentFrom } from '../consent.js';
 import type { Arguments } from '../options.js';
 import { Reporter } from '../reporter.js';
 import type { Result } from '../result.js';
@@ -19,7 +19,7 @@ export function halt(args: Arguments): Promise<Result> {
 
 export async function destroy(args: Arguments): Promise<Result> {
   const name = await findExistingLab(args.lab);
-  if (!args.yes && !(await agreesToDestroy(name))) return { json: { ok: false, lab: name }, text: `${name} was kept.` };
+  await consentFrom(args)(`This deletes ${name}, with all its disks and snapshots.`);
   const reporter = new Reporter();
   await withLabLock(name, reporter, () => destroyLab(name, reporter));
   return { json: { ok: true, lab: name }, text: `${name} is destroyed.` };

@@ -19,6 +19,11 @@ export const text = (describe: string) => ({ type: 'string', requiresArg: true, 
 export const list = (describe: string) => ({ ...text(describe), array: true, nargs: 1 }) as const;
 export const flag = (describe: string) => ({ type: 'boolean', describe }) as const;
 
+export const yesOption = (yargs: Argv, describe = 'Do not ask'): Argv =>
+  yargs.option('yes', { ...flag(describe), alias: 'y' });
+export const forceOption = (yargs: Argv): Argv =>
+  yargs.option('force', flag('Replace a file that you made or edited; a copy is kept'));
+
 export const imageOption = (yargs: Argv): Argv =>
   yargs.option('image', list('NAME=REFERENCE or NAME=ARCHIVE; may be repeated'));
 const environment = (yargs: Argv, boots = false): Argv =>

@@ -1,4 +1,4 @@
-import { type Command, existingLab, flag, list, newLab, text } from './command.js';
+import { type Command, existingLab, flag, forceOption, list, newLab, text } from './command.js';
 
 const onExercise = (name: 'hint' | 'grade' | 'fix', summary: string, effect: string): Command => ({
   usage: `${name} [lab]`,
@@ -34,7 +34,7 @@ export const FAULT_COMMANDS: Command[] = [
     summary: 'Name the cause of a failure from evidence, in a lab or any kubeadm cluster',
     example: ['diagnose --vagrant ./my-cluster', 'A cluster that lab did not make; nothing is changed'],
     options: (yargs) =>
-      existingLab(yargs)
+      forceOption(existingLab(yargs))
         .option('kubeconfig', text("Another cluster's kubeconfig"))
         .option('ssh-config', text('An OpenSSH configuration whose hosts are its nodes'))
         .option('vagrant', { ...text('A Vagrant folder whose machines are its nodes'), conflicts: 'ssh-config' })
@@ -78,7 +78,7 @@ export const FAULT_COMMANDS: Command[] = [
     summary: "Boot a lab for a scenario or a forum post, break it, and run the poster's commands",
     example: ['reproduce post.txt --dry-run', "Only write a lab file with the poster's cluster"],
     options: (yargs) =>
-      newLab(yargs)
+      forceOption(newLab(yargs))
         .positional('scenario', {
           type: 'string',
           describe: "A scenario's id or folder, or a post; - is standard input",
@@ -86,7 +86,6 @@ export const FAULT_COMMANDS: Command[] = [
         .nargs('scenario', 1)
         .option('lab', { ...text('Use this running lab, and boot none'), conflicts: ['name', 'dry-run', 'out'] })
         .option('out', text('For a post: the lab file to write'))
-        .option('force', flag('Overwrite that file'))
         .option('dry-run', flag('Stop before anything boots')),
     load: async () => (await import('../commands/reproduce.js')).reproduce,
   },

@@ -1,5 +1,15 @@
 import type { Argv } from 'yargs';
-import { anyLab, type Command, existingLab, flag, labArgument, newLab, text } from './command.js';
+import {
+  anyLab,
+  type Command,
+  existingLab,
+  flag,
+  forceOption,
+  labArgument,
+  newLab,
+  text,
+  yesOption,
+} from './command.js';
 
 const snapshotName = (yargs: Argv): Argv => existingLab(yargs).positional('name', { type: 'string' });
 
@@ -82,7 +92,7 @@ export const LAB_COMMANDS: Command[] = [
     usage: 'destroy [lab]',
     summary: 'Remove a lab with its disks and snapshots',
     example: ['destroy vxlan-3node --yes', 'Without asking'],
-    options: (yargs) => existingLab(yargs).option('yes', { ...flag('Do not ask'), alias: 'y' }),
+    options: (yargs) => yesOption(existingLab(yargs)),
     load: async () => (await import('../commands/stop.js')).destroy,
   },
   {
@@ -103,7 +113,10 @@ export const LAB_COMMANDS: Command[] = [
     summary: "Show a lab's addresses and every problem with them",
     example: ['plan my-lab.yaml', 'Boots nothing'],
     options: (yargs) =>
-      anyLab(yargs).option('diagram', { type: 'string', describe: 'Also draw it, as NAME.svg or in this file' }),
+      forceOption(anyLab(yargs)).option('diagram', {
+        type: 'string',
+        describe: 'Also draw it, as NAME.svg or in this file',
+      }),
     load: async () => (await import('../commands/plan.js')).plan,
   },
   {
@@ -111,9 +124,7 @@ export const LAB_COMMANDS: Command[] = [
     summary: 'Write the Vagrantfile, cloud-init, kubeadm files and manifests',
     example: ['render flannel-3node --out flannel', 'To read, or to boot by hand'],
     options: (yargs) =>
-      anyLab(yargs)
-        .option('out', { ...text('The folder to write to'), demandOption: true })
-        .option('force', flag('Overwrite files that you have edited')),
+      forceOption(anyLab(yargs)).option('out', { ...text('The folder to write to'), demandOption: true }),
     load: async () => (await import('../commands/render.js')).render,
   },
   {
