@@ -24,22 +24,45 @@ const EARLY_FILES = {
   'usr/share/initramfs-tools/modules.d/disks': 'ahci\nata_piix\nvirtio_pci\nvirtio_blk\nvirtio_scsi\nsd_mod\next4\n',
 };
 
+const KERNEL_OPTIONS = [
+  ['root=LABEL=root', 'ro', 'console=ttyS0,115200'],
+  // Emulating these defences and self-tests only costs time.
+  ['mitigations=off', 'init_on_alloc=0', 'randomize_kstack_offset=off', 'norandmaps', 'cryptomgr.notests'],
+  // On a busy host the kernel would stop trusting the TSC, and ask an emulated device for the time instead.
+  ['no_timer_check', 'tsc=reliable', 'nowatchdog'],
+  ['preempt=none'],
+].flat();
+
+// Each task switch empties QEMU's cache of addresses, so the guest is told to switch less often.
+const SCHEDULER_UNIT = `[Unit]
+DefaultDependencies=no
+Requires=sys-kernel-debug.mount
+After=sys-kernel-debug.mount
+
+[Service]
+Type=oneshot
+WorkingDirectory=/sys/kernel/debug/sched
+ExecStart=sh -ec 'echo 40000000 >base_slice_ns; echo NO_WAKEUP_PREEMPTION >features'
+
+[Install]
+WantedBy=sysinit.target
+`;
+
 const FILES = {
-  'boot/grub/grub.cfg': [
-    // Emulating the CPU's side-channel defences only costs time.
-    'linux /vmlinuz root=LABEL=root ro console=ttyS0,115200 mitigations=off no_timer_check',
-    'initrd /initrd.img',
-    'boot\n',
-  ].join('\n'),
+  'boot/grub/grub.cfg': [`linux /vmlinuz ${KERNEL_OPTIONS.join(' ')}`, 'initrd /initrd.img', 'boot\n'].join('\n'),
   'etc/fstab': 'LABEL=root / ext4 rw,discard,errors=remount-ro 0 1\n',
   'etc/hostname': 'localhost\n',
   'etc/hosts': '127.0.0.1 localhost\n::1 localhost ip6-localhost ip6-loopback\n',
   'etc/machine-id': '',
+  'etc/systemd/system/rig-scheduler.service': SCHEDULER_UNIT,
   // Any other datasource would have the guest look for a metadata service.
   'etc/cloud/cloud.cfg.d/90-datasource.cfg': 'datasource_list: [NoCloud]\n',
 };
 
-const IDLE_UNITS = ['apt-daily.timer', 'apt-daily-upgrade.timer', 'e2scrub_all.timer', 'e2scrub_reap.service'];
+const IDLE_UNITS = [
+  ['apt-daily.timer', 'apt-daily-upgrade.timer', 'dpkg-db-backup.timer', 'fstrim.timer'],
+  ['e2scrub_all.timer', 'e2scrub_reap.service', 'ldconfig.service'],
+].flat();
 
 /** The path of the disk, as compressed qcow2. */
 export async function vendorDisk() {
@@ -59,12 +82,13 @@ async function installDebian(root) {
   const early = `${root}-early`;
   await writeFiles(early, EARLY_FILES);
   await $`unshare --mount mmdebstrap --variant=apt --mode=root --include=${PACKAGES.join(',')} \
-    --aptopt=${'Acquire::Check-Valid-Until "false"'} --essential-hook=${`sync-in ${early} /`} trixie ${root}`;
+    --aptopt=${'Acquire::Check-Valid-Until "false"'} --dpkgopt=force-unsafe-io \
+    --essential-hook=${`sync-in ${early} /`} trixie ${root}`;
   await rm(early, { recursive: true });
 
   await writeFiles(root, FILES);
   await $`chroot ${root} systemctl mask ${IDLE_UNITS}`.quiet();
-  await $`chroot ${root} systemctl enable systemd-networkd`.quiet();
+  await $`chroot ${root} systemctl enable systemd-networkd rig-scheduler`.quiet();
   await $`ln -sf ../run/systemd/resolve/stub-resolv.conf ${root}/etc/resolv.conf`;
   await $`find ${root}/etc/ssh -name 'ssh_host_*' -delete`;
 }
