@@ -1,15 +1,51 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
-import { chmod, copyFile, mkdir, readdir, readFile, statfs } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, readdir, readFile, realpath, rm, statfs, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import writeFileAtomic from 'write-file-atomic';
+import { promisify } from 'node:util';
+import gracefulFs from 'graceful-fs';
+import pLimit, { type LimitFunction } from 'p-limit';
+import pRetry from 'p-retry';
 import { codeOf } from './errors.js';
 
-/** Writes a whole file or nothing, making its folder first. */
-export async function writeWhole(file: string, content: string | Buffer, mode = 0o644): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true });
-  await writeFileAtomic(file, content, { mode });
+const IN_USE_CODES = process.platform === 'win32' ? ['EPERM', 'EACCES', 'EBUSY'] : [];
+
+/** On Windows a virus scanner opens each new file, and a rename fails until it is done. This one waits. */
+export function rename(from: string, to: string): Promise<void> {
+  // graceful-fs waits up to a minute, but only while `to` does not exist. The retries are for replacing a file.
+  return pRetry(() => promisify(gracefulFs.rename)(from, to), {
+    shouldRetry: (error) => IN_USE_CODES.includes(codeOf(error) ?? ''),
+    minTimeout: 20,
+    maxRetryTime: 10_000,
+  });
+}
+
+/** Removes a file or a whole folder, if it exists. Like `rename`, it waits for a virus scanner. */
+export function remove(target: string): Promise<void> {
+  return rm(target, { recursive: true, force: true, maxRetries: process.platform === 'win32' ? 10 : 3 });
+}
+
+const writeQueues = new Map<string, LimitFunction>();
+
+/** Writes a whole file or nothing, making its folder first. Writes to one file happen in the order of the calls. */
+export function writeWhole(file: string, content: string | Buffer, mode = 0o644): Promise<void> {
+  const queue = writeQueues.get(file) ?? pLimit(1);
+  writeQueues.set(file, queue);
+  return queue(async () => {
+    await mkdir(path.dirname(file), { recursive: true });
+    // A link stays a link.
+    const target = (await unlessMissing(realpath(file))) ?? file;
+    const draft = `${target}.${randomBytes(4).toString('hex')}`;
+    try {
+      await writeFile(draft, content, { mode, flag: 'wx', flush: true });
+      await chmod(draft, mode).catch(() => {}); // A USB stick's FAT has no modes.
+      await rename(draft, target);
+    } catch (error) {
+      await remove(draft).catch(() => {});
+      throw error;
+    }
+  });
 }
 
 export async function copyInto(file: string, copy: string, mode = 0o755): Promise<void> {

@@ -1,6 +1,6 @@
-import { readFile, realpath, rm } from 'node:fs/promises';
+import { readFile, realpath } from 'node:fs/promises';
 import { hostLacks } from './errors.js';
-import { unlessMissing } from './files.js';
+import { remove, unlessMissing } from './files.js';
 
 /** Removes a folder with all in it, unless something is mounted there: that would be somebody else's data. */
 export async function removeTree(folder: string): Promise<void> {
@@ -8,7 +8,7 @@ export async function removeTree(folder: string): Promise<void> {
   if (!real) return;
   const mounted = (await mountPoints()).find((point) => `${point}/`.startsWith(`${real}/`));
   if (mounted) throw hostLacks(`Something is mounted at ${mounted}, so ${folder} stays.`, 'Unmount it and try again.');
-  await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  await remove(folder);
 }
 
 async function mountPoints(): Promise<string[]> {
