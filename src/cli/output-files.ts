@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { readFile, realpath, stat } from 'node:fs/promises';
+import { constants, copyFile, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { badInput, codeOf, hostLacks } from '../support/errors.js';
-import { copyInto, sha256, unlessMissing, writeWhole } from '../support/files.js';
+import { sha256, unlessMissing, writeWhole } from '../support/files.js';
 import { homeDir } from '../support/paths.js';
 import { listOf } from '../support/text.js';
 import { consentFrom } from './consent.js';
@@ -32,10 +32,7 @@ const WRITE_PROBLEMS: Record<string, string> = {
 export async function writeOutputFiles(files: OutputFile[], args: Arguments): Promise<void> {
   const usersFiles: string[] = [];
   for (const output of files) if (await belongsToUser(output)) usersFiles.push(output.file);
-  if (usersFiles.length > 0) {
-    await consentFrom(args, 'force')(`This replaces ${listOf(usersFiles)}, which you made or edited.`);
-  }
-  for (const file of usersFiles) await keepCopy(file);
+  await askAndKeepCopies(usersFiles, args);
   for (const { file, content, mode } of files) {
     await writingTo(file, () => writeWhole(file, content, mode));
     // Without the record, the next run only asks a question. That is no reason to fail this one.
@@ -43,14 +40,21 @@ export async function writeOutputFiles(files: OutputFile[], args: Arguments): Pr
   }
 }
 
+/** Call it before replacing files that the user made or edited. */
+export async function askAndKeepCopies(files: string[], args: Arguments): Promise<void> {
+  if (files.length === 0) return;
+  await consentFrom(args, 'force')(`This replaces ${listOf(files)}, which you made or edited.`);
+  for (const file of files) await keepCopy(file);
+}
+
 /** Copies NAME.EXT to NAME.old.EXT, or NAME.old2.EXT and so on, and says where. */
-export async function keepCopy(file: string): Promise<void> {
+async function keepCopy(file: string): Promise<void> {
   const { dir, name, ext } = path.parse(file);
   const copyNumber = (number: number): string => path.join(dir, `${name}.old${number > 1 ? number : ''}${ext}`);
   let number = 1;
   while (existsSync(copyNumber(number))) number++;
   const copy = copyNumber(number);
-  await writingTo(copy, async () => copyInto(file, copy, (await stat(file)).mode));
+  await writingTo(copy, () => copyFile(file, copy, constants.COPYFILE_EXCL));
   process.stderr.write(`The old ${file} is kept as ${copy}.\n`);
 }
 
@@ -64,7 +68,7 @@ export async function writingTo<T>(file: string, write: () => Promise<T>): Promi
   }
 }
 
-async function belongsToUser({ file, content }: OutputFile): Promise<boolean> {
+export async function belongsToUser({ file, content }: OutputFile): Promise<boolean> {
   const existing = await unlessMissing(stat(file));
   if (!existing) return false;
   if (!existing.isFile()) throw badInput(`Cannot write ${file}: it is a folder or a device.`, 'Name a file.');
