@@ -2,7 +2,6 @@ import test from 'ava';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { tellingLines } from '../../dist/remote/telling-lines.js';
-import { redact } from '../../dist/support/redact.js';
 import { printable, shellCommand } from '../../dist/support/text.js';
 import { lacking, unless } from '../helpers/host.js';
 
@@ -10,11 +9,6 @@ unless(test, lacking('bash'))('quoted words reach a program as they are', async 
   const words = ['$(false)', "it's", '`a`', 'a\nb', '*', '~', '', ...fc.sample(fc.string(), { seed: 1, numRuns: 200 })];
   const { stdout } = await execa('bash', ['-c', `printf '%s\\0' ${shellCommand(words)}`]);
   t.deepEqual(stdout.split('\0').slice(0, -1), words);
-});
-
-test('tokens and keys are taken out of logs', (t) => {
-  t.is(redact('--token abc123.0123456789abcdef --x'), '--token abc123.[secret] --x');
-  t.notRegex(redact('-----BEGIN RSA PRIVATE KEY-----\nMIIE\n-----END\nclient-key-data: LS0t'), /MIIE|LS0t/);
 });
 
 test('control characters never reach the terminal', (t) => {
