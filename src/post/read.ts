@@ -45,6 +45,7 @@ function isBinary(start: Buffer): boolean {
   const text = decode(start.subarray(0, 8192));
   // Read as UTF-16, such data has few control characters, but as many from the private area.
   const strange = encodingOf(start) === 'utf-8' ? /[^\P{Cc}\s\b]/gu : /[^\P{Cc}\s\b]|\p{Co}/gu;
-  const plain = stripVTControlCharacters(text);
-  return text.startsWith('%PDF-') || (plain.match(strange)?.length ?? 0) > 2 + text.length / 50;
+  // A power cut leaves one run of NUL bytes in a log, and binary data has many.
+  const plain = stripVTControlCharacters(text).replace(/\0+/g, '\0');
+  return text.startsWith('%PDF-') || (plain.match(strange)?.length ?? 0) > 2 + plain.length / 50;
 }

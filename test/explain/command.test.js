@@ -59,6 +59,24 @@ test('binary, missing and endless input is refused by name', async (t) => {
   }
 });
 
+test('a log with a run of NUL bytes, as a power cut leaves, is read', async (t) => {
+  const hole = '\0'.repeat(3000);
+  for (const input of [`${hole}${LOOP}`, `starting${hole}\n${LOOP}`, `${LOOP}${hole}`]) {
+    t.like(await lab.json(['explain'], { input }), { exitCode: 0, findings: [{ cause: 'coredns-loop' }] });
+  }
+});
+
+test("a proxy's password reaches neither the answer nor the forum reply", async (t) => {
+  for (const proxy of ['me:hunter2@proxy:3128', 'http://hunter2@10.1.1.1:3128', 'http://me:hun@hunter2@proxy']) {
+    const input = lines(`export https_proxy=${proxy}`, `[WARNING HTTPProxy]: Connection to "x" uses proxy "${proxy}"`);
+    for (const flag of ['--json', '--markdown']) {
+      const { stdout } = await lab(['explain', flag], { input });
+      t.regex(stdout, /\[secret\]@/);
+      t.notRegex(stdout, /hunter2/);
+    }
+  }
+});
+
 test('control characters never reach the terminal', async (t) => {
   const input = 'node "n1" pod cidr not assigned \x1b]0;title\x07\x1b[2J \u009b31m \u202e &#27;[5m end';
   for (const flags of [[], ['--json'], ['--markdown']]) {
