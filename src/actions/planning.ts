@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { hostNetworks } from '../host/networks.js';
-import { type LabFile, resolveArchives } from '../labfile/index.js';
-import { type Problem, ProblemsError, sayingWhere } from '../labfile/problem.js';
+import { isUrl, type LabFile, resolveArchives } from '../labfile/index.js';
+import { type KeyPath, type Problem, ProblemsError, sayingWhere } from '../labfile/problem.js';
 import { IMAGE_NAMES, type LabSpec } from '../labfile/schema.js';
 import type { Environment } from '../plan/environment.js';
 import { type Planned, planLab } from '../plan/index.js';
@@ -9,23 +9,42 @@ import type { Plan } from '../plan/plan.js';
 import { badInput } from '../support/errors.js';
 import { listOf } from '../support/text.js';
 
-export async function planOnThisHost(file: LabFile, environment: Environment): Promise<Planned> {
-  const planned = planLab(file, { ...environment, ...(await hostNetworks(file.spec)) });
-  return { ...planned, problems: [...planned.problems, ...missingManifests(file)] };
+interface NamedFile {
+  location: string | undefined;
+  path: KeyPath;
 }
 
-/** Found before anything boots, though they are read only at the end. */
-function missingManifests(file: LabFile): Problem[] {
-  return file.spec.manifests.flatMap((manifest, index) => {
-    if (statSync(manifest, { throwIfNoEntry: false })?.isFile()) return [];
-    const [message, why] = [`there is no file ${manifest}.`, "A path is taken from the lab file's folder."];
-    return [
-      sayingWhere(
-        { id: 'missing-file', path: ['manifests', index], message, why, fix: 'Correct it, or leave it out.' },
-        file,
-      ),
-    ];
-  });
+export async function planOnThisHost(file: LabFile, environment: Environment): Promise<Planned> {
+  const planned = planLab(file, { ...environment, ...(await hostNetworks(file.spec)) });
+  return { ...planned, problems: [...planned.problems, ...missingFiles(file, planned.plan)] };
+}
+
+/** Found now, though some are read only after the nodes have booted. */
+function missingFiles(file: LabFile, plan: Plan): Problem[] {
+  const { manifests, images, extraImages, calico, box } = file.spec;
+  // A variable can name an archive for an image that this lab does not use.
+  const isArchive = (location?: string): boolean =>
+    plan.images.some(({ origin }) => origin?.kind === 'archive' && origin.file === location);
+  const archives: NamedFile[] = [
+    ...Object.entries(images).map(([name, location]) => ({ location, path: ['images', name] })),
+    ...extraImages.map((location, index) => ({ location, path: ['extraImages', index] })),
+  ];
+  const named: NamedFile[] = [
+    ...manifests.map((location, index) => ({ location, path: ['manifests', index] })),
+    ...archives.filter(({ location }) => isArchive(location)),
+    ...(plan.cni === 'calico' ? [{ location: calico.manifest, path: ['calico', 'manifest'] }] : []),
+    ...(box?.url && !isUrl(box.url) ? [{ location: box.url, path: ['box', 'url'] }] : []),
+  ];
+  return named
+    .filter(({ location }) => location !== undefined && !(existsSync(location) && statSync(location).isFile()))
+    .map(({ location, path }) => ({
+      id: 'missing-file',
+      path,
+      message: `there is no file ${location}, which is given for \`${path.filter((key) => typeof key === 'string').join('.')}\`.`,
+      why: "A path in a lab file starts at the lab file's folder.",
+      fix: 'Correct the path, or remove it.',
+    }))
+    .map((problem) => sayingWhere(problem, file));
 }
 
 export async function soundPlan(file: LabFile, environment: Environment): Promise<Plan> {

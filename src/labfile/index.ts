@@ -2,6 +2,7 @@ import path from 'node:path';
 import { readLabText } from './decode.js';
 import type { KeyPath, Problem } from './problem.js';
 import type { LabSpec } from './schema.js';
+import { unusedKeyProblems } from './unused-keys.js';
 import { validateSpec } from './validate.js';
 import { parseYaml } from './yaml.js';
 
@@ -34,7 +35,7 @@ export function parseLabFile(text: string, file: string): LabFile {
       calico: { ...spec.calico, ...(spec.calico.manifest && { manifest: path.resolve(folder, spec.calico.manifest) }) },
       box: spec.box?.url && !isUrl(spec.box.url) ? { ...spec.box, url: path.resolve(folder, spec.box.url) } : spec.box,
     },
-    problems: [...yaml.problems, ...problems],
+    problems: [...yaml.problems, ...problems, ...unusedKeyProblems(spec, yaml, problems)],
     lineOf: yaml.lineOf,
   };
 }

@@ -49,6 +49,8 @@ export function yesOrNo(): z.ZodType<boolean> {
   return z.preprocess(fromText(convert), z.boolean('true or false'));
 }
 
+const MAX_MEMORY_MIB = 2 ** 20;
+
 /** MiB. People who write "2 GB" for a VM mean 2048, so decimal and binary units are alike. */
 export function memorySize(): z.ZodType<number> {
   const expected = 'a size such as 2048 (MiB) or 2GiB';
@@ -61,8 +63,9 @@ export function memorySize(): z.ZodType<number> {
     fromText(convert),
     z
       .int(expected)
-      .max(2 ** 20, expected)
-      .meta({ type: ['integer', 'string'] }),
+      // Not `max`, whose limit would be suggested: "2048GB" is a slip of the unit, not a wish for a terabyte.
+      .refine((size) => size <= MAX_MEMORY_MIB, `${expected}, and at most 1024GiB`)
+      .meta({ type: ['integer', 'string'], maximum: MAX_MEMORY_MIB }),
   );
 }
 

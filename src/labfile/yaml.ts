@@ -29,8 +29,14 @@ export function parseYaml(text: string): ParsedYaml {
   if (excess) return { value: {}, problems: [excess], lineOf: () => undefined };
 
   const lineCounter = new LineCounter();
-  const options = { schema: 'failsafe', merge: true, lineCounter, prettyErrors: false, logLevel: 'error' } as const;
-  const document = parseDocument(withoutEmptyTail(text), options);
+  const document = parseDocument(withoutEmptyTail(text), {
+    schema: 'failsafe',
+    merge: true,
+    uniqueKeys: false,
+    lineCounter,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const lineOf = (path: KeyPath): number | undefined => {
     const offset = offsetOf(document, path);
@@ -39,8 +45,10 @@ export function parseYaml(text: string): ParsedYaml {
 
   // One slip makes the parser complain several times about the same line.
   const firstPerLine = new Map(document.errors.toReversed().map((error) => [lineAt(error.pos[0]), error]));
-  const problems = [...firstPerLine].map(([line, error]) => syntaxProblem(error, line));
-  if (document.errors.some((error) => error.code !== 'DUPLICATE_KEY')) return { value: {}, problems, lineOf };
+  if (firstPerLine.size > 0) {
+    return { value: {}, problems: [...firstPerLine].map(([line, error]) => syntaxProblem(error, line)), lineOf };
+  }
+  const problems = duplicateKeys(document, lineAt);
   try {
     nullEmptyValues(document);
     return { value: document.toJS({ maxAliasCount: LIMITS.aliases }) ?? {}, problems, lineOf };
@@ -73,6 +81,23 @@ function excessIn(text: string): Problem | undefined {
   return undefined;
 }
 
+/** The parser's own error names neither the key nor its first line. */
+function duplicateKeys(document: Document, lineAt: (offset: number) => number): Problem[] {
+  const problems: Problem[] = [];
+  visit(document, {
+    Map(_, { items }) {
+      const firstLines = new Map<string, number>();
+      for (const key of items.map((pair) => pair.key).filter(isScalar)) {
+        const [name, line] = [String(key.source), lineAt(key.range?.[0] ?? 0)];
+        const first = firstLines.get(name);
+        if (first === undefined) firstLines.set(name, line);
+        else if (name !== '<<') problems.push(duplicateProblem(name, first, line));
+      }
+    },
+  });
+  return problems;
+}
+
 /** The failsafe schema has no null, but a key without a value must count as left out. */
 function nullEmptyValues(document: Document): void {
   const isEmpty = (node: unknown): boolean =>
@@ -102,7 +127,6 @@ function offsetOf(document: Document, path: KeyPath): number | undefined {
 }
 
 const SYNTAX_ADVICE: Partial<Record<YAMLError['code'], [message: string, fix: string]>> = {
-  DUPLICATE_KEY: ['this key is given twice.', 'Keep one of the two.'],
   TAB_AS_INDENT: ['this line is indented with a tab.', 'Indent with two spaces.'],
   MULTIPLE_DOCS: ['a second YAML document starts here.', 'Keep one lab in each file.'],
 };
@@ -113,6 +137,12 @@ function syntaxProblem(error: YAMLError, line: number): Problem {
     'Write `key: value` with a space after the colon, and indent keys of one block alike.',
   ];
   return { id: 'yaml-syntax', path: [], line, message, why: 'What the file means cannot be told for sure.', fix };
+}
+
+function duplicateProblem(key: string, firstLine: number, line: number): Problem {
+  const message = `\`${key.slice(0, 80)}\` is given twice, on lines ${firstLine} and ${line}.`;
+  const [why, fix] = ['Only one of the two would be used.', 'Keep one, or merge them.'];
+  return { id: 'yaml-syntax', path: [], line, message, why, fix };
 }
 
 function limitProblem(what: string, line: number): Problem {

@@ -20,6 +20,9 @@ function faultOf(resolver: string, index: number, ranges: Ranges): [id: string, 
   if (['127.0.0.0/8', '0.0.0.0/8'].some((range) => Range.of(range).has(address))) {
     return ['coredns-loop', 'is a loopback address', 'CoreDNS would forward to itself, notice the loop and crash.'];
   }
+  if (Range.of('224.0.0.0/3').has(address)) {
+    return ['invalid-address', 'is a multicast, broadcast or reserved address', 'No DNS server can answer from it.'];
+  }
   if (ranges.pods.has(address) || ranges.services.has(address)) {
     return ['resolver-in-cluster', 'is inside the cluster', 'Outside names would be sent back into the cluster.'];
   }

@@ -1,5 +1,6 @@
 import type { KeyPath, Problem } from '../labfile/problem.js';
 import type { LabSpec } from '../labfile/schema.js';
+import { MIN_IPV6_MTU, tunnelOverhead } from './mtu.js';
 import type { ProviderName } from './plan.js';
 
 /** Keys that are each fine, and cannot hold together. */
@@ -20,8 +21,17 @@ export function topologyProblems({ network, ...spec }: LabSpec, provider: Provid
     suggestion,
   });
   const notShared = (what: string, why: string, id?: string): Problem =>
-    clash(['network', 'mode'], `a shared NAT cannot be had ${what}.`, why, 'internal', id);
+    clash(['network', 'mode'], `\`shared-nat\` is not supported ${what}.`, why, 'internal', id);
+  const overhead = tunnelOverhead(spec, network.dualStack);
   return [
+    network.dualStack &&
+      network.mtu - overhead < MIN_IPV6_MTU &&
+      clash(
+        ['network', 'mtu'],
+        `pods would have an MTU of ${network.mtu - overhead}, and IPv6 needs at least ${MIN_IPV6_MTU}.`,
+        `The tunnel takes ${overhead} bytes of each packet.`,
+        MIN_IPV6_MTU + overhead,
+      ),
     network.clusterNic === 3 &&
       !network.decoy &&
       clash(

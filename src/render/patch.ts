@@ -1,12 +1,12 @@
 import { type Document, isMap, isScalar, isSeq, parseAllDocuments } from 'yaml';
-import { parsePatch } from '../plan/patches.js';
+import { readPatch } from '../plan/patches.js';
 
 /** Merges each patch into the document of its kind, and keeps the comments. */
 export function patched(text: string, patches: string[]): string {
   const documents = parseAllDocuments(text, { version: '1.1' });
-  for (const { apiVersion: _, ...patch } of patches.flatMap((one) => parsePatch(one) ?? [])) {
+  for (const patch of patches.map(readPatch).filter((one) => 'kind' in one)) {
     const document = documents.find((one) => one.get('kind') === patch.kind);
-    if (document) merge(document, [], patch);
+    if (document) merge(document, [], patch.settings);
   }
   return documents.map((document) => document.toString({ lineWidth: 0 })).join('');
 }
@@ -15,7 +15,7 @@ export function patched(text: string, patches: string[]): string {
 function merge(document: Document, path: string[], value: unknown): void {
   const present = path.length > 0 ? document.getIn(path, true) : document.contents;
   if (value === null) {
-    document.deleteIn(path);
+    if (present !== undefined) document.deleteIn(path);
   } else if (Array.isArray(value) && isSeq(present)) {
     const names = value.map((item) => item?.name ?? item);
     const nameOf = (item: unknown): unknown => (isMap(item) ? item.get('name') : isScalar(item) && item.value);

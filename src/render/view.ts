@@ -1,3 +1,4 @@
+import { tunnelOverhead } from '../plan/mtu.js';
 import type { Plan, PlannedNic, PlannedNode } from '../plan/plan.js';
 import { POD_PREFIX_PER_NODE_6 } from '../plan/ranges6.js';
 
@@ -17,7 +18,7 @@ export function viewOf(plan: Plan, node: PlannedNode = plan.nodes[0]): object {
     podSubnet: bothFamilies(network.pods, network.ipv6?.pods).join(),
     serviceSubnet: bothFamilies(network.services, network.ipv6?.services).join(),
     nics: nicViews(plan, node),
-    podMtu: network.mtu - tunnelOverhead(plan),
+    podMtu: network.mtu - tunnelOverhead(plan, network.ipv6 !== undefined),
     inContainer: plan.provider === 'container',
     isControlPlane: node.role === 'control-plane',
     loneControlPlane: controlPlanes.length === 1,
@@ -43,9 +44,4 @@ function imageView(reference: string): object {
   const [, repository, tag] = /^(.*)\/[^/]+?[:@]([^/]+)$/.exec(reference) ?? [];
   const [, name, separator, version] = /^(.*\/[^/]+?)([:@])([^/]+)$/.exec(reference) ?? [];
   return { reference, repository, tag, name, version, versionKey: separator === '@' ? 'digest' : 'newTag' };
-}
-
-/** The bytes that the pod network adds to each packet. Calico tunnels IPv6 in IPv6, whose header is 20 longer. */
-function tunnelOverhead({ cni, calico, network }: Plan): number {
-  return cni === 'calico' ? { vxlan: network.ipv6 ? 70 : 50, ipip: 20, none: 0 }[calico.encapsulation] : 50;
 }

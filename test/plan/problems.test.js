@@ -1,4 +1,6 @@
 import test from 'ava';
+import { planOnThisHost } from '../../dist/actions/planning.js';
+import { parseLabFile } from '../../dist/labfile/index.js';
 import { describeProblem } from '../../dist/labfile/problem.js';
 import { planned, planOf } from '../helpers/plans.js';
 
@@ -56,6 +58,21 @@ const CASES = {
     [['node-undersized', 2, 1024]],
   ],
   'a resolver is loopback': ['network:\n  dns:\n    - 9.9.9.9\n    - 127.0.0.53', [['coredns-loop', 4, undefined]]],
+  'a resolver is multicast': ['network:\n  dns: [224.0.0.251]', [['invalid-address', 2, undefined]]],
+  'a resolver is the broadcast address': ['network:\n  dns: [255.255.255.255]', [['invalid-address', 2, undefined]]],
+  "pods' MTU is too small for IPv6": [
+    'cni: calico\nnetwork:\n  dualStack: true\n  mtu: 1330',
+    [['conflicting-keys', 4, 1350]],
+  ],
+  "flannel's backend is set for another CNI": [
+    'cni: vxlan\nflannel: {backend: host-gw}',
+    [['unused-key', 2, undefined]],
+  ],
+  'Calico is set up but not chosen': ['calico: {encapsulation: vxlan}', [['unused-key', 1, undefined]]],
+  'IPv6 ranges lack dualStack': ['network:\n  ipv6: {pods: "fd00:244::/56"}', [['unused-key', 2, undefined]]],
+  'a bare lab has manifests': ['bare: true\nmanifests: [a.yaml]', [['unused-key', 2, undefined]]],
+  'a misspelt CNI has its settings': ['cni: calic\ncalico: {encapsulation: ipip}', [['invalid-value', 1, 'calico']]],
+  'memory has the wrong unit': ['resources:\n  controlPlane: {memory: 2048GB}', [['invalid-value', 2, 2048]]],
   'the CNI is misspelt': ['cni: flanel', [['invalid-value', 1, 'flannel']]],
   'a port is forwarded twice': [
     'ports:\n  - {guest: 1, host: 80}\n  - {guest: 2, host: 80}',
@@ -81,6 +98,29 @@ for (const [title, [yaml, expected, environment]] of Object.entries(CASES)) {
     );
   });
 }
+
+test('a file that spells out every default, as in a kit, has no unused key, and neither has an empty one', (t) => {
+  t.deepEqual(planned(JSON.stringify(parseLabFile('cni: vxlan\nbare: true', 'a.yaml').spec)).problems, []);
+  t.deepEqual(planned('calico:\nnetwork:\n  ipv6:').problems, []);
+});
+
+test('a duplicate key is named, with both its lines', (t) => {
+  const { problems } = planned('network:\n  mtu: 1400\n  # why\n  "mtu": 1450\nworkers: 1');
+  t.like(problems, [{ line: 4, message: '`mtu` is given twice, on lines 2 and 4.' }]);
+});
+
+test('a missing file is found before anything boots, unless the lab does not use it', async (t) => {
+  const missingIn = async (yaml) =>
+    (await planOnThisHost(parseLabFile(yaml, 'a.yaml'), {})).problems.map(({ id, path }) => `${id} ${path.join('.')}`);
+  const box = `box: {url: ./no.qcow2, checksum: ${'a'.repeat(64)}}`;
+  t.deepEqual(await missingIn(`cni: calico\ncalico: {manifest: no.yaml}\nextraImages: [busybox, no.tar]\n${box}`), [
+    'missing-file extraImages.1',
+    'missing-file calico.manifest',
+    'missing-file box.url',
+  ]);
+  t.deepEqual(await missingIn('images: {flannel: no.tar}'), ['missing-file images.flannel']);
+  t.deepEqual(await missingIn('cni: vxlan\nimages: {flannel: no.tar}'), []);
+});
 
 test("an internal network does not care about the host's routes or VirtualBox's list", (t) => {
   t.deepEqual(planned('', { ...VPN, hostOnlyRanges: [] }).problems, []);

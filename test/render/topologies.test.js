@@ -31,6 +31,31 @@ test('a patch may not take over what the plan decides, and must have a known kin
   for (const patch of patches) t.deepEqual(idsOf(withPatch(patch)), ['invalid-patch'], patch);
 });
 
+test('a patch that kubeadm would refuse gets the form that it needs', (t) => {
+  const advice = {
+    'kind: InitConfiguration\nnodeRegistration: {kubeletExtraArgs: {v: 3}}': 'Write [{name: v, value: "3"}].',
+    'kind: ClusterConfiguration\napiServer: {extraArgs: {a: b}}': 'Write [{name: a, value: "b"}].',
+    'kind: ClusterConfiguration\napiServer: {extraArgs: [{name: v, value: 3}]}': 'Write "3", in quotes.',
+    'kind: KubeletConfiguration\nserializeImagePulls: no': 'Write true or false, without quotes.',
+    'kind: KubeletConfiguration\nmaxpods: 50': 'Did you mean `maxPods`?',
+    'kind: KubletConfiguration\nmaxPods: 50': 'Did you mean `kind: KubeletConfiguration`?',
+    'kind: KubeletConfiguration\n---\nkind: ClusterConfiguration': 'Replace each `---` with a new item, `- |`.',
+  };
+  for (const [patch, fix] of Object.entries(advice)) {
+    t.like(planned(withPatch(patch)).problems, [{ id: 'invalid-patch', fix }], patch);
+  }
+});
+
+test("in a patch, a key without a value changes nothing, and null cannot take out the certificate's names", (t) => {
+  const initFile = (plan) => parseAllDocuments(renderKubeadm(plan, plan.nodes[0])).map((document) => document.toJS());
+  const plan = planOf(withPatch('---\nkind: ClusterConfiguration\napiServer:\n#  certSANs: [a]\n---\n'));
+  t.deepEqual(initFile(plan), initFile(planOf('')));
+  t.is(initFile(planOf(withPatch('kind: ClusterConfiguration\nscheduler: null')))[1].scheduler, undefined);
+  for (const removal of ['apiServer: null', 'apiServer: {certSANs: ~}', 'etcd: null']) {
+    t.deepEqual(idsOf(withPatch(`kind: ClusterConfiguration\n${removal}`)), ['invalid-patch'], removal);
+  }
+});
+
 test('an upgrade is by one minor, to one that the source has', (t) => {
   t.is(planned('kubernetes: "1.32"\nupgradeTo: "1.34"').problems[0].suggestion, '1.33');
   t.deepEqual(idsOf('upgradeTo: "1.35"', { source: 'packages' }), ['invalid-upgrade']);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
+import { KUBEADM_FIELDS } from '../../dist/plan/kubeadm-fields.js';
 import { renderKubeadm } from '../../dist/render/kubeadm.js';
 import { writeWhole } from '../../dist/support/files.js';
 import { temporaryFolder } from '../helpers/command.js';
@@ -44,6 +45,30 @@ withKubeadm('kubeadm would notice a wrong key', async (t) => {
   const plan = planOf('', { source });
   const { all } = await kubeadm(['validate'], renderKubeadm(plan, plan.nodes[0]).replace('podSubnet:', 'podsSubnet:'));
   t.regex(all, /unknown field "networking.podsSubnet"/);
+});
+
+const SAMPLES = { string: 'a', integer: 1, number: 0.5, boolean: true, duration: '1s' };
+
+function sampleOf(type) {
+  if (typeof type === 'string') return SAMPLES[type];
+  if (Array.isArray(type)) return [sampleOf(type[0])];
+  // These have a syntax of their own, which kubeadm checks while it decodes.
+  const fields = Object.entries(type).filter(([name]) => !['expires', 'timeAdded', 'token'].includes(name));
+  return Object.fromEntries(fields.map(([name, inner]) => [name, sampleOf(inner)]));
+}
+
+withKubeadm('kubeadm decodes every field that a patch may set, with the type that `plan` asks for', async (t) => {
+  const NEWER_THAN_PACKAGES = /unknown field "(memoryReservationPolicy|tlsCurvePreferences)"/g;
+  const plan = planOf('', { source });
+  for (const [kind, fields] of Object.entries(KUBEADM_FIELDS)) {
+    const patch = JSON.stringify({ kind, ...sampleOf(fields) });
+    const node = plan.nodes[kind === 'JoinConfiguration' ? 1 : 0];
+    const { all } = await kubeadm(['validate'], renderKubeadm({ ...plan, kubeadmPatches: [patch] }, node));
+    // The sample values make no sense, which is another error.
+    t.notRegex(all.replace(NEWER_THAN_PACKAGES, ''), /unknown field|cannot unmarshal|duration/, kind);
+  }
+  const wrong = renderKubeadm({ ...plan, kubeadmPatches: ['kind: KubeletConfiguration\nmaxPods: a'] }, plan.nodes[0]);
+  t.regex((await kubeadm(['validate'], wrong)).all, /cannot unmarshal/);
 });
 
 for (const from of ['upstream', 'packages']) {
