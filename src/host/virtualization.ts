@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { execa } from 'execa';
+import type { ProviderName } from '../plan/plan.js';
 
 interface WindowsProcessor {
   isUnderHyperV: boolean;
@@ -10,7 +11,21 @@ const WINDOWS_QUESTION =
   '[bool](Get-CimInstance Win32_ComputerSystem).HypervisorPresent; ' +
   '(Get-CimInstance Win32_Processor).VirtualizationFirmwareEnabled -contains $true';
 
+const EMULATED_PATIENCE = 10;
+/** On Hyper-V's engine a guest can stall for two minutes, and run at full speed in between. */
+const HYPER_V_PATIENCE = 3;
+
 let windows: Promise<WindowsProcessor> | undefined;
+
+/** How many times the usual timeouts a new lab gets. The nodes' own speed test cannot see a stall. */
+export async function initialPatience(
+  provider: ProviderName,
+  host = { canVirtualize: hardwareVirtualization, isUnderHyperV },
+): Promise<number> {
+  if (provider === 'container') return 1;
+  if (await host.isUnderHyperV()) return HYPER_V_PATIENCE;
+  return (await host.canVirtualize()) ? 1 : EMULATED_PATIENCE;
+}
 
 /** Whether VMs can run at native speed. /dev/kvm alone does not tell: some guests have it and cannot use it. */
 export async function hardwareVirtualization(): Promise<boolean> {
@@ -21,6 +36,7 @@ export async function hardwareVirtualization(): Promise<boolean> {
   return /^flags\s*:.*\b(vmx|svm)\b/m.test(await readFile('/proc/cpuinfo', 'utf8'));
 }
 
+/** Also true where only Memory Integrity or WSL 2 has started Windows' hypervisor. */
 export async function isUnderHyperV(): Promise<boolean> {
   return process.platform === 'win32' && (await askWindows()).isUnderHyperV;
 }

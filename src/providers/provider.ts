@@ -1,5 +1,5 @@
 import type { HostCheck } from '../host/host-check.js';
-import type { Plan, ProviderName } from '../plan/plan.js';
+import type { NatNetwork, Plan, ProviderName } from '../plan/plan.js';
 import type { Progress } from '../support/progress.js';
 
 export type { HostCheck };
@@ -9,10 +9,16 @@ export interface Provider {
   name: ProviderName;
   /** Checks what this provider needs of the host, for the plan if one is given. Changes nothing. */
   doctor(plan?: Plan): Promise<HostCheck[]>;
+  /**
+   * Called once, just before a new lab is stored. Returns its NAT network, if this host needs another than the plan's.
+   * The lab stores the answer, and `destroy` releases whatever was reserved for it.
+   */
+  chooseNat?(place: Place, plan: Plan): Promise<NatNetwork | undefined>;
   /** Creates the machines that are missing and starts those that are stopped. SSH need not answer yet. */
   start(machines: Machines, progress: Progress): Promise<void>;
   /** Keeps all that a new node's stopped containerd has unpacked, so that later machines are made with it. */
   keepImages?(machines: Machines, node: string): Promise<void>;
+  /** Throws if the hypervisor cannot be asked. That says nothing about the lab. */
   status(machines: Machines): Promise<Record<string, MachineState>>;
   halt(machines: Machines, progress: Progress): Promise<void>;
   /** Halts without asking the guests, for disks that are about to be replaced. */

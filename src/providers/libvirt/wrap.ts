@@ -1,7 +1,7 @@
-import { open, rename } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import path from 'node:path';
 import { badInput } from '../../support/errors.js';
-import { writeJson } from '../../support/files.js';
+import { rename, writeJson } from '../../support/files.js';
 
 const QCOW2_MAGIC = 0x514649fb;
 
