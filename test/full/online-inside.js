@@ -7,7 +7,8 @@ import dns from 'dns-packet';
 import { execa } from 'execa';
 import { containerLab } from '../helpers/cluster.js';
 import { temporaryFolder } from '../helpers/command.js';
-import { serveReleases, systemFiles } from '../helpers/release-site.js';
+import { releaseSite, systemFiles } from '../helpers/release-site.js';
+import { serveAsMirror } from '../helpers/stand-in.js';
 
 const INTERNET = '203.0.113.10';
 const OTHERS = { lan: '192.168.1.10/32', campus: '198.51.100.10/24', podRange: '198.18.0.10/32' };
@@ -26,7 +27,7 @@ const resolver = createSocket('udp4', (query, { port, address }) => {
   );
 }).bind(53, '127.0.0.53');
 
-const site = await serveReleases({ teardown: () => {} }, await systemFiles());
+const site = await serveAsMirror({ teardown: () => {} }, await releaseSite(await systemFiles()));
 const lab = containerLab({
   LAB_SOURCE: 'upstream',
   LAB_OFFLINE: '0',

@@ -1,28 +1,32 @@
-// A web server on loopback with the files of upstream's releases, laid out as upstream has them.
-import { createReadStream } from 'node:fs';
+// Stand-ins for the hosts of upstream's releases, with the files laid out as upstream has them.
+import { appendFile } from 'node:fs/promises';
 import path from 'node:path';
 import { create } from 'tar';
 import { ensureRootImage } from '../../dist/providers/container/root-image.js';
-import { copyInto, hashFile } from '../../dist/support/files.js';
+import { copyInto, hashFile, sha256 } from '../../dist/support/files.js';
 import { hostArchitecture } from '../../dist/support/platform.js';
 import { silentProgress } from '../../dist/support/progress.js';
 import { temporaryFolder } from './command.js';
-import { serve } from './server.js';
+import { redirect, signedStorage } from './stand-in.js';
 
 const arch = hostArchitecture();
 
-/** The nodes' system, at the place of Ubuntu's root archive. */
+const UBUNTU = 'cloud-images.ubuntu.com/releases/noble/release';
+const ASSETS = 'release-assets.githubusercontent.com';
+
+/** `file` at the place of one of Ubuntu's cloud images. */
+export function ubuntuFile(suffix, file) {
+  return {
+    at: `${UBUNTU}/ubuntu-24.04-server-cloudimg-${arch}${suffix}`,
+    file,
+    sums: `${UBUNTU}/SHA256SUMS`,
+    mark: ' *',
+  };
+}
+
+/** The container nodes' system, at the place of Ubuntu's root archive. */
 export async function systemFiles() {
-  const { archive } = await ensureRootImage('packages', true, silentProgress);
-  const release = 'cloud-images.ubuntu.com/releases/24.04/release';
-  return [
-    {
-      at: `${release}/ubuntu-24.04-server-cloudimg-${arch}-root.tar.xz`,
-      file: archive,
-      sums: `${release}/SHA256SUMS`,
-      mark: ' *',
-    },
-  ];
+  return [ubuntuFile('-root.tar.xz', (await ensureRootImage('packages', true, silentProgress)).archive)];
 }
 
 /** The programs of a bundle from packages, packed as each project packs its own. */
@@ -72,17 +76,32 @@ export async function programFiles(bundle, kubernetes) {
   ];
 }
 
-export function serveReleases(t, files) {
-  return serve(t, async (request, response) => {
-    const wanted = request.url.slice(1);
-    const summed = files.find(({ sums }) => sums === wanted);
-    const stored = files.find(({ at }) => `storage/${at}` === wanted);
-    if (summed)
-      response.end(
-        `${await hashFile(summed.file)}${summed.mark ? `${summed.mark}${path.posix.basename(summed.at)}\n` : ''}`,
-      );
-    else if (stored) createReadStream(stored.file).pipe(response);
-    else if (files.some(({ at }) => at === wanted)) response.writeHead(302, { location: `/storage/${wanted}` }).end();
-    else response.writeHead(404).end();
-  });
+export async function releaseSite(files) {
+  const published = new Map(files.map(({ at, file }) => [at, file]));
+  const folder = temporaryFolder();
+  for (const { at, file, sums, mark } of files) {
+    published.set(sums, path.join(folder, sha256(sums)));
+    await appendFile(
+      published.get(sums),
+      `${await hashFile(file)}${mark ? `${mark}${path.posix.basename(at)}\n` : ''}`,
+    );
+  }
+  const withFile = (host, answer) => (url) => {
+    const file = published.get(`${host}${url.pathname}`);
+    return file && answer(file, url);
+  };
+  const direct = (host) => withFile(host, (file) => ({ file }));
+  const assets = signedStorage({ status: 618, body: 'jwt:expired' });
+  return {
+    'dl.k8s.io': ({ pathname }) => redirect(302, `https://cdn.dl.k8s.io${pathname}`),
+    'cdn.dl.k8s.io': direct('dl.k8s.io'),
+    'github.com': withFile('github.com', (file, { pathname }) =>
+      redirect(302, assets.link(`https://${ASSETS}/github-production-release-asset/${sha256(pathname)}`, file)),
+    ),
+    [ASSETS]: assets.answer,
+    'cloud-images.ubuntu.com': (url) =>
+      url.pathname.startsWith('/releases/24.04/')
+        ? redirect(302, url.href.replace('/24.04/', '/noble/'))
+        : direct(url.host)(url),
+  };
 }

@@ -2,7 +2,9 @@
 // npm run test:vm -- --record [SCENE...]  records the tools' output anew for the replay tests
 // npm run test:vm -- --shell              opens a shell in the rig
 import { execa } from 'execa';
+import { cacheDir } from '../../dist/support/paths.js';
 import { installHostPackages } from './rig/host-packages.js';
+import { preparePackages } from './rig/packages.js';
 import { vendorDisk } from './rig/vendor-disk.js';
 import { virtualboxRoot } from './rig/virtualbox/root.js';
 
@@ -12,7 +14,9 @@ if (process.platform !== 'linux' || process.arch !== 'x64' || process.getuid() !
 }
 
 await installHostPackages();
-const [disk, root] = await Promise.all([vendorDisk(), virtualboxRoot()]);
+const [disk, root] = await Promise.all([vendorDisk(), virtualboxRoot(), preparePackages()]);
+// If `npm start` has dependencies to install, it must do so while it has a network.
+await execa({ stdin: 'ignore' })`npm start -- --version`;
 
 const [mode, ...args] = process.argv.slice(2);
 const command = {
@@ -22,9 +26,10 @@ const command = {
 
 // Every daemon and VM ends with this PID namespace, and none has a route out of the network one.
 const namespaces = ['--mount', '--net', '--pid', '--fork', '--kill-child', '--mount-proc'];
+const env = { RIG_DISK: disk, RIG_VIRTUALBOX_ROOT: root, RIG_PACKAGES_CACHE: cacheDir() };
 const { exitCode } = await execa(
   'unshare',
   [...namespaces, 'tini', '--', process.execPath, `${import.meta.dirname}/rig/inside.js`, ...command],
-  { stdio: 'inherit', reject: false, preferLocal: true, env: { RIG_DISK: disk, RIG_VIRTUALBOX_ROOT: root } },
+  { stdio: 'inherit', reject: false, preferLocal: true, env },
 );
 process.exitCode = exitCode ?? 1;

@@ -5,6 +5,7 @@ const PACKAGES = [
   ['vagrant', 'vagrant-libvirt', 'libarchive-tools', 'openssh-client'],
   ['libvirt-daemon-system', 'libvirt-clients', 'qemu-system-x86', 'qemu-utils', 'dnsmasq-base', 'iptables'],
   ['mmdebstrap', 'fdisk', 'e2fsprogs', 'iproute2', 'tini'],
+  ['docker-registry', 'openssl', 'runc', 'nftables', 'slirp4netns', 'xz-utils'],
 ].flat();
 
 export async function installHostPackages() {

@@ -1,5 +1,5 @@
 // Furnishes the rig's fresh namespaces, runs the command it was given, and removes the rig's files.
-import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
@@ -41,11 +41,16 @@ async function privateHomes() {
 
 async function isolate() {
   await execa`ip link set lo up`;
-  await execa`mount -t sysfs sysfs /sys`;
   await execa`mount -t tmpfs tmpfs /run`;
+  // The new /sys hides the cgroups from libvirt. A test with container nodes puts them back.
+  await execa`mount --rbind --mkdir /sys/fs/cgroup /run/cgroups`;
+  await execa`mount -t sysfs sysfs /sys`;
   // With no device to open, libvirt and QEMU can only emulate.
   await execa({ reject: false })`mount --bind /dev/null /dev/kvm`;
 
+  // A test may add names to this copy.
+  await copyFile('/etc/hosts', join(rig, 'hosts'));
+  await execa`mount --bind ${join(rig, 'hosts')} /etc/hosts`;
   // A resolver that knows no name and says so at once, where the host's would time out.
   await writeFile(join(rig, 'resolv.conf'), 'nameserver 127.0.0.1\n');
   await execa`mount --bind ${join(rig, 'resolv.conf')} /etc/resolv.conf`;
