@@ -29,6 +29,7 @@ export async function bringUp(
     lab.bundle = await fillBundle(lab.plan, lab.state.offline, progress);
     await lab.update({ bundle: lab.bundle.id });
   }
+  await lab.ensureKeys();
   const states = Object.values(await lab.status());
   if (!states.includes('running')) await lab.update({ forwards: await chooseForwards(lab.plan, lab.state.forwards) });
   await lab.provider.start(lab.machines, progress);

@@ -1,11 +1,16 @@
-import { mkdir, rename } from 'node:fs/promises';
+import { mkdir, rmdir } from 'node:fs/promises';
 import { fillBundle } from '../bundle/index.js';
 import type { HostCheck } from '../host/host-check.js';
 import { hardwareVirtualization } from '../host/virtualization.js';
+import { foreignFolderError } from '../lab/find.js';
+import { ensureKeys } from '../lab/keys.js';
 import { Lab } from '../lab/lab.js';
-import { labDir, labId, writeState } from '../lab/state.js';
+import { labDir, labId, STATE_VERSION, writeState } from '../lab/state.js';
 import type { LabFile } from '../labfile/index.js';
+import { apiEndpointOf } from '../plan/nodes.js';
 import type { ProviderName, SourceName } from '../plan/plan.js';
+import { codeOf } from '../support/errors.js';
+import { remove, rename } from '../support/files.js';
 import type { Progress } from '../support/progress.js';
 import { count } from '../support/text.js';
 import { examineHost, prepareHost } from './doctor.js';
@@ -28,6 +33,7 @@ export async function createLab(
   { file, provider, source, offline, machinesOnly, providerChecks }: NewLab,
   progress: Progress,
 ): Promise<Lab> {
+  await claimFolder(file.name);
   const id = labId(file.name);
   const plan = await soundPlan(file, { provider, source, id });
   progress.say(
@@ -39,20 +45,33 @@ export async function createLab(
   const isEmulated = provider !== 'container' && !(await hardwareVirtualization());
 
   const draft = labDir(`.${file.name}`);
+  await remove(draft);
   await mkdir(draft, { recursive: true, mode: 0o700 });
   await writeState(draft, {
-    version: 1,
+    version: STATE_VERSION,
     id,
     provider,
     source,
     offline,
-    spec: file.spec,
-    kubernetes: plan.kubernetes,
+    spec: { ...file.spec, apiEndpoint: apiEndpointOf(file.spec) },
+    versions: plan.versions,
     forwards: [],
     bundle: bundle?.id,
     patience: isEmulated ? EMULATED_PATIENCE : 1,
     snapshots: [],
   });
+  await ensureKeys(
+    draft,
+    plan.nodes.map(({ name }) => name),
+  );
   await rename(draft, labDir(file.name));
   return Lab.open(file.name);
+}
+
+/** An empty folder may be in the way. Anything else there is not lab's. */
+async function claimFolder(name: string): Promise<void> {
+  await rmdir(labDir(name)).catch((error: unknown) => {
+    if (codeOf(error) === 'ENOTEMPTY' || codeOf(error) === 'ENOTDIR') throw foreignFolderError(name);
+    if (codeOf(error) !== 'ENOENT') throw error;
+  });
 }

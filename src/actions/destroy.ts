@@ -1,14 +1,29 @@
-import { labDir, labId, readState } from '../lab/state.js';
+import path from 'node:path';
+import { inspectState, type LabState, labDir, labExists, labId, newerLabError, STATE_FILE } from '../lab/state.js';
 import { PROVIDERS } from '../providers/index.js';
+import { badInput } from '../support/errors.js';
+import { namesIn } from '../support/files.js';
 import type { Progress } from '../support/progress.js';
 import { removeTree } from '../support/remove.js';
 
-/** Without a readable state, every provider is asked to remove what it has of the lab. */
+/** Throws unless this release may destroy the lab. A newer release's lab may have machines that it cannot find. */
+export async function requireDestroyable(name: string): Promise<LabState | 'damaged'> {
+  if (!labExists(name)) throw badInput(`There is no lab named "${name}".`, '`lab list` shows the labs.');
+  const state = await inspectState(name);
+  if (state === 'newer') throw newerLabError(name);
+  return state;
+}
+
+/** If the state is damaged, every provider is asked to remove what it has of the lab. */
 export async function destroyLab(name: string, progress: Progress): Promise<void> {
-  const state = await readState(name).catch(() => undefined);
-  const place = { id: state?.id ?? labId(name), dir: labDir(name) };
+  const state = await requireDestroyable(name);
+  const place = { id: state === 'damaged' ? labId(name) : state.id, dir: labDir(name) };
   for (const provider of PROVIDERS) {
-    if (!state || state.provider === provider.name) await provider.destroy(place, progress);
+    if (state === 'damaged' || state.provider === provider.name) await provider.destroy(place, progress);
+  }
+  // The state and the keys go last, so that an interrupted run leaves a folder that still counts as a lab.
+  for (const entry of await namesIn(place.dir)) {
+    if (entry !== STATE_FILE && entry !== 'keys') await removeTree(path.join(place.dir, entry));
   }
   await removeTree(place.dir);
 }

@@ -10,7 +10,7 @@ import { unfitForFault } from './break.js';
 import { bringUp } from './bring-up.js';
 import { decideNewLab, openOrCreate, type UpRequest } from './up.js';
 
-/** A lab from the file, or with the built-in network where the file's images cannot be had. Hold its lock. */
+/** A lab from the file, or with the built-in network where the file's images are not available. Hold its lock. */
 export async function labFor(file: LabFile, scenario: Scenario, request: UpRequest, progress: Progress): Promise<Lab> {
   if (labExists(file.name)) {
     throw badInput(
@@ -30,7 +30,7 @@ export async function labFor(file: LabFile, scenario: Scenario, request: UpReque
       `It ${refusal}.`,
     );
   if (fresh.file.spec.cni !== file.spec.cni)
-    progress.say(`The images of ${file.spec.cni} cannot be had, so the built-in vxlan stands in.`);
+    progress.say(`The images of ${file.spec.cni} are not available, so lab uses the built-in vxlan.`);
   return openOrCreate({ name: file.name, fresh }, request, progress);
 }
 

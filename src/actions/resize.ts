@@ -9,6 +9,7 @@ import type { Remote } from '../remote/remote.js';
 import { CNI_MANIFEST } from '../render/node-setup.js';
 import { MARKS } from '../steps/marks.js';
 import { KUBECTL } from '../steps/step.js';
+import type { Consent } from '../support/consent.js';
 import { badInput } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
 import { listOf } from '../support/text.js';
@@ -18,11 +19,18 @@ import { differences } from './differences.js';
 
 export type Size = Pick<LabSpec, 'workers' | 'nodes'>;
 
-/**
- * Gives a lab another number of workers, and leaves it halted for `up` to boot and join the new ones. The state changes
- * last and each part can be repeated, so a run that is cut off is taken up by the next.
- */
-export async function resizeLab(lab: Lab, size: Size, progress: Progress): Promise<Lab> {
+export interface Resize {
+  spec: LabSpec;
+  plan: Plan;
+  joining: PlannedNode[];
+  leaving: PlannedNode[];
+  staying: PlannedNode[];
+}
+
+const names = (nodes: PlannedNode[]): string[] => nodes.map(({ name }) => name);
+
+/** Checks that the lab can get this size, and asks before a worker is deleted. Changes nothing. */
+export async function planResize(lab: Lab, size: Size, consent: Consent): Promise<Resize> {
   const spec = { ...lab.state.spec, ...size };
   const { plan } = planLab(storedLabFile(lab.name, { ...lab.state, spec }), lab.state);
   const without = (some: Plan, others: Plan): PlannedNode[] =>
@@ -31,8 +39,27 @@ export async function resizeLab(lab: Lab, size: Size, progress: Progress): Promi
   const staying = lab.plan.nodes.filter((node) => !leaving.includes(node));
   refuseWhatCannotBe(lab, staying, plan);
 
+  const states = await lab.status();
+  const deleted = names(leaving).filter((name) => states[name] !== 'missing');
+  if (deleted.length > 0) {
+    await consent(
+      `\`workers\` goes from ${lab.state.spec.workers} to ${spec.workers}. ` +
+        `This deletes ${listOf(deleted)} from ${lab.name}, with everything on ${deleted.length > 1 ? 'their disks' : 'its disk'}.`,
+    );
+  }
+  return { spec, plan, joining, leaving, staying };
+}
+
+/**
+ * Gives a lab another number of workers, and leaves it halted for `up` to boot and join the new ones. The state changes
+ * last and each part can be repeated, so a run that is cut off is taken up by the next.
+ */
+export async function resizeLab(
+  lab: Lab,
+  { spec, plan, joining, leaving, staying }: Resize,
+  progress: Progress,
+): Promise<Lab> {
   await bringUp(lab, progress, { machinesOnly: true });
-  const names = (nodes: PlannedNode[]): string[] => nodes.map(({ name }) => name);
   const title = joining.length > 0 ? `Make room for ${listOf(names(joining))}` : `Take out ${listOf(names(leaving))}`;
   await progress.step(title, () =>
     withConnections(lab, progress.log, async (connections) => {
@@ -56,6 +83,7 @@ function refuseWhatCannotBe(lab: Lab, staying: PlannedNode[], plan: Plan): void 
     const { nics: _after, ...after } = plan.nodes.find(({ name }) => name === node.name) ?? node;
     return differences(before, after, ['nodes', node.name]);
   });
+  changes.push(...differences(lab.plan.api.address, plan.api.address, ['api', 'address']));
   if (changes.length > 0) {
     throw badInput(
       `That would also change nodes that ${lab.name} has:`,

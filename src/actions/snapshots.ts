@@ -1,11 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { allWell } from '../checks/index.js';
+import { refusing } from '../lab/consent.js';
 import type { Lab } from '../lab/lab.js';
 import type { LabState } from '../lab/state.js';
 import { exerciseSnapshots, readExercise } from '../scenarios/exercise.js';
+import type { Consent } from '../support/consent.js';
 import { badInput } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
-import { listOf } from '../support/text.js';
+import { listOf, shellQuote } from '../support/text.js';
 import { bringUp } from './bring-up.js';
 
 type Snapshot = LabState['snapshots'][number];
@@ -13,7 +15,12 @@ type Snapshot = LabState['snapshots'][number];
 const SNAPSHOT_NAME = /^[^\p{Cc}]{1,60}$/u;
 
 /** A snapshot of the same name goes only once the new one is whole. */
-export async function saveSnapshot(lab: Lab, name: string, progress: Progress): Promise<void> {
+export async function saveSnapshot(
+  lab: Lab,
+  name: string,
+  progress: Progress,
+  consent: Consent = refusing(`lab snapshot save ${shellQuote(name)} --lab ${lab.name} --yes`),
+): Promise<void> {
   if (!SNAPSHOT_NAME.test(name)) throw badInput("A snapshot's name is one line of at most 60 characters.");
   const missing = Object.entries(await lab.status()).filter(([, state]) => state === 'missing');
   if (missing.length > 0) {
@@ -25,6 +32,11 @@ export async function saveSnapshot(lab: Lab, name: string, progress: Progress): 
   // Providers see the id alone, so a name may be any text.
   const snapshot = { name, id: `lab-${randomBytes(4).toString('hex')}`, taken: new Date().toISOString() };
   const earlier = lab.state.snapshots.find((known) => known.name === name);
+  if (earlier) {
+    await consent(
+      `This replaces the snapshot "${name}" of ${lab.name}, taken ${new Date(earlier.taken).toLocaleString()}.`,
+    );
+  }
   await whileHalted(lab, progress, `Save the snapshot ${name}`, async () => {
     await onSnapshot('save', lab, snapshot.id);
     await lab.update({ snapshots: [...lab.state.snapshots.filter((known) => known !== earlier), snapshot] });

@@ -1,9 +1,11 @@
+import { refusing } from '../lab/consent.js';
 import { findExistingLab, findLabFile } from '../lab/find.js';
 import { Lab } from '../lab/lab.js';
 import { existingLabNames, labExists } from '../lab/state.js';
 import type { LabFile } from '../labfile/index.js';
 import { LAB_NAME, LAB_NAME_RULE, type LabSpec } from '../labfile/schema.js';
 import type { ProviderName, SourceName } from '../plan/plan.js';
+import type { Consent } from '../support/consent.js';
 import { badInput } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
 import { firstWorking, weighProviders } from './choose-provider.js';
@@ -12,7 +14,7 @@ import { createLab, type NewLab } from './create.js';
 import { differences } from './differences.js';
 import { prepareHost } from './doctor.js';
 import { imageFlags, soundPlan, withImageOverrides } from './planning.js';
-import { resizeLab } from './resize.js';
+import { planResize, resizeLab } from './resize.js';
 
 export interface Choices {
   provider?: ProviderName;
@@ -45,7 +47,7 @@ export async function decideTarget(request: UpRequest, progress: Progress): Prom
   const fresh = await decideNewLab(found, request, progress);
   if (!named) {
     const [best, chosen] = [found[0], found.find(({ spec }) => spec.cni === fresh.file.spec.cni)];
-    const why = chosen === best ? '' : `, since the images of ${best?.name} cannot be had`;
+    const why = chosen === best ? '' : `, since the images of ${best?.name} are not available`;
     progress.say(`No lab was named: using ${chosen?.name}${why}.`);
   }
   return { name: fresh.file.name, fresh };
@@ -61,14 +63,19 @@ export async function openOrCreate(
   { name, named, fresh }: UpTarget,
   request: UpRequest,
   progress: Progress,
+  consent: Consent = refusing(`lab up ${named?.label ?? name} --name ${name} --yes`),
 ): Promise<Lab> {
   if (fresh && !labExists(name)) return createLab(fresh, progress);
   const lab = await Lab.open(name);
-  if (named) await soundPlan(named, lab.state);
-  const wanted = (named ?? fresh?.file)?.spec ?? lab.state.spec;
+  const written = (named ?? fresh?.file)?.spec ?? lab.state.spec;
+  // The lab keeps its endpoint, whatever the default is now.
+  const wanted = { ...written, apiEndpoint: written.apiEndpoint ?? lab.state.spec.apiEndpoint };
   const isResized = wanted.workers !== lab.state.spec.workers;
+  // The unchanged file of an existing lab is not judged again: the rules may have become stricter.
+  if (named && (isResized || named.problems.length > 0)) await soundPlan({ ...named, spec: wanted }, lab.state);
   const size = { workers: wanted.workers, nodes: wanted.nodes };
   refuseChanges(lab, { ...lab.state.spec, ...(isResized && size) }, wanted, request);
+  const resize = isResized ? await planResize(lab, size, consent) : undefined;
   const offline = request.flags.offline ?? request.defaults.offline ?? lab.state.offline;
   const isRunning = await lab.isRunning();
   if (offline !== lab.state.offline && isRunning && lab.plan.provider === 'container') {
@@ -78,10 +85,10 @@ export async function openOrCreate(
   }
   await lab.update({ offline });
   if (!isRunning) await prepareHost(() => lab.provider.doctor(lab.plan), progress);
-  return isResized ? resizeLab(lab, size, progress) : lab;
+  return resize ? resizeLab(lab, resize, progress) : lab;
 }
 
-/** The first of the files whose images can be had, with a provider and a source. */
+/** The first of the files whose images are available, with a provider and a source. */
 export async function decideNewLab(choices: LabFile[], request: UpRequest, progress: Progress): Promise<NewLab> {
   const files = choices.map((file) => withImageOverrides(file, request.images));
   const [first] = files as [LabFile];

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { importedLabFiles } from '../kit/imported.js';
 import { type LabFile, readLabFile } from '../labfile/index.js';
+import { LAB_NAME } from '../labfile/schema.js';
 import { readShippedLab, shippedLabNames } from '../labfile/shipped.js';
-import { badInput } from '../support/errors.js';
+import { badInput, type LabError } from '../support/errors.js';
 import { listOf, nearest } from '../support/text.js';
-import { existingLabNames, labExists, readState, storedLabFile } from './state.js';
+import { existingLabNames, labDir, labExists, readState, storedLabFile } from './state.js';
 
 const looksLikePath = (wanted: string): boolean => /[./\\]/.test(wanted);
 
@@ -34,6 +35,13 @@ export async function findLabFile(wanted: string): Promise<LabFile> {
   );
 }
 
+export function foreignFolderError(name: string): LabError {
+  return badInput(
+    `${labDir(name)} is not a lab: lab did not make it.`,
+    'lab does not change or delete it. Move it away, or use another name for the lab.',
+  );
+}
+
 /** The existing lab that a command is about. Where there is just one, it need not be named. */
 export async function findExistingLab(wanted: string | undefined): Promise<string> {
   const names = await existingLabNames();
@@ -45,6 +53,7 @@ export async function findExistingLab(wanted: string | undefined): Promise<strin
   }
   const name = looksLikePath(wanted) ? (await readLabFile(wanted)).name : wanted;
   if (names.includes(name)) return name;
+  if (LAB_NAME.test(name) && existsSync(labDir(name))) throw foreignFolderError(name);
   throw badInput(
     `There is no lab named "${name}".`,
     names.length > 0 ? `There is ${listOf(names)}.` : '`lab up` makes one.',

@@ -4,23 +4,36 @@ import ssh2 from 'ssh2';
 import type { KeyPair, Keys } from '../providers/provider.js';
 import { unlessMissing, writeWhole } from '../support/files.js';
 
-/** Reads the lab's SSH keys, and makes those that it lacks. No two labs share one. */
-export async function ensureKeys(dir: string, nodes: string[]): Promise<Keys> {
-  const file = path.join(dir, 'keys', 'client');
-  const hosts = nodes.map(async (node) => [node, await ensureKey(path.join(dir, 'keys', `host-${node}`))]);
-  return { client: { ...(await ensureKey(file)), file }, hosts: Object.fromEntries(await Promise.all(hosts)) };
+/** Reads the lab's SSH keys and writes nothing. A missing key gets a temporary one, which no node accepts. */
+export function readKeys(dir: string, nodes: string[]): Promise<Keys> {
+  return collectKeys(dir, nodes, async (file) => (await storedKey(file)) ?? newKey());
 }
 
-async function ensureKey(file: string): Promise<KeyPair> {
-  const stored = pairOf(await unlessMissing(readFile(file, 'utf8')));
-  if (stored) return stored;
-  for (;;) {
-    // One key in 256 starts with a zero byte, which ssh2 drops and then cannot read.
-    const pair = pairOf(ssh2.utils.generateKeyPairSync('ed25519').private);
-    if (!pair) continue;
+/** Reads the lab's SSH keys, and creates those that are missing. No two labs share one. Hold the lab's lock. */
+export function ensureKeys(dir: string, nodes: string[]): Promise<Keys> {
+  return collectKeys(dir, nodes, async (file) => {
+    const stored = await storedKey(file);
+    if (stored) return stored;
+    const pair = newKey();
     await writeWhole(file, pair.private, 0o600);
     return pair;
-  }
+  });
+}
+
+async function collectKeys(dir: string, nodes: string[], keyAt: (file: string) => Promise<KeyPair>): Promise<Keys> {
+  const file = path.join(dir, 'keys', 'client');
+  const hosts = nodes.map(async (node) => [node, await keyAt(path.join(dir, 'keys', `host-${node}`))]);
+  const [client, byNode] = await Promise.all([keyAt(file), Promise.all(hosts)]);
+  return { client: { ...client, file }, hosts: Object.fromEntries(byNode) };
+}
+
+async function storedKey(file: string): Promise<KeyPair | undefined> {
+  return pairOf(await unlessMissing(readFile(file, 'utf8')));
+}
+
+function newKey(): KeyPair {
+  // One key in 256 starts with a zero byte, which ssh2 drops and then cannot read.
+  return pairOf(ssh2.utils.generateKeyPairSync('ed25519').private) ?? newKey();
 }
 
 function pairOf(privateKey = ''): KeyPair | undefined {

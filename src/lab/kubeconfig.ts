@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { parse, stringify } from 'yaml';
 import * as z from 'zod';
 import { ADMIN_CONF } from '../facts/view/machine.js';
@@ -27,7 +28,8 @@ export function parseKubeconfig(text: string): Kubeconfig | undefined {
 /** Keeps the host's kubeconfig in step with the control plane's, where that has a sound one. */
 export async function refreshKubeconfig(lab: Lab, controlPlane: Remote): Promise<void> {
   const admin = parseKubeconfig((await controlPlane.attempt(`cat ${ADMIN_CONF}`, { secretOutput: true })).stdout);
-  if (!admin) return;
+  // Commands that only read call this without the lock. They must not bring back the folder of a destroyed lab.
+  if (!admin || !existsSync(lab.dir)) return;
   // Named after the lab throughout, so that it can be merged with other kubeconfigs.
   const name = `lab-${lab.name}`;
   // Every kubeadm certificate has the name `kubernetes`, also one that a student made without 127.0.0.1.

@@ -9,7 +9,7 @@ import { badInput } from '../support/errors.js';
 import { listOf } from '../support/text.js';
 import { askedPatience } from '../support/wait.js';
 import { firstServing } from './front.js';
-import { ensureKeys } from './keys.js';
+import { ensureKeys, readKeys } from './keys.js';
 import { apiNodes, SSH_PORT } from './ports.js';
 import { type LabState, labDir, readState, storedLabFile, writeState } from './state.js';
 
@@ -25,7 +25,7 @@ export class Lab {
   private constructor(
     readonly plan: Plan,
     public state: LabState,
-    private readonly keys: Keys,
+    private keys: Keys,
     public bundle: Bundle | undefined,
   ) {
     this.dir = labDir(plan.name);
@@ -33,10 +33,11 @@ export class Lab {
     this.provider = providerNamed(state.provider);
   }
 
+  /** Writes nothing, so it needs no lock. The lab's own versions apply, and today's rules for lab files do not. */
   static async open(name: string): Promise<Lab> {
     const state = await readState(name);
     const { plan } = planLab(storedLabFile(name, state), state);
-    const keys = await ensureKeys(
+    const keys = await readKeys(
       labDir(name),
       plan.nodes.map((node) => node.name),
     );
@@ -65,6 +66,12 @@ export class Lab {
     return { id, dir, plan, offline, forwards, keys, bundleDir: this.bundle?.dir, patience };
   }
 
+  /** Hold the lab's lock. */
+  async ensureKeys(): Promise<void> {
+    this.keys = await ensureKeys(this.dir, Object.keys(this.keys.hosts));
+  }
+
+  /** Hold the lab's lock. */
   async update(changes: Partial<LabState>): Promise<void> {
     this.state = { ...this.state, ...changes };
     await writeState(this.dir, this.state);

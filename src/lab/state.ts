@@ -1,31 +1,37 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { type LabFile, labFileOf } from '../labfile/index.js';
-import { LAB_NAME, labSchema } from '../labfile/schema.js';
+import { LAB_NAME, storedSpecSchema } from '../labfile/schema.js';
 import { PROVIDER_NAMES, SOURCE_NAMES } from '../plan/plan.js';
-import { hostLacks } from '../support/errors.js';
-import { namesIn, readJson, sha256, writeJson } from '../support/files.js';
-import { withLock } from '../support/lock.js';
+import { versionsSchema } from '../plan/versions.js';
+import { codeOf, hostLacks, type LabError } from '../support/errors.js';
+import { namesIn, parseJson, readJson, sha256, writeJson } from '../support/files.js';
+import { commandHolding, withLock } from '../support/lock.js';
 import { homeDir } from '../support/paths.js';
 import type { Progress } from '../support/progress.js';
+import { versionsOfFormat1 } from './migrate.js';
 
-const STATE_VERSION = 1;
+/** Raise it for each new key or value, also in `spec`. An older release would take those for damage. */
+export const STATE_VERSION = 2;
+export const STATE_FILE = 'state.json';
+// They identify a lab that has lost its state.
+const OWN_FILES = ['keys/host-cp1', 'machines/disks'];
 
-const stateSchema = z.object({
-  version: z.literal(STATE_VERSION),
+const commonSchema = z.object({
   id: z.string().regex(/^[a-z0-9-]+$/),
   provider: z.enum(PROVIDER_NAMES),
   source: z.enum(SOURCE_NAMES),
   offline: z.boolean(),
   /** As it was when the lab was made, so that later defaults change nothing. */
-  spec: labSchema,
-  kubernetes: z.string(),
+  spec: storedSpecSchema,
   forwards: z.array(z.object({ node: z.string(), guest: z.number(), host: z.number() })),
   bundle: z.string().regex(/^\w+$/).optional(),
   patience: z.number(),
   snapshots: z.array(z.object({ name: z.string(), id: z.string(), taken: z.string() })),
 });
+const format1Schema = commonSchema.extend({ version: z.literal(1), kubernetes: z.string() });
+const stateSchema = commonSchema.extend({ version: z.literal(STATE_VERSION), versions: versionsSchema });
 
 export type LabState = z.infer<typeof stateSchema>;
 
@@ -38,34 +44,51 @@ export function labId(name: string): string {
   return `${name}-${sha256(labDir(name)).slice(0, 6)}`;
 }
 
+/** True for a damaged or newer lab too. False for a folder that lab did not make. */
 export function labExists(name: string): boolean {
-  return LAB_NAME.test(name) && existsSync(labDir(name));
+  if (!LAB_NAME.test(name)) return false;
+  if (OWN_FILES.some((file) => existsSync(labDir(name, file)))) return true;
+  try {
+    const stored = parseJson(readFileSync(labDir(name, STATE_FILE), 'utf8'));
+    // Other programs have a state.json too, so a broken one counts only if the folder has nothing else.
+    if (stored === undefined) return readdirSync(labDir(name)).length === 1;
+    return isNewer(stored) || ['version', 'spec'].every((key) => key in Object(stored));
+  } catch (error) {
+    // `sudo lab` makes such a lab. Opening it gives the advice.
+    return codeOf(error) === 'EACCES';
+  }
 }
 
 export async function existingLabNames(): Promise<string[]> {
-  return (await namesIn(homeDir('labs'))).filter((name) => LAB_NAME.test(name));
+  return (await namesIn(homeDir('labs'))).filter(labExists);
+}
+
+/** An older format is migrated in memory. The next command that changes the lab stores it. */
+export async function inspectState(name: string): Promise<LabState | 'newer' | 'damaged'> {
+  const stored = await readJson(labDir(name, STATE_FILE));
+  return stateSchema.safeParse(stored).data ?? fromFormat1(stored) ?? (isNewer(stored) ? 'newer' : 'damaged');
 }
 
 export async function readState(name: string): Promise<LabState> {
-  const file = labDir(name, 'state.json');
-  const stored = await readJson(file);
-  const state = stateSchema.safeParse(stored).data;
-  if (state) return state;
-  if (Number((stored as { version?: unknown } | undefined)?.version) > STATE_VERSION) {
-    throw hostLacks(`The lab ${name} was made by a newer release of lab.`, 'Update lab to use it.');
-  }
+  const state = await inspectState(name);
+  if (state === 'newer') throw newerLabError(name);
+  if (state !== 'damaged') return state;
   throw hostLacks(
-    `The state of the lab ${name} is damaged (${file}).`,
-    `\`lab destroy ${name}\` removes the lab all the same.`,
+    `The state of the lab ${name} is damaged (${labDir(name, STATE_FILE)}).`,
+    `To remove the lab, run \`lab destroy ${name}\`.`,
   );
 }
 
-export function writeState(dir: string, state: LabState): Promise<void> {
-  return writeJson(path.join(dir, 'state.json'), state, 0o600);
+export function newerLabError(name: string): LabError {
+  return hostLacks(`The lab ${name} was made by a newer release of lab.`, 'Update lab to use it or to destroy it.');
 }
 
-export function storedLabFile(name: string, { spec, kubernetes }: LabState): LabFile {
-  return labFileOf(name, { ...spec, kubernetes });
+export function writeState(dir: string, state: LabState): Promise<void> {
+  return writeJson(path.join(dir, STATE_FILE), state, 0o600);
+}
+
+export function storedLabFile(name: string, { spec, versions }: LabState): LabFile {
+  return labFileOf(name, { ...spec, kubernetes: versions.kubernetes });
 }
 
 /** Commands that change a lab take turns. */
@@ -74,5 +97,24 @@ export function withLabLock<T>(name: string, progress: Progress, work: () => Pro
     homeDir('locks', name),
     (holder) => progress.say(`Waiting for ${holder}, which is using ${name}.`),
     work,
+  );
+}
+
+/** The command that is changing the lab now, such as "up". */
+export function commandUsingLab(name: string): Promise<string | undefined> {
+  return commandHolding(homeDir('locks', name));
+}
+
+function isNewer(stored: unknown): boolean {
+  return Number(Object(stored).version) > STATE_VERSION;
+}
+
+function fromFormat1(stored: unknown): LabState | undefined {
+  const old = format1Schema.safeParse(stored).data;
+  if (!old) return undefined;
+  const { kubernetes, spec, ...rest } = old;
+  const versions = versionsOfFormat1(kubernetes, spec, old.source);
+  return (
+    versions && { ...rest, version: STATE_VERSION, spec: { ...spec, apiEndpoint: spec.apiEndpoint ?? 'cp1' }, versions }
   );
 }

@@ -58,7 +58,7 @@ export const labSchema = block({
     manifest: text("the path of a copy of Calico's calico.yaml").optional(),
   }).prefault({}),
   kubeProxy: block({ mode: oneOf(['iptables', 'nftables']).default('iptables') }).prefault({}),
-  apiEndpoint: oneOf(['cp1', 'shared']).default('cp1'),
+  apiEndpoint: oneOf(['cp1', 'shared']).optional(),
   controlPlanes: wholeNumber(1, LIMITS.controlPlanes).default(1),
   workers: wholeNumber(0, LIMITS.workers).default(2),
   bare: yesOrNo().default(false),
@@ -111,5 +111,16 @@ export const labSchema = block({
   deliberate: z.array(oneOf(DELIBERATE_PROBLEMS), 'a list such as [nat-overlap]').optional(),
 });
 
-/** A lab file with every default filled in. */
+/** A lab file with its defaults filled in. The plan chooses `kubernetes` and `apiEndpoint` if they are left out. */
 export type LabSpec = z.output<typeof labSchema>;
+
+/** A spec that lab accepted earlier. It must have the right shape, but today's limits do not apply to it. */
+export const storedSpecSchema: z.ZodType<LabSpec> = z.unknown().transform((stored, context) => {
+  const { data, error } = labSchema.safeParse(stored);
+  if (data) return data;
+  if (error.issues.every(({ code }) => ['too_big', 'too_small', 'custom'].includes(code))) {
+    return { ...labSchema.parse({}), ...(stored as object) };
+  }
+  context.addIssue('a lab file');
+  return z.NEVER;
+});

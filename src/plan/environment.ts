@@ -1,5 +1,6 @@
 import type { NatNetwork, ProviderName, SourceName } from './plan.js';
 import type { Range } from './range.js';
+import type { Versions } from './versions.js';
 
 /** What planning needs to know beyond the lab file. */
 export interface Environment {
@@ -7,6 +8,8 @@ export interface Environment {
   provider?: ProviderName;
   source?: SourceName;
   id?: string;
+  /** Those of an existing lab. Left out, they come from today's tables. */
+  versions?: Versions;
   /** Networks that the host can reach without its default route, the lab's own adapter aside. */
   hostRoutes?: { range: string; device: string }[];
   /** The ranges that VirtualBox allows for host-only networks. Left out, it allows all. */

@@ -4,15 +4,15 @@ import { type Environment, NAT_NETWORKS, sharedNat } from './environment.js';
 import { imageProblems, planImages } from './images.js';
 import { boxProblems, portProblems, providerProblems } from './machine-rules.js';
 import { nodeProblems } from './node-rules.js';
-import { planNodes, sharedApiAddress } from './nodes.js';
+import { apiEndpointOf, planNodes, sharedApiAddress } from './nodes.js';
 import { patchProblems } from './patches.js';
 import type { Plan } from './plan.js';
 import { POD_PREFIX_PER_NODE } from './range-rules.js';
 import { planRanges } from './ranges.js';
 import { planRanges6 } from './ranges6.js';
-import { chooseRelease, chooseUpgrade } from './releases.js';
 import { resolverProblems } from './resolver-rules.js';
 import { topologyProblems } from './topology-rules.js';
+import { chooseVersions } from './versions.js';
 
 export interface Planned {
   /** Complete even where there are problems, so that it can be shown beside them. */
@@ -22,13 +22,15 @@ export interface Planned {
   deliberate: Problem[];
 }
 
-export function planLab(file: LabFile, environment: Environment = {}): Planned {
-  const { spec } = file;
+export function planLab(written: LabFile, environment: Environment = {}): Planned {
+  const spec = { ...written.spec, apiEndpoint: apiEndpointOf(written.spec) };
+  const file = { ...written, spec };
   const { provider = 'virtualbox', source = 'upstream', id = file.name } = environment;
-  const chosen = chooseRelease(spec.kubernetes, source);
+  const { versions, problems: versionProblems } = environment.versions
+    ? { versions: environment.versions, problems: [] }
+    : chooseVersions(spec, source);
   const { ranges, problems: rangeProblems } = planRanges(file, environment);
   const { ranges: ipv6, problems: ipv6Problems } = planRanges6(spec);
-  const upgrade = chooseUpgrade(spec.upgradeTo, chosen.version, source);
   const nodes = planNodes(spec, ranges, ipv6?.nodes, id);
   const controlPlanes = nodes.filter((node) => node.role === 'control-plane');
   const nat = spec.network.mode === 'shared-nat' ? sharedNat(ranges.nodes) : NAT_NETWORKS[provider];
@@ -40,12 +42,12 @@ export function planLab(file: LabFile, environment: Environment = {}): Planned {
     description: spec.description,
     provider,
     source,
-    kubernetes: chosen.version,
+    kubernetes: versions.kubernetes,
     cni: spec.cni,
     flannelBackend: spec.flannel.backend,
     calico: spec.calico,
     proxyMode: spec.kubeProxy.mode,
-    upgradeTo: upgrade.next?.version,
+    upgradeTo: versions.upgrade?.kubernetes,
     kubeadmPatches: spec.kubeadmPatches,
     manifests: spec.manifests,
     bare: spec.bare,
@@ -76,13 +78,13 @@ export function planLab(file: LabFile, environment: Environment = {}): Planned {
     },
     nodes,
     ports: spec.ports,
-    images: planImages(spec, source, chosen, upgrade.next),
+    images: planImages(spec, source, versions),
+    versions,
   };
 
   const problems = [
     ...file.problems,
-    ...chosen.problems,
-    ...upgrade.problems,
+    ...versionProblems,
     ...rangeProblems,
     ...ipv6Problems,
     ...topologyProblems(spec, environment.provider),

@@ -12,6 +12,11 @@ function isRoomy(spec: LabSpec, range: Range): boolean {
   return range.size > 22 + spec.workers;
 }
 
+/** etcd needs a majority, so three is the smallest number of control planes that can lose one. */
+export function apiEndpointOf({ apiEndpoint, controlPlanes }: LabSpec): 'cp1' | 'shared' {
+  return apiEndpoint ?? (controlPlanes >= 3 ? 'shared' : 'cp1');
+}
+
 /** The address that several control planes answer at. */
 export function sharedApiAddress(spec: LabSpec, range: Range): string {
   return range.at(isRoomy(spec, range) ? 10 : range.size - 2);

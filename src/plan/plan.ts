@@ -1,5 +1,6 @@
 import type { CniName } from '../cni/index.js';
 import type { ImageName, LabSpec } from '../labfile/schema.js';
+import type { Versions } from './versions.js';
 
 export const PROVIDER_NAMES = ['virtualbox', 'libvirt', 'container'] as const;
 export type ProviderName = (typeof PROVIDER_NAMES)[number];
@@ -42,6 +43,8 @@ export interface Plan {
   nodes: [PlannedNode, ...PlannedNode[]];
   ports: LabSpec['ports'];
   images: PlannedImage[];
+  /** What was taken from the version tables, or from the lab's state if the lab exists. */
+  versions: Versions;
 }
 
 export interface PlannedNetwork {

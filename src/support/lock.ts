@@ -1,17 +1,23 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import lockfile from 'proper-lockfile';
 import { codeOf, hostLacks } from './errors.js';
 import { unlessMissing } from './files.js';
-import { retryUntil } from './wait.js';
+import { retryUntil, waitUntil } from './wait.js';
 
 type Release = () => Promise<void>;
 
 const LONGEST_WAIT_SECONDS = 2 * 60 * 60;
 // A killed holder stops refreshing its lock, which others may take after this long.
-const STALE_MS = 10_000;
+const OPTIONS = { realpath: false, stale: 10_000, update: 2000 };
+// After the computer has slept, every lock looks stale. Its holder gets this long to refresh it.
+const WAKE_UP_SECONDS = 3;
 
-/** Runs `work` while no other process holds the same lock. `onWait` hears, once, who is in the way. */
+/**
+ * Runs `work` while no other process holds the same lock. `onWait` hears, once, who is in the way. If another process
+ * takes the lock over, this process ends with an uncaught error, because nothing else stops `work` at once.
+ */
 export async function withLock<T>(name: string, onWait: (holder: string) => void, work: () => Promise<T>): Promise<T> {
   await mkdir(path.dirname(name), { recursive: true });
   const holderFile = `${name}.holder`;
@@ -27,14 +33,28 @@ export async function withLock<T>(name: string, onWait: (holder: string) => void
     return await work();
   } finally {
     await rm(holderFile, { force: true });
-    // A lock that was lost while the host slept cannot be released, and need not be.
+    // If this fails, the lock goes stale by itself. The result of the work matters more.
     await release().catch(() => {});
   }
 }
 
+/** The lab command that holds the lock now, such as "up". */
+export async function commandHolding(name: string): Promise<string | undefined> {
+  if (!(await lockfile.check(name, OPTIONS))) return undefined;
+  return /`lab (\S+)`/.exec((await unlessMissing(readFile(`${name}.holder`, 'utf8'))) ?? '')?.[1];
+}
+
 async function tryLock(name: string): Promise<Release | undefined> {
+  const isNotStale = async (): Promise<boolean> => (await lockfile.check(name, OPTIONS)) || !existsSync(`${name}.lock`);
+  await waitUntil(isNotStale, { seconds: WAKE_UP_SECONDS });
+  const onCompromised = (): never => {
+    throw hostLacks(
+      `This command stopped because it lost its lock (${name}.lock).`,
+      'Another lab command takes a lock over if this one is suspended. Run this command again.',
+    );
+  };
   try {
-    return await lockfile.lock(name, { realpath: false, stale: STALE_MS, update: 2000, onCompromised: () => {} });
+    return await lockfile.lock(name, { ...OPTIONS, onCompromised });
   } catch (error) {
     if (codeOf(error) === 'ELOCKED') return undefined;
     throw error;

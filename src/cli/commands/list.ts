@@ -1,12 +1,12 @@
 import { readyMadeLab, readyMadeNames } from '../../lab/find.js';
 import { Lab } from '../../lab/lab.js';
-import { existingLabNames } from '../../lab/state.js';
+import { existingLabNames, inspectState } from '../../lab/state.js';
 import { messageOf } from '../../support/errors.js';
 import { printable, table } from '../../support/text.js';
 import type { Result } from '../result.js';
 
 interface Entry {
-  state: 'shipped' | 'running' | 'partly running' | 'halted' | 'damaged';
+  state: 'shipped' | 'running' | 'partly running' | 'halted' | 'unknown' | 'newer' | 'damaged';
   provider?: string;
   description: string;
 }
@@ -34,14 +34,25 @@ async function shippedEntry(name: string): Promise<Entry> {
   return { state: 'shipped', description: (await readyMadeLab(name)).spec.description };
 }
 
-/** One damaged lab must not hide the others. */
+/** A lab that cannot be read must not hide the others. */
 async function existingEntry(name: string): Promise<Entry> {
   try {
-    const lab = await Lab.open(name);
-    const running = Object.values(await lab.status()).filter((state) => state === 'running').length;
-    const state = running === 0 ? 'halted' : running < lab.plan.nodes.length ? 'partly running' : 'running';
-    return { state, provider: lab.plan.provider, description: lab.plan.description };
+    return await entryOf(await Lab.open(name));
   } catch (error) {
-    return { state: 'damaged', description: messageOf(error) };
+    const state = await inspectState(name).catch(() => undefined);
+    const description = messageOf(error);
+    if (typeof state === 'string') return { state, description };
+    if (!state) return { state: 'unknown', description };
+    return {
+      state: 'unknown',
+      provider: state.provider,
+      description: `Cannot get its state from ${state.provider}. To see why, run \`lab status ${name}\`.`,
+    };
   }
+}
+
+async function entryOf(lab: Lab): Promise<Entry> {
+  const running = Object.values(await lab.status()).filter((state) => state === 'running').length;
+  const state = running === 0 ? 'halted' : running < lab.plan.nodes.length ? 'partly running' : 'running';
+  return { state, provider: lab.plan.provider, description: lab.plan.description };
 }

@@ -1,5 +1,6 @@
 import { deleteSnapshot, restoreSnapshot, saveSnapshot } from '../../actions/snapshots.js';
 import { table } from '../../support/text.js';
+import { consentFrom } from '../consent.js';
 import type { Handler } from '../grammar/command.js';
 import type { Arguments } from '../options.js';
 import type { Result } from '../result.js';
@@ -24,7 +25,7 @@ function snapshotHandler(
   return (args) =>
     changingLab(args, async (lab, reporter) => {
       const { name = '' } = args;
-      await action(lab, name, reporter);
+      await action(lab, name, reporter, consentFrom(args));
       return {
         json: { ok: true, lab: lab.name, snapshot: name },
         text: `${done} the snapshot "${name}" of ${lab.name}.`,

@@ -1,4 +1,4 @@
-import { destroyLab } from '../../actions/destroy.js';
+import { destroyLab, requireDestroyable } from '../../actions/destroy.js';
 import { findExistingLab } from '../../lab/find.js';
 import { withLabLock } from '../../lab/state.js';
 import { consentFrom } from '../consent.js';
@@ -19,6 +19,7 @@ export function halt(args: Arguments): Promise<Result> {
 
 export async function destroy(args: Arguments): Promise<Result> {
   const name = await findExistingLab(args.lab);
+  await requireDestroyable(name);
   await consentFrom(args)(`This deletes ${name}, with all its disks and snapshots.`);
   const reporter = new Reporter();
   await withLabLock(name, reporter, () => destroyLab(name, reporter));

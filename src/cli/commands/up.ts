@@ -4,6 +4,7 @@ import { decideTarget, openOrCreate } from '../../actions/up.js';
 import type { Lab } from '../../lab/lab.js';
 import { existingLabNames, withLabLock } from '../../lab/state.js';
 import { indent, table } from '../../support/text.js';
+import { consentFrom } from '../consent.js';
 import { type Arguments, choicesInVariables } from '../options.js';
 import { Reporter } from '../reporter.js';
 import type { Result } from '../result.js';
@@ -14,9 +15,10 @@ export async function up(args: Arguments): Promise<Result> {
   const reporter = new Reporter();
   const { lab: wanted, name, image: images = [], machinesOnly = false } = args;
   const request = { lab: wanted, name, images, machinesOnly, flags: args, defaults: choicesInVariables() };
+  const consent = consentFrom(args);
   const target = await decideTarget(request, reporter);
   return withLabLock(target.name, reporter, async () => {
-    const lab = await openOrCreate(target, request, reporter);
+    const lab = await openOrCreate(target, request, reporter, consent);
     const standing = `The lab is left as it is, to be looked at. \`lab up ${lab.name}\` goes on from here.`;
     const { exitCode, json, text } = await withFindings(lab, reporter, () =>
       logged(lab, reporter, () => bringUp(lab, reporter, { machinesOnly }), standing),

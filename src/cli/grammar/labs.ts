@@ -26,7 +26,11 @@ export const LAB_COMMANDS: Command[] = [
     usage: 'up [lab]',
     summary: 'Boot or resume a lab, and check it',
     example: ['up flannel-3node', 'Three nodes joined by flannel'],
-    options: (yargs) => newLab(labArgument(yargs)).option('machines-only', flag('Stop once the machines answer SSH')),
+    options: (yargs) =>
+      yesOption(
+        newLab(labArgument(yargs)),
+        'Do not ask before workers are deleted or a lost cluster is replaced',
+      ).option('machines-only', flag('Stop once the machines answer SSH')),
     load: async () => (await import('../commands/up.js')).up,
   },
   {
@@ -69,7 +73,10 @@ export const LAB_COMMANDS: Command[] = [
     summary: 'Save all nodes at one moment, and go back to it',
     example: ['snapshot save healthy', 'Before you break something'],
     subcommands: [
-      snapshotCommand('save', 'save', 'Halt the nodes, save their disks and start them again'),
+      {
+        ...snapshotCommand('save', 'save', 'Halt the nodes, save their disks and start them again'),
+        options: (yargs) => yesOption(snapshotName(yargs), 'Do not ask before a snapshot of the same name is replaced'),
+      },
       snapshotCommand('restore', 'restore', 'Go back to a snapshot and start the lab'),
       snapshotCommand('remove', 'delete', 'Delete a snapshot'),
       {
