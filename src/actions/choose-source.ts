@@ -1,11 +1,13 @@
-import { missingParts, unreachableHosts } from '../bundle/availability.js';
+import { missingParts } from '../bundle/availability.js';
 import { packagesToolChecks } from '../bundle/packages/tools.js';
+import { type HostProbe, hostProbe, unreachableError } from '../cache/probe.js';
 import { importedKit } from '../kit/imported.js';
 import { readyMadeLab, readyMadeNames } from '../lab/find.js';
 import type { LabFile } from '../labfile/index.js';
 import { planLab } from '../plan/index.js';
 import type { Plan, SourceName } from '../plan/plan.js';
 import { hostLacks, type LabError } from '../support/errors.js';
+import { type Progress, silentProgress } from '../support/progress.js';
 import { listOf } from '../support/text.js';
 import { describeHostCheck, obstacles } from './doctor.js';
 
@@ -25,32 +27,39 @@ export async function defaultLabFiles(): Promise<LabFile[]> {
   return Promise.all([...names].map(readyMadeLab));
 }
 
+/** Why a lab cannot be made from a source. */
+interface Obstacle {
+  error: LabError;
+  /** It may be gone in a minute, so it is no reason to take another lab or source. */
+  isTemporary?: boolean;
+}
+
 /** The first of the lab files whose bundle can be filled: from upstream if possible, else from packages. */
 export async function chooseSource(
   files: LabFile[],
   asked: SourceName | undefined,
   offline: boolean,
+  progress: Progress = silentProgress,
 ): Promise<SourceChoice> {
   const fromKit = asked ? undefined : await choiceOfKit(files);
   if (fromKit) return fromKit;
-  const remarks: string[] = [];
-  let refusal: LabError | undefined;
-  let upstreamTrouble: string | undefined;
+  const probe = hostProbe(offline, progress);
+  const passedOver: Partial<Record<SourceName, LabError>> = {};
   for (const source of asked ? [asked] : (['upstream', 'packages'] as const)) {
     for (const file of files) {
-      const { plan } = planLab(file, { source });
-      const lack = await whatLacks(plan, offline);
-      if (!lack) {
-        if (source === 'packages' && upstreamTrouble)
-          remarks.push(`${upstreamTrouble} Using the packages source instead.`);
+      const obstacle = await obstacleOf(planLab(file, { source }).plan, offline, probe);
+      if (obstacle?.isTemporary) throw obstacle.error;
+      if (!obstacle) {
+        const instead = source === 'packages' ? 'the packages source' : file.name;
+        const remarks = passedOver.upstream ? [`${passedOver.upstream.message} Using ${instead} instead.`] : [];
         return { file, source, remarks };
       }
-      if (source === 'upstream') upstreamTrouble = lack.message;
-      const before = source === 'packages' && upstreamTrouble ? `${upstreamTrouble} ` : '';
-      refusal = hostLacks(`${before}${lack.message}`, ...lack.advice);
+      passedOver[source] = obstacle.error;
     }
   }
-  throw refusal;
+  const errors = Object.values(passedOver);
+  const messages = new Set(errors.map(({ message }) => message));
+  throw hostLacks([...messages].join(' '), ...new Set(errors.flatMap(({ advice }) => advice)));
 }
 
 /** With all of a lab in the cache from a kit, no host is asked whether it would do better. */
@@ -64,32 +73,27 @@ async function choiceOfKit(files: LabFile[]): Promise<SourceChoice | undefined> 
     : undefined;
 }
 
-async function whatLacks(plan: Plan, offline: boolean): Promise<LabError | undefined> {
+async function obstacleOf(plan: Plan, offline: boolean, probe: HostProbe): Promise<Obstacle | undefined> {
   const absent = plan.images.filter(({ origin }) => !origin).map(({ name }) => name);
   const builtIn = '`lab up vxlan-3node` makes the same cluster with the built-in network, which needs no image.';
   if (absent.length > 0) {
-    return hostLacks(
+    const error = hostLacks(
       `${plan.name} needs the images ${listOf(absent)}, which the ${plan.source} source does not have.`,
       'With a container registry in reach, use --source upstream.',
       `With copies of the images, add ${absent.map((name) => `--image ${name}=${name}.tar`).join(' ')}.`,
       builtIn,
     );
+    return { error };
   }
-  const hosts = await unreachableHosts(plan, offline);
-  if (hosts.length > 0) {
-    return hostLacks(
-      offline
-        ? `The lab is offline, and the cache lacks files from ${listOf(hosts)}.`
-        : `Cannot reach ${listOf(hosts)}.`,
-      offline
-        ? 'Run the command once without --offline and LAB_OFFLINE.'
-        : 'HTTPS_PROXY names a proxy, and LAB_MIRRORS a mirror.',
-      ...(plan.cni === 'flannel' ? [builtIn] : []),
-    );
+  const missing = await missingParts(plan, offline);
+  const missingTools = plan.source === 'packages' && missing.length > 0 ? obstacles(packagesToolChecks()) : [];
+  if (missingTools.length > 0) {
+    return { error: hostLacks('The packages source cannot be used here.', ...missingTools.map(describeHostCheck)) };
   }
-  const isCold = plan.source === 'packages' && (await missingParts(plan, offline)).length > 0;
-  const missingTools = isCold ? obstacles(packagesToolChecks()) : [];
-  if (missingTools.length > 0)
-    return hostLacks('The packages source cannot be used here.', ...missingTools.map(describeHostCheck));
-  return undefined;
+  const problems = await probe(missing.flatMap(({ from }) => from ?? []));
+  if (problems.length === 0) return undefined;
+  const error = unreachableError(problems);
+  const isTemporary = problems.every((problem) => problem.isTemporary);
+  if (plan.cni === 'flannel') error.advice.push(builtIn);
+  return { error, isTemporary };
 }

@@ -1,6 +1,7 @@
-import { copyFile, link, mkdir, rename, rm, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
+import { linkOrCopy } from '../cache/download.js';
 import { ensurePart } from '../cache/part.js';
 import type { Plan } from '../plan/plan.js';
 import { readJson, sha256, unlessMissing, writeJson } from '../support/files.js';
@@ -59,14 +60,8 @@ export function hostKubectl({ dir, files }: Bundle): string {
   return path.join(dir, own?.path ?? 'bin/kubectl');
 }
 
-/** A hard link, so that bundles with parts in common take their space once. */
+/** Bundles with parts in common take their space once. */
 async function share(file: string, copy: string): Promise<void> {
   const [original, present] = await Promise.all([stat(file), unlessMissing(stat(copy))]);
-  if (present?.ino === original.ino) return;
-  const draft = `${copy}.${process.pid}`;
-  await mkdir(path.dirname(copy), { recursive: true });
-  await link(file, draft).catch(() => copyFile(file, draft));
-  await rename(draft, copy);
-  // Renaming onto a link to the same file, which another process may just have made, leaves the draft.
-  await rm(draft, { force: true });
+  if (present?.ino !== original.ino) await linkOrCopy(file, copy);
 }

@@ -1,8 +1,9 @@
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
+import { remove, rename } from '../support/files.js';
 import { withLock } from '../support/lock.js';
 import { cacheDir } from '../support/paths.js';
 import type { Bundle, BundleFile } from './index.js';
@@ -27,5 +28,5 @@ export async function packedFile(bundle: Bundle, file: BundleFile): Promise<Pack
     await rename(draft, packed);
   };
   await withLock(packed, () => {}, pack);
-  return { path: packed, size: (await stat(packed)).size, discard: () => rm(packed, { force: true }) };
+  return { path: packed, size: (await stat(packed)).size, discard: () => remove(packed) };
 }

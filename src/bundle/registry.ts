@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { download } from '../cache/download.js';
-import { fetchText, refusal, request, Unreachable } from '../cache/http.js';
+import { type Credentials, fetchBytes, fetchText, type RequestOptions } from '../cache/http.js';
 import { isLoopback } from '../cache/mirrors.js';
+import type { DownloadNote } from '../cache/retry.js';
 import type { ImageReference } from '../plan/reference.js';
 import { formatReference } from '../plan/reference.js';
 import { hostLacks } from '../support/errors.js';
 import { parseJson, sha256 } from '../support/files.js';
 import { type Architecture, hostArchitecture } from '../support/platform.js';
-import type { Note } from '../support/progress.js';
 import { ImageArchive } from './oci.js';
 
 const MANIFEST_TYPES = [
@@ -24,9 +24,8 @@ const indexSchema = z.object({ manifests: z.array(descriptor.extend({ platform: 
 const manifestSchema = z.object({ config: descriptor, layers: z.array(descriptor) });
 const tokenSchema = z.object({ token: z.string().optional(), access_token: z.string().optional() });
 
-interface Repository {
+interface Repository extends RequestOptions {
   url: string;
-  offline: boolean;
 }
 
 export function registryUrl({ registry }: ImageReference): string {
@@ -40,10 +39,11 @@ export async function pullImage(
   image: ImageReference,
   file: string,
   offline: boolean,
-  note: Note,
+  note: DownloadNote,
   architecture: Architecture = hostArchitecture(),
 ): Promise<void> {
-  const repository = { url: `${registryUrl(image)}${image.repository}`, offline };
+  const url = `${registryUrl(image)}${image.repository}`;
+  const repository = { url, offline, note, credentials: anonymousToken({ offline, note }) };
   let found = await fetchManifest(repository, image.version);
   const index = indexSchema.safeParse(found.json).data;
   if (index) {
@@ -60,49 +60,43 @@ export async function pullImage(
   const blobs = [...new Set([manifest.config, ...manifest.layers].map(({ digest }) => digest))];
   for (const [position, digest] of blobs.entries()) {
     await download({
+      ...repository,
       url: `${repository.url}/blobs/${digest}`,
-      // Tokens last a few minutes, less than a large layer takes on a slow network.
-      headers: await authorization(repository, image.version),
       checksum: digest,
       to: await archive.blobFile(digest),
-      offline,
-      note: (status) => note(`piece ${position + 1} of ${blobs.length}, ${status}`),
+      note: (status, isRetry) => note(`layer ${position + 1} of ${blobs.length}, ${status}`, isRetry),
     });
   }
   await archive.finish(await archive.addBlob(found.mediaType, found.bytes), architecture);
 }
 
 async function fetchManifest(
-  repository: Repository,
+  { url: repository, ...options }: Repository,
   version: string,
 ): Promise<{ bytes: Buffer; json: unknown; mediaType: string }> {
-  const url = `${repository.url}/manifests/${version}`;
-  const headers = { accept: MANIFEST_TYPES.join(', '), ...(await authorization(repository, version)) };
-  const response = await request(url, { headers, offline: repository.offline });
-  if (!response.ok) throw await refusal(response);
-  const body = await response.arrayBuffer().catch((error: unknown) => Promise.reject(new Unreachable(url, error)));
-  const bytes = Buffer.from(body);
+  const url = `${repository}/manifests/${version}`;
+  const { bytes, type } = await fetchBytes(url, { ...options, headers: { accept: MANIFEST_TYPES.join(', ') } });
   if (version.startsWith('sha256:') && version !== `sha256:${sha256(bytes)}`) {
-    throw hostLacks(`${url} arrived with the wrong checksum.`);
+    throw hostLacks(`${url} arrived with the wrong checksum.`, 'A proxy or a mirror may have changed it.');
   }
-  const mediaType = response.headers.get('content-type')?.split(';')[0] ?? '';
-  return { bytes, json: parseJson(bytes.toString()), mediaType };
+  return { bytes, json: parseJson(bytes.toString()), mediaType: type };
 }
 
-/** Public registries too want a token. The answer to a request without one says where to get it. */
-async function authorization({ url, offline }: Repository, version: string): Promise<Record<string, string>> {
-  const response = await request(`${url}/manifests/${version}`, {
-    headers: { accept: MANIFEST_TYPES.join(', ') },
-    offline,
-  });
-  await response.body?.cancel();
-  const challenge = response.status === 401 ? (response.headers.get('www-authenticate') ?? '') : '';
-  const pairs = [...challenge.matchAll(/(\w+)="([^"]*)"/g)].map(([, key = '', value = '']) => [key, value] as const);
-  const { realm, ...query } = Object.fromEntries(pairs);
-  if (!/^bearer /i.test(challenge) || !realm || !URL.canParse(realm)) return {};
+/** Public registries too want a token. A 401 says where to get it, at first and whenever it has expired. */
+function anonymousToken(options: RequestOptions): Credentials {
+  return {
+    async renew(challenge) {
+      const pairs = [...challenge.matchAll(/(\w+)="([^"]*)"/g)].map(
+        ([, key = '', value = '']) => [key, value] as const,
+      );
+      const { realm, service, scope } = Object.fromEntries(pairs);
+      if (!/^bearer /i.test(challenge) || !realm || !URL.canParse(realm)) return;
 
-  const tokenUrl = new URL(realm);
-  for (const [key, value] of Object.entries(query)) tokenUrl.searchParams.set(key, value);
-  const answer = tokenSchema.safeParse(parseJson(await fetchText(tokenUrl.href, { offline }))).data;
-  return { authorization: `Bearer ${answer?.token ?? answer?.access_token ?? ''}` };
+      const url = new URL(realm);
+      if (service) url.searchParams.set('service', service);
+      if (scope) url.searchParams.set('scope', scope);
+      const answer = tokenSchema.safeParse(parseJson(await fetchText(url.href, options))).data;
+      this.authorization = `Bearer ${answer?.token ?? answer?.access_token ?? ''}`;
+    },
+  };
 }

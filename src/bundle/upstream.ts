@@ -91,7 +91,13 @@ function releasePart(
       const targets = files.map((file) => path.join(folder, file));
       const isArchive = /\.(tgz|tar\.gz)$/.test(name);
       const to = isArchive ? path.join(folder, name) : path.join(folder, ...files);
-      await download({ url, checksum: await publishedChecksum(checksumUrl, name, { offline }), to, offline, note });
+      await download({
+        url,
+        checksum: await publishedChecksum(checksumUrl, name, { offline, note }),
+        to,
+        offline,
+        note,
+      });
       if (isArchive) await takeMembers(to, targets);
       for (const target of targets) {
         if (!(await unlessMissing(stat(target)))) throw hostLacks(`${url} does not hold ${path.basename(target)}.`);

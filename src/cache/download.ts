@@ -1,14 +1,13 @@
-import { createWriteStream } from 'node:fs';
-import { mkdir, rename, rm, stat } from 'node:fs/promises';
+import { copyFile, link, mkdir, open, rm, truncate } from 'node:fs/promises';
 import path from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { hostLacks } from '../support/errors.js';
-import { hashFile, unlessMissing } from '../support/files.js';
+import { hashFile, remove, rename, unlessMissing } from '../support/files.js';
 import { withLock } from '../support/lock.js';
 import { cacheDir } from '../support/paths.js';
-import type { Note } from '../support/progress.js';
 import { formatBytes } from '../support/text.js';
-import { fetchText, type RequestOptions, refusal, request, Unreachable } from './http.js';
+import { RequestFailure } from './failure.js';
+import { type Answer, fetchText, get, type RequestOptions } from './http.js';
+import type { DownloadNote } from './retry.js';
 
 export interface Download extends RequestOptions {
   url: string;
@@ -16,36 +15,50 @@ export interface Download extends RequestOptions {
   checksum: string;
   /** A path inside the cache. It appears only once the file is whole and verified. */
   to: string;
-  note: Note;
+  note: DownloadNote;
+  /** Called once, with the whole file's size if the server tells it. Not called if nothing is left to download. */
+  onStart?(bytes: number | undefined): void;
 }
 
-const TRIES_WITHOUT_GAIN = 3;
+/** The stored file behind each download's `to`. */
+const storedFiles = new Map<string, string>();
 
-/** What has arrived is kept under its checksum, so that a later run goes on from there. */
+/**
+ * What arrives is stored under its checksum, whole or not, until `releaseDownloads`. So a later run continues from
+ * there, also where the download worked and a step after it failed.
+ */
 export async function download(job: Download): Promise<void> {
   const expected = hexOf(job.checksum);
-  const partial = cacheDir('downloads', expected.slice(0, 64));
+  const stored = cacheDir('downloads', expected.slice(0, 64));
+  storedFiles.set(job.to, stored);
   const onWait = (holder: string): void => job.note(`waiting for ${holder}`);
-  await withLock(partial, onWait, async () => {
-    const resumed = (await sizeOf(partial)) > 0;
-    await transferWhole(job, partial);
-    let actual = await checksumOf(partial, expected);
-    if (actual !== expected && resumed) {
-      await rm(partial);
-      await transferWhole(job, partial);
-      actual = await checksumOf(partial, expected);
-    }
-    if (actual !== expected) {
-      await rm(partial);
-      throw hostLacks(
-        `${job.url} arrived with the wrong checksum, and was thrown away.`,
-        `Expected ${expected}, got ${actual}.`,
-        'A Wi-Fi sign-in page or a proxy may have answered instead of the server.',
-      );
-    }
-    await mkdir(path.dirname(job.to), { recursive: true });
-    await rename(partial, job.to);
+  await withLock(stored, onWait, async () => {
+    const isWhole = (await unlessMissing(checksumOf(stored, expected))) === expected;
+    if (!isWhole) await transferVerified(job, stored, expected);
+    await linkOrCopy(stored, job.to);
   });
+}
+
+/** Deletes the stored files behind the downloads into `folder`, once what was made of them is safe. */
+export async function releaseDownloads(folder: string): Promise<void> {
+  for (const [to, stored] of storedFiles) {
+    if (!to.startsWith(`${folder}${path.sep}`)) continue;
+    storedFiles.delete(to);
+    // Images share layers.
+    if ([...storedFiles.values()].includes(stored)) continue;
+    const ignoreWait = (): void => {};
+    await withLock(stored, ignoreWait, () => remove(stored));
+  }
+}
+
+/** A hard link where the disk has them, so that the file takes its space once. It appears whole or not at all. */
+export async function linkOrCopy(file: string, copy: string): Promise<void> {
+  const draft = `${copy}.${process.pid}`;
+  await mkdir(path.dirname(copy), { recursive: true });
+  await link(file, draft).catch(() => copyFile(file, draft));
+  await rename(draft, copy);
+  // Renaming onto a link to the same file, which another process may just have made, leaves the draft.
+  await remove(draft);
 }
 
 /** Reads a publisher's checksum file: one bare sum, or lines of `SUM  NAME`. */
@@ -55,7 +68,7 @@ export async function publishedChecksum(url: string, name: string, options: Requ
     const [, sum, file] = /^([\da-f]{128}|[\da-f]{64})(?:\s+\*?(\S+))?$/i.exec(line.trim()) ?? [];
     if (sum && (file === undefined || path.posix.basename(file) === name)) return sum;
   }
-  throw hostLacks(`${url} has no checksum for ${name}.`, 'A Wi-Fi sign-in page may have answered instead.');
+  throw hostLacks(`${url} has no checksum for ${name}.`, 'If you use a mirror, it may be out of date.');
 }
 
 export function hexOf(checksum: string): string {
@@ -69,49 +82,52 @@ export function checksumOf(file: string, like: string): Promise<string> {
   return hashFile(file, hexOf(like).length === 64 ? 'sha256' : 'sha512');
 }
 
-async function transferWhole(job: Download, partial: string): Promise<void> {
-  let furthest = await sizeOf(partial);
-  for (let fruitless = 0; ; ) {
-    try {
-      return await transfer(job, partial);
-    } catch (error) {
-      const size = await sizeOf(partial);
-      fruitless = size > furthest ? 0 : fruitless + 1;
-      furthest = Math.max(furthest, size);
-      if (!(error instanceof Unreachable) || fruitless >= TRIES_WITHOUT_GAIN) throw error;
-    }
+async function transferVerified(job: Download, file: string, expected: string): Promise<void> {
+  const { wasResumed } = await transfer(job, file);
+  let actual = await checksumOf(file, expected);
+  // The pieces may not belong together. A file that arrived in one piece would only be wrong again.
+  if (actual !== expected && wasResumed) {
+    await rm(file);
+    await transfer({ ...job, onStart: undefined }, file);
+    actual = await checksumOf(file, expected);
   }
+  if (actual === expected) return;
+  await rm(file);
+  throw hostLacks(
+    `${job.url.replace(/\?.*/, '')} arrived with the wrong checksum, and was deleted.`,
+    `Expected ${expected}, got ${actual}.`,
+    'Run the command again. If it fails again, a proxy or a mirror changes the file, or the checksum is out of date.',
+  );
 }
 
-async function transfer(job: Download, partial: string): Promise<void> {
-  const have = await sizeOf(partial);
-  const headers = { ...job.headers, ...(have > 0 && { range: `bytes=${have}-` }) };
-  const response = await request(job.url, { ...job, headers });
-  // Nothing lies beyond what we have. The checksum tells whether it is right.
-  if (response.status === 416 && have > 0) return response.body?.cancel();
-  if (!response.ok || !response.body) throw await refusal(response);
+async function transfer(job: Download, file: string): Promise<{ wasResumed: boolean }> {
+  const handle = await open(file, 'a');
+  let received = (await handle.stat()).size;
+  let wasResumed = false;
+  let { onStart } = job;
 
-  let received = response.status === 206 ? have : 0;
-  const length = Number(response.headers.get('content-length'));
-  const total = length > 0 ? ` of ${formatBytes(received + length)}` : '';
-  const file = createWriteStream(partial, { flags: received > 0 ? 'a' : 'w' });
-  let broken: unknown;
-  // A broken connection ends the stream in order, so that every byte which arrived reaches the file.
-  async function* chunks(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-    try {
-      for await (const chunk of body) {
-        received += chunk.length;
-        job.note(`${formatBytes(received)}${total}`);
-        yield chunk;
-      }
-    } catch (error) {
-      broken = error;
+  async function read({ url, status, headers, body }: Answer): Promise<void> {
+    wasResumed = status !== 200;
+    // Nothing lies beyond what we have. The checksum tells whether it is right.
+    if (status === 416) return;
+    // A server may ignore the range, or start it earlier.
+    let position = status === 206 ? Number(/\d+/.exec(String(headers['content-range']))?.[0] ?? received) : 0;
+    if (position > received) throw new RequestFailure('refused', url, 'it sends the wrong part of the file');
+    const length = Number(headers['content-length']);
+    const total = length > 0 ? position + length : undefined;
+    onStart?.(total);
+    onStart = undefined;
+
+    for await (const chunk of body) {
+      // Cut only now, so that an answer which fails at once leaves the file as it is.
+      if (position < received) await truncate(file, position);
+      await handle.appendFile(chunk);
+      position += chunk.length;
+      received = position;
+      job.note(`${formatBytes(received)}${total ? ` of ${formatBytes(total)}` : ''}`);
     }
   }
-  await pipeline(chunks(response.body), file);
-  if (broken) throw new Unreachable(response.url, broken);
-}
 
-async function sizeOf(file: string): Promise<number> {
-  return (await unlessMissing(stat(file)))?.size ?? 0;
+  await get(job.url, job, { read, received: () => received }).finally(() => handle.close());
+  return { wasResumed };
 }

@@ -1,91 +1,175 @@
-import type { Dispatcher, Response } from 'undici';
-import { ExitCode, hostLacks, LabError, messageOf } from '../support/errors.js';
+import type { Dispatcher } from 'undici';
+import { hostLacks } from '../support/errors.js';
+import { dispatcherFor } from './connections.js';
+import {
+  connectionFailure,
+  isBusy,
+  RequestFailure,
+  type ResponseHeaders,
+  signInFailure,
+  statusFailure,
+} from './failure.js';
 import { isLoopback, mirrored } from './mirrors.js';
+import { type DownloadNote, withRetries } from './retry.js';
+
+/** A token that lasts for many requests. */
+export interface Credentials {
+  authorization?: string;
+  /** Gets a new token after a 401 with this WWW-Authenticate header. */
+  renew(challenge: string): Promise<void>;
+}
 
 export interface RequestOptions {
-  headers?: Record<string, string>;
   /** With this, only loopback is asked. */
   offline: boolean;
+  headers?: Record<string, string>;
+  credentials?: Credentials;
   /** How long the server may stay silent. */
   stallSeconds?: number;
+  note?: DownloadNote;
 }
+
+export interface Answer {
+  url: string;
+  status: number;
+  headers: ResponseHeaders;
+  body: AsyncIterable<Buffer>;
+}
+
+interface Reader<T> {
+  /** It is called again after a failure. */
+  read(answer: Answer): Promise<T>;
+  /** The bytes that it has kept. The next request asks only for the rest. */
+  received?(): number;
+}
+
+type Response = Dispatcher.ResponseData;
 
 const MOST_REDIRECTS = 10;
+// A redirect may lead to one broken mirror among many, so the first server is asked again after this many failures.
+const TRIES_PER_REDIRECT = 4;
+const MOST_BYTES_IN_MEMORY = 8 * 2 ** 20;
 
-/** The server could not be reached, or broke off. Another try may work. */
-export class Unreachable extends LabError {
-  constructor(url: string, error: unknown) {
-    const cause = error instanceof Error && error.cause ? error.cause : error;
-    super(ExitCode.hostLacks, `Cannot download from ${new URL(url).host}: ${messageOf(cause) || 'no connection'}.`, [
-      'Check the connection and run the command again: downloads go on where they stopped.',
-      'HTTPS_PROXY names a proxy, and LAB_MIRRORS a mirror.',
-    ]);
+const answeredOrigins = new Set<string>();
+
+/** Every download goes through here: a GET with the user's mirrors and proxy, retried until `reader` has read it. */
+export function get<T>(wanted: string, options: RequestOptions, reader: Reader<T>): Promise<T> {
+  const start = mirrored(wanted);
+  const { origin } = new URL(start);
+  // A retry goes on from the last redirect, which saves requests where the first server limits them.
+  let url = start;
+
+  // Redirects are followed here, so that each hop obeys `offline`.
+  async function follow(): Promise<Response> {
+    const received = reader.received?.() ?? 0;
+    let mayHaveExpired = url !== start;
+    let mayRenewToken = true;
+    for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
+      // A registry's token is for the registry, not for the storage that it redirects to.
+      const credentials = new URL(url).origin === origin ? options.credentials : undefined;
+      const range = received > 0 ? `bytes=${received}-` : undefined;
+      const response = await send(url, options, { range, authorization: credentials?.authorization });
+      answeredOrigins.add(origin);
+      const { statusCode: status, headers } = response;
+      if (status < 300 || (status === 416 && range)) return response;
+      await response.body.dump();
+
+      const location = String(headers.location ?? '');
+      if (status < 400 && location && URL.canParse(location, url)) {
+        url = new URL(location, url).href;
+      } else if (mayHaveExpired && !isBusy(status)) {
+        // A signed URL lasts only minutes. The first server signs a new one.
+        [url, mayHaveExpired] = [start, false];
+      } else if (status === 401 && credentials && mayRenewToken) {
+        mayRenewToken = false;
+        await credentials.renew(String(headers['www-authenticate'] ?? ''));
+      } else {
+        throw statusFailure(url, status, headers);
+      }
+    }
+    throw new RequestFailure('refused', start, 'it redirects too many times');
   }
+
+  async function attempt(failures: number): Promise<T> {
+    if (failures % TRIES_PER_REDIRECT === 0) url = start;
+    const response = await follow();
+    try {
+      return await reader.read({
+        url,
+        status: response.statusCode,
+        headers: response.headers,
+        body: bodyOf(url, response),
+      });
+    } finally {
+      response.body.on('error', () => {}).destroy();
+    }
+  }
+
+  const hasAnswered = (): boolean => answeredOrigins.has(origin);
+  return withRetries(attempt, { hasAnswered, received: reader.received, note: options.note });
 }
 
-/** A GET through the user's mirrors and proxy. Redirects are followed here, so that each hop obeys `offline`. */
-export async function request(wanted: string, options: RequestOptions): Promise<Response> {
-  let url = mirrored(wanted);
-  let headers = { 'accept-encoding': 'identity', ...options.headers } as Record<string, string>;
-  for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
-    const response = await requestOnce(url, { ...options, headers });
-    const location = response.headers.get('location');
-    if (!location || response.status < 300 || response.status > 399) return response;
-    await response.body?.cancel();
-    const next = new URL(location, url);
-    // A registry's token is for the registry, not for the storage that it redirects to.
-    if (next.origin !== new URL(url).origin) {
-      headers = Object.fromEntries(Object.entries(headers).filter(([name]) => name !== 'authorization'));
-    }
-    url = next.href;
-  }
-  throw new Unreachable(wanted, 'it redirects without end');
+/** For small files: checksum lists, tokens and manifests. */
+export function fetchBytes(url: string, options: RequestOptions): Promise<{ bytes: Buffer; type: string }> {
+  return get(url, options, {
+    async read(answer) {
+      const chunks: Buffer[] = [];
+      let size = 0;
+      for await (const chunk of answer.body) {
+        chunks.push(chunk);
+        size += chunk.length;
+        if (size > MOST_BYTES_IN_MEMORY) throw new RequestFailure('refused', answer.url, 'the answer is too large');
+      }
+      return { bytes: Buffer.concat(chunks), type: String(answer.headers['content-type'] ?? '').replace(/;.*/, '') };
+    },
+  });
 }
 
 export async function fetchText(url: string, options: RequestOptions): Promise<string> {
-  const response = await request(url, options);
-  if (!response.ok) throw await refusal(response);
-  return response.text().catch((error: unknown) => Promise.reject(new Unreachable(response.url, error)));
+  return (await fetchBytes(url, options)).bytes.toString();
 }
 
-export async function refusal(response: Response): Promise<LabError> {
-  await response.body?.cancel();
-  const answer = `${response.status} ${response.statusText}`.trim();
-  if (response.status >= 500 || response.status === 429) return new Unreachable(response.url, `it answers ${answer}`);
-  const advice =
-    response.status === 404
-      ? 'Check the version or name that the lab file asks for.'
-      : 'The network may block this host: try another, a mirror (LAB_MIRRORS), or --source packages.';
-  // A signed URL carries its secret in the query.
-  return hostLacks(`${response.url.replace(/\?.*/, '')} answers ${answer}.`, advice);
-}
-
-async function requestOnce(url: string, { headers, offline, stallSeconds = 30 }: RequestOptions): Promise<Response> {
-  if (offline && !isLoopback(url)) {
+async function send(url: string, options: RequestOptions, headers: ResponseHeaders): Promise<Response> {
+  const { origin, pathname, search } = new URL(url);
+  if (options.offline && !isLoopback(url)) {
+    // A signed URL carries its secret in the query.
     throw hostLacks(
-      `The lab is offline, and the cache lacks ${url.replace(/\?.*/, '')}.`,
+      `The lab is offline, and the cache lacks ${origin}${pathname}.`,
       'Run the command once without --offline and LAB_OFFLINE, to fill the cache.',
     );
   }
-  const silence = stallSeconds * 1000;
-  const limits = { headersTimeout: silence, bodyTimeout: silence, connect: { timeout: silence }, pipelining: 0 };
-  // Loaded here, since most commands download nothing.
-  const { Agent, EnvHttpProxyAgent, fetch } = (await import('undici')).default;
-  const dispatcher = isLoopback(url) ? new Agent(limits) : quietly(() => new EnvHttpProxyAgent(limits));
+  const dispatcher = await dispatcherFor(url);
+  const silence = (options.stallSeconds ?? 30) * 1000;
   try {
-    return await fetch(url, { headers, dispatcher, redirect: 'manual' });
+    return await dispatcher.request({
+      method: 'GET',
+      origin,
+      path: `${pathname}${search}`,
+      headers: { 'user-agent': 'kube-netlab', 'accept-encoding': 'identity', ...options.headers, ...headers },
+      headersTimeout: silence,
+      bodyTimeout: silence,
+    });
   } catch (error) {
-    throw new Unreachable(url, error);
+    throw connectionFailure(url, error);
   }
 }
 
-/** undici announces on standard error that its proxy agent is experimental, which tells the user nothing. */
-function quietly(makeAgent: () => Dispatcher): Dispatcher {
-  const { emitWarning } = process;
-  process.emitWarning = (): void => {};
+/** lab never downloads a web page. One is noticed before the reader sees it, so it replaces nothing. */
+async function* bodyOf(url: string, { statusCode, body }: Response): AsyncGenerator<Buffer> {
+  let isStart = statusCode === 200;
   try {
-    return makeAgent();
-  } finally {
-    process.emitWarning = emitWarning;
+    for await (const chunk of body) {
+      if (isStart && isWebPage(chunk)) throw signInFailure(url);
+      isStart = false;
+      yield chunk;
+    }
+  } catch (error) {
+    throw error instanceof RequestFailure ? error : connectionFailure(url, error);
   }
+}
+
+function isWebPage(start: Buffer): boolean {
+  return /^\s*<(!doctype|!--|\?xml[^>]*>\s*<(!doctype|html)|html|head|body|meta|script)/i.test(
+    start.toString('utf8', 0, 1024),
+  );
 }

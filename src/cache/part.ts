@@ -1,11 +1,13 @@
-import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { hashFile, readJson, unlessMissing, writeJson } from '../support/files.js';
+import { hashFile, readJson, remove, rename, unlessMissing, writeJson } from '../support/files.js';
 import { withLock } from '../support/lock.js';
 import { cacheDir } from '../support/paths.js';
-import type { Note, Progress } from '../support/progress.js';
+import type { Progress } from '../support/progress.js';
+import { releaseDownloads } from './download.js';
+import type { DownloadNote } from './retry.js';
 
 /** A few files that are downloaded or built once per host. */
 export interface Part {
@@ -13,7 +15,7 @@ export interface Part {
   key: string;
   /** What filling it does, such as "Download kubelet". */
   title: string;
-  fill(folder: string, note: Note): Promise<void>;
+  fill(folder: string, note: DownloadNote): Promise<void>;
 }
 
 const recordSchema = z.object({
@@ -33,7 +35,8 @@ export const RECORD = 'part.json';
 export async function ensurePart(part: Part, progress: Progress): Promise<FilledPart> {
   return (
     (await cachedPart(part.key)) ??
-    progress.step(part.title, (note) => {
+    progress.step(part.title, (status) => {
+      const note = keepingRetries(part, status, progress);
       const onWait = (holder: string): void => note(`waiting for ${holder}`);
       return withLock(folderOf(part.key), onWait, async () => (await cachedPart(part.key)) ?? fill(part, note));
     })
@@ -61,20 +64,30 @@ export async function cachedPart(key: string): Promise<FilledPart | undefined> {
   return { folder, files };
 }
 
-async function fill(part: Part, note: Note): Promise<FilledPart> {
+/** A status is soon replaced. So a part's first retry stays on the screen, and the others go to the log. */
+function keepingRetries({ title }: Part, note: DownloadNote, progress: Progress): DownloadNote {
+  let retries = 0;
+  return (status, isRetry) => {
+    note(status);
+    if (isRetry) progress[retries++ === 0 ? 'say' : 'log'](`${title}: ${status}`);
+  };
+}
+
+async function fill(part: Part, note: DownloadNote): Promise<FilledPart> {
   const folder = folderOf(part.key);
   const draft = `${folder}.draft`;
-  await rm(draft, { recursive: true, force: true });
+  await remove(draft);
   await mkdir(draft, { recursive: true });
   try {
     await part.fill(draft, note);
     const files = await describeFiles(draft);
     await writeJson(path.join(draft, RECORD), { version: 1, files });
-    await rm(folder, { recursive: true, force: true });
+    await remove(folder);
     await rename(draft, folder);
+    await releaseDownloads(draft);
     return { folder, files };
   } finally {
-    await rm(draft, { recursive: true, force: true });
+    await remove(draft);
   }
 }
 

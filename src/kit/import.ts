@@ -1,10 +1,11 @@
 import { createWriteStream } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { cachedPart, ensurePart } from '../cache/part.js';
 import { hostLacks } from '../support/errors.js';
+import { remove, rename } from '../support/files.js';
 import { withLock } from '../support/lock.js';
 import { cacheDir } from '../support/paths.js';
 import { thisComputer } from '../support/platform.js';
@@ -48,11 +49,11 @@ export async function importKit(kit: Kit, progress: Progress): Promise<void> {
   const onWait = (holder: string): void => progress.say(`Waiting for ${holder}, which is importing a kit.`);
   await withLock(inbox, onWait, async () => {
     const parts = await uncachedAmong(wanted);
-    await rm(inbox, { recursive: true, force: true });
+    await remove(inbox);
     try {
       if (parts.length > 0) await progress.step('Import the kit', (note) => takeIn(kit, parts, inbox, note));
     } finally {
-      await rm(inbox, { recursive: true, force: true });
+      await remove(inbox);
     }
     await rememberKit(kit);
   });

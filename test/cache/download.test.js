@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream';
 import test from 'ava';
 import { download, publishedChecksum } from '../../dist/cache/download.js';
 import { mirrored } from '../../dist/cache/mirrors.js';
+import { clock } from '../../dist/cache/retry.js';
 import { sha256 } from '../../dist/support/files.js';
 import { temporaryFolder } from '../helpers/command.js';
 import { closedPort, serve } from '../helpers/server.js';
@@ -16,6 +17,7 @@ process.env.LAB_CACHE = temporaryFolder();
 process.env.http_proxy = `http://127.0.0.1:${await closedPort()}`;
 process.env.https_proxy = process.env.http_proxy;
 process.env.no_proxy = '';
+clock.pause = async () => {};
 
 function jobFor(content, url, more) {
   const to = path.join(process.env.LAB_CACHE, randomBytes(4).toString('hex'));
@@ -35,6 +37,7 @@ function ranged(content, starts, limit = () => content.length, instead = (respon
 }
 
 const stall = () => {};
+const cut = (response) => response.socket.end();
 
 test('a download that stalls goes on where it stopped', async (t) => {
   const [content, starts] = [randomBytes(3000), []];
@@ -50,14 +53,15 @@ test('a download that stalls goes on where it stopped', async (t) => {
 
 test('a download that was given up goes on in a later run', async (t) => {
   const [content, starts] = [randomBytes(3000), []];
-  const limits = [1000, 0, 0, 0, 3000];
+  const limits = [1000];
   const server = await serve(
     t,
-    ranged(content, starts, () => limits.shift(), stall),
+    ranged(content, starts, () => limits.shift() ?? 0, cut),
   );
-  const job = jobFor(content, server.url, { stallSeconds: 0.5 });
+  const job = jobFor(content, server.url);
   await t.throwsAsync(download(job), { message: /^Cannot download from 127.0.0.1/ });
   t.false(existsSync(job.to));
+  limits.push(3000);
   await download(job);
   t.deepEqual(await readFile(job.to), content);
   t.is(starts.at(-1), 1000);
@@ -77,7 +81,7 @@ test('a server that cuts the connection and knows no ranges is asked from the st
 });
 
 test('a file with the wrong checksum is thrown away', async (t) => {
-  const server = await serve(t, (_request, response) => response.end('<html>Sign in to the Wi-Fi</html>'));
+  const server = await serve(t, (_request, response) => response.end('something else'));
   const job = jobFor(randomBytes(10), server.url);
   await t.throwsAsync(download(job), { message: /wrong checksum/ });
   t.false(existsSync(job.to) || existsSync(path.join(process.env.LAB_CACHE, 'downloads', job.checksum)));
@@ -104,7 +108,7 @@ test('offline, nothing but loopback is asked, not even after a redirect', async 
 test('a refusal names the URL and the status', async (t) => {
   const server = await serve(t, (_request, response) => response.writeHead(404).end());
   await t.throwsAsync(download(jobFor('b', `${server.url}/kubelet`)), {
-    message: `${server.url}/kubelet answers 404 Not Found.`,
+    message: `Cannot download from ${new URL(server.url).host}: it answers 404 Not Found for /kubelet.`,
   });
 });
 
@@ -115,7 +119,7 @@ test("publishers' checksum files are read in their usual forms", async (t) => {
     `${other}  x.asc\n${wanted} *x\r\n`,
     `-----BEGIN PGP SIGNED MESSAGE-----\n\n${wanted}  release/x\n`,
   ];
-  const server = await serve(t, (request, response) => response.end(forms[request.url.slice(1)] ?? '<html>'));
+  const server = await serve(t, (request, response) => response.end(forms[request.url.slice(1)] ?? `${other}  y`));
   for (const index of forms.keys())
     t.is(await publishedChecksum(`${server.url}/${index}`, 'x', { offline: true }), wanted);
   await t.throwsAsync(publishedChecksum(`${server.url}/page`, 'x', { offline: true }), {

@@ -12,6 +12,15 @@ const ARCHITECTURES = ['amd64', 'arm64'];
 const UBUNTU = 'https://cloud-images.ubuntu.com/releases/noble/release';
 
 export async function toyUpstream(t) {
+  const contentAt = await toyContent();
+  return serve(t, ({ url }, response) => {
+    const content = contentAt(url);
+    response.writeHead(content ? 200 : 404).end(content);
+  });
+}
+
+/** Gives what is published at /HOST/PATH. `padding` makes the programs and layers larger. */
+export async function toyContent(padding = '') {
   const files = new Map();
   const publish = (url, sums, content) => {
     files.set(url, content);
@@ -20,7 +29,7 @@ export async function toyUpstream(t) {
   for (const arch of ARCHITECTURES) {
     const released = ['darwin', 'win32'].flatMap((platform) => releaseFiles(planOf('').kubernetes, platform, arch));
     for (const { url, checksumUrl, files: members } of new Map(released.map((file) => [file.url, file])).values()) {
-      publish(url, checksumUrl, /gz$/.test(url) ? await archiveOf(members, arch) : url);
+      publish(url, checksumUrl, /gz$/.test(url) ? await archiveOf(members, arch) : `${url}${padding}`);
     }
     publish(
       `${UBUNTU}/ubuntu-24.04-server-cloudimg-${arch}.img`,
@@ -35,15 +44,19 @@ export async function toyUpstream(t) {
     blobs.set(`sha256:${sha256(content)}`, content);
     return { mediaType: 'application/json', digest: `sha256:${sha256(content)}`, size: content.length };
   };
-  const manifests = ARCHITECTURES.map((architecture) => ({
-    ...describe({ config: describe({ architecture }), layers: [describe(`a layer for ${architecture}`)] }),
-    platform: { os: 'linux', architecture },
-  }));
-  return serve(t, ({ url }, response) => {
-    const fromRegistry = url.includes('/v2/') && (blobs.get(url.split('/').at(-1)) ?? JSON.stringify({ manifests }));
-    const content = fromRegistry || files.get(`https:/${url}`);
-    response.writeHead(content ? 200 : 404).end(content);
+  const indexOf = (image) => ({
+    manifests: ARCHITECTURES.map((architecture) => ({
+      ...describe({
+        config: describe({ architecture, image }),
+        layers: [describe(`a layer for ${architecture} of ${image}`), describe(`${image}${padding}`)],
+      }),
+      platform: { os: 'linux', architecture },
+    })),
   });
+  return (url) =>
+    url.includes('/v2/')
+      ? (blobs.get(url.split('/').at(-1)) ?? JSON.stringify(indexOf(url)))
+      : files.get(`https:/${url}`);
 }
 
 async function archiveOf(members, arch) {

@@ -1,6 +1,6 @@
-import { mkdir, readdir, rename, rm, stat, symlink } from 'node:fs/promises';
+import { mkdir, readdir, rm, stat, symlink } from 'node:fs/promises';
 import path from 'node:path';
-import { copyInto, hashFile } from '../../support/files.js';
+import { copyInto, hashFile, rename } from '../../support/files.js';
 import { hostArchitecture } from '../../support/platform.js';
 import { ImageArchive, packFolder } from '../oci.js';
 import { librariesOf } from './debian.js';

@@ -30,7 +30,7 @@ export async function create(args: Arguments): Promise<Result> {
     const files = name === undefined ? await defaultLabFiles() : [await findLabFile(name)];
     const choices = files.map((file) => withImageOverrides(file, args.image ?? []));
     await soundPlan(choices[0] as LabFile, { source });
-    const chosen = await chooseSource(choices, source, offline);
+    const chosen = await chooseSource(choices, source, offline, reporter);
     for (const remark of chosen.remarks) reporter.say(remark);
     labs.set(chosen.file.name, chosen.file);
     source = chosen.source;

@@ -4,7 +4,6 @@ import path from 'node:path';
 import { create as createTar } from 'tar';
 import { type Box, type BoxFile, fileNameOf } from '../../boxes/catalog.js';
 import { fetchBoxFile, importedBoxFile } from '../../boxes/file.js';
-import { request } from '../../cache/http.js';
 import { ensurePart } from '../../cache/part.js';
 import { hostLacks } from '../../support/errors.js';
 import { withLock } from '../../support/lock.js';
@@ -87,14 +86,11 @@ async function makeBox(job: BoxJob, file: BoxFile, draft: string, note: Note): P
 async function obtain(job: BoxJob, file: BoxFile, to: string, note: Note): Promise<void> {
   const imported = await importedBoxFile(job.box.name, file, job.arch);
   if (imported) return copyFile(imported, to);
-  const announce = async (): Promise<void> => job.progress.say(await forecast(job, file));
+  const announce = async (bytes?: number): Promise<void> => job.progress.say(forecast(job, file, bytes));
   await fetchBoxFile(file, { to, note, offline: job.offline, announce });
 }
 
-async function forecast({ offline, hypervisor }: BoxJob, file: BoxFile): Promise<string> {
-  const response = await request(file.location, { offline });
-  await response.body?.cancel();
-  const bytes = response.ok ? Number(response.headers.get('content-length')) : 0;
+function forecast({ hypervisor }: BoxJob, file: BoxFile, bytes?: number): string {
   const start = `Downloading ${fileNameOf(file)}, once for all labs`;
   if (!bytes) return `${start}. The server does not tell its size.`;
   return `${start}: ${formatBytes(bytes)}, which will take about ${formatBytes(bytes * hypervisor.storedPerByte)} on disk.`;
