@@ -1,3 +1,5 @@
+import { setVariable } from './host-shell.js';
+
 export const ExitCode = {
   fine: 0,
   failed: 1,
@@ -48,6 +50,7 @@ const HOST_ADVICE: Record<string, string> = {
   EDQUOT: 'The disk quota is used up. Free some space, or move LAB_HOME and LAB_CACHE to another disk.',
   EACCES: 'Check who owns that path. It may have been made by `sudo lab`; run lab without sudo.',
   EPERM: 'Check who owns that path, and that no other program has it open.',
+  EBUSY: 'Another program has that file open. Close it and try again.',
   EROFS: 'That disk is read-only. LAB_HOME and LAB_CACHE move the folders that lab writes to.',
 };
 
@@ -56,7 +59,10 @@ export function asLabError(error: unknown): LabError {
   if (error instanceof LabError) return error;
   const advice = HOST_ADVICE[codeOf(error) ?? ''];
   if (advice) return hostLacks(messageOf(error), advice);
-  return stepFailed(messageOf(error), 'lab did not expect this. LAB_DEBUG=1 shows where it happened.');
+  return stepFailed(
+    messageOf(error),
+    `lab did not expect this. To see where it happened, run ${setVariable('LAB_DEBUG', '1')}, and try again.`,
+  );
 }
 
 /** Why a file could not be read, as the end of a sentence. */

@@ -2,7 +2,8 @@ import { accessSync, constants, statSync } from 'node:fs';
 import path from 'node:path';
 import { execa, type Options } from 'execa';
 import { hostLacks, stepFailed } from './errors.js';
-import { lastLines, shellCommand } from './text.js';
+import { hostCommand } from './host-shell.js';
+import { lastLines } from './text.js';
 
 /**
  * Where the host's programs are. Debian keeps nft and runc off an ordinary user's PATH, and npm puts its
@@ -36,10 +37,7 @@ export async function runProgram(command: string[], options: Options = {}): Prom
   if (result.code === 'ENOENT') throw hostLacks(`${program} is not installed.`);
   if (!result.failed) return String(result.stdout ?? '');
   const output = [result.stdout, result.stderr].filter((text) => typeof text === 'string').join('\n');
-  throw stepFailed(
-    `This command failed: ${shellCommand(command)}`,
-    ...lastLines(output || `${result.shortMessage}`, 8),
-  );
+  throw stepFailed(`This command failed: ${hostCommand(command)}`, ...lastLines(output || `${result.shortMessage}`, 8));
 }
 
 function isExecutable(file: string): boolean {

@@ -3,6 +3,13 @@ import { findProgram } from '../../dist/support/programs.js';
 
 export const isRoot = process.getuid?.() === 0;
 
+export const isWindows = process.platform === 'win32';
+
+/** The reason to skip a test under `npm run test:wine`. On real Windows the test runs. */
+export function wineLacks(what) {
+  return process.env.UNDER_WINE ? `Wine lacks ${what}` : undefined;
+}
+
 export const source = process.env.LAB_SOURCE || (findProgram('micromamba') ? 'packages' : 'upstream');
 export const offline = source === 'packages' || process.env.LAB_OFFLINE === '1';
 

@@ -3,9 +3,8 @@ import path from 'node:path';
 import test from 'ava';
 import { remove, rename, writeWhole } from '../../dist/support/files.js';
 import { temporaryFolder } from '../helpers/command.js';
-import { unless } from '../helpers/host.js';
+import { isWindows, unless } from '../helpers/host.js';
 
-const isWindows = process.platform === 'win32';
 const windowsTest = unless(test, !isWindows && 'only Windows locks open files');
 const UV_FS_O_EXLOCK = 0x1000_0000;
 
