@@ -1,20 +1,23 @@
 import { readFileSync } from 'node:fs';
 import yargs, { type Argv } from 'yargs';
-import { badInput, codeOf } from '../support/errors.js';
+import { badInput } from '../support/errors.js';
 import { packageFile } from '../support/paths.js';
 import type { Command } from './grammar/command.js';
 import { COMMANDS } from './grammar/index.js';
 import type { Arguments } from './options.js';
 import { emit, emitFailure } from './result.js';
+import { withSeparator } from './separator.js';
+import { surviveOutputErrors } from './streams.js';
 
 const LISTS = ['_', '--', 'image', 'host', 'seat', 'labs', 'providers', 'arch'];
 
 export async function main(given: string[]): Promise<void> {
-  const words = withKubectlSeparator(withBareDiagram(given));
+  surviveOutputErrors();
+  const isCompleting = given[0] === '--get-yargs-completions';
+  if (isCompleting && (await (await import('./completion.js')).offerNames(given.slice(2)))) return;
+  const words = isCompleting ? given : withSeparator(withBareDiagram(given));
   const own = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
   const asJson = own.includes('--json');
-  // A reader that has seen enough, such as `head`, is no failure.
-  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
 
   const parser = yargs(words)
     .scriptName('lab')
@@ -54,14 +57,6 @@ function register(parser: Argv, commands: Command[], asJson: boolean): Argv {
     });
   }
   return parser.demandCommand(1, 'Name a command').recommendCommands().strict();
-}
-
-/** Everybody types `lab kubectl get pods -A` sooner or later, and it can mean only one thing. */
-function withKubectlSeparator(words: string[]): string[] {
-  if (words[0] !== 'kubectl') return words;
-  const next = words[1] === '--lab' ? 3 : words[1]?.startsWith('--lab=') ? 2 : 1;
-  const needsNone = [undefined, '--', '--help', '-h', '--json'].includes(words[next]);
-  return needsNone ? words : words.toSpliced(next, 0, '--');
 }
 
 /** In `lab plan --diagram my-lab`, the word after the flag is the lab and not a file to draw into. */

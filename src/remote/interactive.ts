@@ -23,12 +23,21 @@ export async function runAttached(target: SshTarget, command: string | undefined
   stdin.pipe(channel);
   channel.pipe(stdout);
   channel.stderr.pipe(stderr);
+  // A pipe whose reader has gone stops the flow, and the command on the node would wait forever.
+  stderr.once('error', () => channel.stderr.unpipe(stderr).resume());
   return new Promise((resolve) => {
-    channel.on('close', (code?: number | null, signal?: NodeJS.Signals) => {
+    const finish = (status: number): void => {
       if (isTerminal) stdin.setRawMode(false);
       stdin.destroy();
       client.end();
-      resolve(code ?? (signal ? 128 + constants.signals[signal] : CONNECTION_LOST));
+      resolve(status);
+    };
+    stdout.once('error', () => {
+      channel.unpipe(stdout).resume();
+      finish(0);
     });
+    channel.on('close', (code?: number | null, signal?: NodeJS.Signals) =>
+      finish(code ?? (signal ? 128 + constants.signals[signal] : CONNECTION_LOST)),
+    );
   });
 }

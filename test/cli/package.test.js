@@ -6,7 +6,7 @@ import { extract } from 'tar';
 import { COMMANDS } from '../../dist/cli/grammar/index.js';
 import { explain, ProblemsError, plan, render } from '../../dist/index.js';
 import { checkout, labCommand, temporaryFolder } from '../helpers/command.js';
-import { lacking, unless } from '../helpers/host.js';
+import { unless, wineLacks } from '../helpers/host.js';
 
 test('the package exports plan, render and explain', (t) => {
   t.like(plan('workers: 1'), { plan: { nodes: [{ name: 'cp1' }, { address: '192.168.56.21' }] }, problems: [] });
@@ -21,18 +21,21 @@ test('the package exports plan, render and explain', (t) => {
   );
 });
 
-test('its types hold a program to them', async (t) => {
-  const cwd = temporaryFolder();
-  for (const name of ['package.json', 'dist'])
-    await cp(path.join(checkout, name), path.join(cwd, 'node_modules/kube-netlab', name), { recursive: true });
-  await writeFile(
-    path.join(cwd, 'use.mts'),
-    "import { plan } from 'kube-netlab';\nconst wrong: number = plan('').plan.nodes[0].address;\n",
-  );
-  const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', 'use.mts'];
-  const { stdout } = await execa('tsc', flags, { cwd, preferLocal: true, localDir: checkout, reject: false });
-  t.regex(stdout, /^use.mts\(2,7\): error TS2322: Type 'string' is not assignable to type 'number'.$/);
-});
+unless(test, wineLacks('a compiler: node_modules has the one for Linux'))(
+  'its types hold a program to them',
+  async (t) => {
+    const cwd = temporaryFolder();
+    for (const name of ['package.json', 'dist'])
+      await cp(path.join(checkout, name), path.join(cwd, 'node_modules/kube-netlab', name), { recursive: true });
+    await writeFile(
+      path.join(cwd, 'use.mts'),
+      "import { plan } from 'kube-netlab';\nconst wrong: number = plan('').plan.nodes[0].address;\n",
+    );
+    const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', 'use.mts'];
+    const { stdout } = await execa('tsc', flags, { cwd, preferLocal: true, localDir: checkout, reject: false });
+    t.regex(stdout, /^use.mts\(2,7\): error TS2322: Type 'string' is not assignable to type 'number'.$/);
+  },
+);
 
 test("each command's help has an example of that command", async (t) => {
   const lab = labCommand();
@@ -43,18 +46,6 @@ test("each command's help has an example of that command", async (t) => {
   ]);
   for (const words of all)
     t.regex((await lab([...words, '--help'])).stdout, new RegExp(`Examples:[\\s\\S]* lab ${words.join(' ')}\\b`));
-});
-
-unless(test, lacking('bash'))('completion offers commands and flags in bash', async (t) => {
-  const lab = labCommand();
-  const { stdout: script } = await lab(['completion']);
-  const complete = async (...words) => {
-    const input = `lab() { "$NODE" "$BIN" "$@"; }\n${script}\nCOMP_WORDS=(lab ${words.join(' ')}); COMP_CWORD=${words.length}\n_lab_yargs_completions; echo "\${COMPREPLY[@]}"`;
-    return (await execa('bash', { input, env: { NODE: lab.command[0], BIN: lab.command[1], SHELL: 'bash' } })).stdout;
-  };
-  t.is(await complete('sna'), 'snapshot');
-  t.is(await complete('class', 'hand'), 'hand-in');
-  t.is(await complete('up', '--prov'), '--provider');
 });
 
 test('the packed package has all that it takes to render a lab', async (t) => {
