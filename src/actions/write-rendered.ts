@@ -1,40 +1,61 @@
-import { readFile, rm, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import type { RenderedFiles } from '../render/index.js';
 import { badInput } from '../support/errors.js';
-import { readJson, sha256, unlessMissing, writeJson, writeWhole } from '../support/files.js';
-import { listOf } from '../support/text.js';
+import { readJson, remove, sha256, unlessMissing, writeJson, writeWhole } from '../support/files.js';
 
 const RECORD = '.lab-render.json';
-const recordSchema = z.object({ version: z.literal(1), files: z.record(z.string(), z.string()) });
+const checksumsSchema = z.record(z.string(), z.string());
+const recordSchema = z.object({
+  version: z.literal(1),
+  files: checksumsSchema,
+  /** Only in the record of a render that did not finish: the files that it was replacing. */
+  replacing: checksumsSchema.default({}),
+});
 
-/** Replaces and removes only what an earlier render wrote and nobody has edited since, unless forced. */
-export async function writeRendered(files: RenderedFiles, folder: string, force: boolean): Promise<void> {
+/**
+ * Replaces and removes the files that an earlier render wrote and nobody has edited. Any other files that are in the
+ * way go to `beforeReplacing`, which throws to keep them.
+ */
+export async function writeRendered(
+  files: RenderedFiles,
+  folder: string,
+  beforeReplacing: (usersFiles: string[]) => Promise<void>,
+): Promise<void> {
   if ((await unlessMissing(stat(folder)))?.isDirectory() === false)
     throw badInput(`${folder} is a file, not a folder.`);
-  const earlier = recordSchema.safeParse(await readJson(path.join(folder, RECORD))).data?.files ?? {};
+  const inFolder = (name: string): string => path.join(folder, name);
   const checksums = Object.fromEntries(Object.entries(files).map(([name, content]) => [name, sha256(content)]));
-  const present = async (name: string): Promise<string | undefined> => {
-    const content = await unlessMissing(readFile(path.join(folder, name)));
-    return content && sha256(content);
-  };
+  const replacing = await uneditedFiles(folder);
 
-  const edited: string[] = [];
+  const usersFiles: string[] = [];
   for (const name of Object.keys(files)) {
-    if (![undefined, earlier[name], checksums[name]].includes(await present(name))) edited.push(name);
+    const present = await checksumOf(inFolder(name));
+    if (![undefined, replacing[name], checksums[name]].includes(present)) usersFiles.push(inFolder(name));
   }
-  if (edited.length > 0 && !force) {
-    throw badInput(
-      `Rendering would overwrite your own ${listOf(edited)} in ${folder}.`,
-      'Pick another folder, or add --force.',
-    );
-  }
+  await beforeReplacing(usersFiles);
 
-  for (const [name, checksum] of Object.entries(earlier)) {
+  // The record comes first, so that after a full disk or Ctrl-C the next render knows both the old and the new files.
+  await writeJson(inFolder(RECORD), { version: 1, files: checksums, replacing });
+  for (const name of Object.keys(replacing)) if (!(name in files)) await remove(inFolder(name));
+  for (const [name, content] of Object.entries(files)) await writeWhole(inFolder(name), content);
+  await writeJson(inFolder(RECORD), { version: 1, files: checksums });
+}
+
+/** The checksums, by name, of the files that are still as a render wrote them. */
+async function uneditedFiles(folder: string): Promise<Record<string, string>> {
+  const record = recordSchema.safeParse(await readJson(path.join(folder, RECORD))).data;
+  const unedited: Record<string, string> = {};
+  for (const [name, checksum] of record ? [record.files, record.replacing].flatMap(Object.entries<string>) : []) {
     const isInside = !path.isAbsolute(name) && !name.split(/[\\/]/).includes('..');
-    if (isInside && !(name in files) && (await present(name)) === checksum) await rm(path.join(folder, name));
+    if (isInside && (await checksumOf(path.join(folder, name))) === checksum) unedited[name] = checksum;
   }
-  for (const [name, content] of Object.entries(files)) await writeWhole(path.join(folder, name), content);
-  await writeJson(path.join(folder, RECORD), { version: 1, files: checksums });
+  return unedited;
+}
+
+async function checksumOf(file: string): Promise<string | undefined> {
+  const found = await unlessMissing(stat(file));
+  if (found && !found.isFile()) throw badInput(`Cannot write ${file}: it is a folder or a device.`, 'Move it away.');
+  return found && sha256(await readFile(file));
 }

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream, existsSync, rmSync } from 'node:fs';
 import { chmod, copyFile, mkdir, readdir, readFile, realpath, rm, statfs, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import gracefulFs from 'graceful-fs';
 import pLimit, { type LimitFunction } from 'p-limit';
 import pRetry from 'p-retry';
+import { onExit } from 'signal-exit';
 import { codeOf } from './errors.js';
 
 const IN_USE_CODES = process.platform === 'win32' ? ['EPERM', 'EACCES', 'EBUSY'] : [];
@@ -37,6 +38,7 @@ export function writeWhole(file: string, content: string | Buffer, mode = 0o644)
     // A link stays a link.
     const target = (await unlessMissing(realpath(file))) ?? file;
     const draft = `${target}.${randomBytes(4).toString('hex')}`;
+    const cancelCleanup = onExit(() => rmSync(draft, { force: true }));
     try {
       await writeFile(draft, content, { mode, flag: 'wx', flush: true });
       await chmod(draft, mode).catch(() => {}); // A USB stick's FAT has no modes.
@@ -44,6 +46,8 @@ export function writeWhole(file: string, content: string | Buffer, mode = 0o644)
     } catch (error) {
       await remove(draft).catch(() => {});
       throw error;
+    } finally {
+      cancelCleanup();
     }
   });
 }

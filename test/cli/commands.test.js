@@ -49,9 +49,12 @@ test('render replaces and removes its own files, and keeps those that were edite
   t.is((await lab(['render', 'small.yaml', '--out', 'out'])).exitCode, 0);
   t.false(existsSync(inFolder('out/nodes/w2/user-data')));
   await writeFile(inFolder('out/Vagrantfile'), 'mine');
-  t.is((await lab(['render', 'small.yaml', '--out', 'out'])).exitCode, 2);
+  const refused = await lab(['render', 'small.yaml', '--out', 'out']);
+  t.is(refused.exitCode, 2);
+  t.regex(refused.stderr, /Vagrantfile, which you made or edited[\s\S]*add --force/);
   t.is(await readFile(inFolder('out/Vagrantfile'), 'utf8'), 'mine');
   t.is((await lab(['render', 'small.yaml', '--out', 'out', '--force'])).exitCode, 0);
+  t.is(await readFile(inFolder('out/Vagrantfile.old'), 'utf8'), 'mine');
 });
 
 const MISTAKES = [

@@ -5,16 +5,17 @@ import { renderLab } from '../../render/index.js';
 import { count, indent } from '../../support/text.js';
 import { labToPlan } from '../lab-to-plan.js';
 import type { Arguments } from '../options.js';
+import { askAndKeepCopies, writingTo } from '../output-files.js';
 import type { Result } from '../result.js';
 
 export async function render(args: Arguments): Promise<Result> {
-  const { out: folder = '.', force = false } = args;
+  const { out: folder = '.' } = args;
   const { file, environment } = await labToPlan(args);
   // The files may be meant for another computer, so this host's networks have no say.
   const { plan, problems } = planLab(file, environment);
   if (problems.length > 0) throw new ProblemsError(problems, file.label);
   const rendered = renderLab(plan);
-  await writeRendered(rendered, folder, force);
+  await writingTo(folder, () => writeRendered(rendered, folder, (edited) => askAndKeepCopies(edited, args)));
   const files = Object.keys(rendered);
   return {
     json: { ok: true, folder, provider: plan.provider, files },
