@@ -1,6 +1,19 @@
 require('../bin/node-version.cjs');
+const { isLinked, link } = require('./link.cjs');
+
 require('./checkout.cjs').prepareCheckout();
 
-// npm runs scripts in the checkout, but paths are meant from where the user stands.
-process.chdir(process.env.INIT_CWD || '.');
-require('../bin/start.cjs');
+if (process.argv[2] === 'link') {
+  link();
+} else {
+  const isNpmStart = process.env.npm_lifecycle_event === 'start';
+  // npm runs scripts in the checkout, but paths are meant from where the user stands.
+  if (isNpmStart) process.chdir(process.env.INIT_CWD || '.');
+  // lab's advice names the plain command.
+  process.on('exit', () => {
+    if (!process.stderr.isTTY || isLinked()) return;
+    const typed = isNpmStart ? 'npm start --' : 'node lab.cjs';
+    console.error(`\nType \`${typed}\` in place of \`lab\`. To get the \`lab\` command, run \`${typed} link\` once.`);
+  });
+  require('../bin/start.cjs');
+}
