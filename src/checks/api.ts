@@ -2,15 +2,17 @@ import { readFile } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { Agent, request } from 'node:https';
 import { text } from 'node:stream/consumers';
+import { isDeepStrictEqual } from 'node:util';
 import { parseKubeconfig } from '../lab/kubeconfig.js';
 import type { Lab } from '../lab/lab.js';
 import { parseJson, unlessMissing } from '../support/files.js';
+import { itemsOf } from './objects.js';
 
 const USUAL_SECONDS = 3;
 
 /** The few calls that checks make, over a few connections. Starting kubectl for each would cost more than they do. */
 export class Api {
-  private readonly applied = new Set<string>();
+  private readonly applied = new Map<string, unknown>();
 
   private constructor(
     private readonly url: string,
@@ -39,14 +41,14 @@ export class Api {
   }
 
   async list<T>(path: string): Promise<T[]> {
-    return ((await this.call('GET', path)) as { items: T[] }).items;
+    return itemsOf(await this.call('GET', path), path);
   }
 
   /** Creates the object at this path, or makes it what it should be. Once, so that a retry asks only for the rest. */
   async applyOnce(path: string, object: unknown): Promise<void> {
-    if (this.applied.has(path)) return;
+    if (isDeepStrictEqual(this.applied.get(path), object)) return;
     await this.call('PATCH', `${path}?fieldManager=lab&force=true`, object);
-    this.applied.add(path);
+    this.applied.set(path, object);
   }
 
   async delete(path: string): Promise<void> {

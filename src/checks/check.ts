@@ -28,6 +28,8 @@ export interface Command {
   /** On the node, in its probe pod's network, in the probe pod altogether, or as arguments of the host's kubectl. */
   where: 'node' | 'pod-network' | 'pod' | 'kubectl';
   words: string[];
+  /** How much longer than one request it may take. */
+  extraSeconds?: number;
   /** What is wrong with the output of a command that succeeded, if anything. */
   objection(output: string): string | undefined;
 }
@@ -42,7 +44,9 @@ export interface Check {
   judgesDownNodes?: boolean;
   /** Why it does not apply to this lab, if it does not. */
   skip?(cluster: ClusterView): string | undefined;
-  trials(from: NodeView, cluster: ClusterView, seconds: number): Trial[];
+  /** A check has either trials from each node, or one verdict on the whole cluster. */
+  trials?(from: NodeView, cluster: ClusterView, seconds: number): Trial[];
+  verdict?(cluster: ClusterView): Outcome;
   drawsMatrix?: boolean;
 }
 

@@ -1,6 +1,7 @@
 import dns from 'dns-packet';
 import type { Check, Command, Trial } from './check.js';
 import type { ClusterView } from './cluster-view.js';
+import { OUTSIDE_NAME } from './internet.js';
 import { isReady } from './objects.js';
 
 const NAME = 'kubernetes.default.svc.cluster.local';
@@ -8,8 +9,7 @@ const NAME = 'kubernetes.default.svc.cluster.local';
 const POD_RESOLVER = "$(awk '/^nameserver/ {print $2; exit}' /etc/resolv.conf)";
 
 export const dnsOverUdp = dnsCheck('UDP', (server, wanted, seconds) => ({
-  // Left to itself nslookup gives up after 5 s, however slow the host is.
-  script: `answer=$(nslookup -type=a -timeout=${Math.ceil(seconds * 2.5)} ${NAME}. ${server} 2>&1) && echo $answer || { echo $answer; exit 1; }`,
+  script: `answer=$(${nslookup(NAME, server, seconds * 2.5)}) && echo $answer || { echo $answer; exit 1; }`,
   objection: (output) =>
     `${output} `.includes(`Address: ${wanted} `) ? undefined : `${NAME} did not resolve to ${wanted}`,
 }));
@@ -26,6 +26,28 @@ export const dnsOverTcp = dnsCheck('TCP', (server, wanted) => {
     objection: (output) => (addressesIn(output).includes(wanted) ? undefined : `${NAME} did not resolve to ${wanted}`),
   };
 });
+
+export const dnsOutside: Check = {
+  id: 'dns-outside',
+  claim: 'pods on every node resolve names outside the cluster',
+  skip: ({ noInternet }) => noInternet,
+  trials: (_from, cluster, seconds) =>
+    serversOf(cluster).map(([to, server]) => ({
+      to,
+      action: {
+        where: 'pod',
+        words: ['sh', '-c', `${nslookup(OUTSIDE_NAME, server, seconds * 1.5)} || true`],
+        extraSeconds: seconds,
+        objection: (output) =>
+          /\bName:/.test(output) ? undefined : `${OUTSIDE_NAME} does not resolve, though it does on this computer`,
+      },
+    })),
+};
+
+/** Without -timeout, nslookup gives up after 5 s, however slow the host is. */
+function nslookup(name: string, server: string, seconds: number): string {
+  return `nslookup -type=a -timeout=${Math.ceil(seconds)} ${name}. ${server} 2>&1`;
+}
 
 type Lookup = (server: string, wanted: string, seconds: number) => { script: string; objection: Command['objection'] };
 

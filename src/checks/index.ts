@@ -6,19 +6,37 @@ import { pauseMs, retryUntil } from '../support/wait.js';
 import { Api } from './api.js';
 import type { Check, CheckResult, CheckStatus } from './check.js';
 import { viewCluster } from './cluster-view.js';
-import { dnsOverTcp, dnsOverUdp } from './dns-checks.js';
+import { controllerManager, kubeProxy, scheduler } from './component-checks.js';
+import { dnsOutside, dnsOverTcp, dnsOverUdp } from './dns-checks.js';
+import { whyNoInternet } from './internet.js';
 import { IPV6_CHECKS } from './ipv6-checks.js';
 import { exec, logs, newPods, nodeAddresses, nodesReady, tunnelEndpoints } from './node-checks.js';
 import { networkPolicy } from './policy-check.js';
 import { runRound } from './round.js';
-import { apiFromHosts, apiFromPods, clusterIp, hairpin, largePayload, nodePort, podToPod } from './traffic-checks.js';
+import type { Means } from './run-commands.js';
+import {
+  apiFromHosts,
+  apiFromPods,
+  clusterIp,
+  hairpin,
+  largePayload,
+  nodePort,
+  steadyPodToPod,
+} from './traffic-checks.js';
 import { Watcher } from './watcher.js';
 
+// Five a second. The first number fits in the time that a new pod takes to start.
+const [SAMPLES, SAMPLES_AFTER_OUTAGE] = [8, 50];
+
 const CHECKS: Check[] = [
-  ...[nodesReady, nodeAddresses, tunnelEndpoints, newPods],
-  ...[podToPod, largePayload, clusterIp, hairpin, nodePort, apiFromPods, apiFromHosts],
-  ...[dnsOverUdp, dnsOverTcp, logs, exec, networkPolicy, ...IPV6_CHECKS],
+  ...[nodesReady, nodeAddresses, tunnelEndpoints, scheduler, controllerManager, newPods, kubeProxy],
+  ...[steadyPodToPod(SAMPLES), largePayload, clusterIp, hairpin, nodePort, apiFromPods, apiFromHosts],
+  ...[dnsOverUdp, dnsOverTcp, dnsOutside, logs, exec, networkPolicy, ...IPV6_CHECKS],
 ];
+
+/** What the API server says of the test objects settles these. */
+const OF_TEST_OBJECTS = [scheduler, controllerManager, newPods];
+const OF_CHANGES = [...OF_TEST_OBJECTS, kubeProxy];
 
 const checksOf = (plan: Plan): Check[] => CHECKS.filter((check) => check.belongsTo?.(plan) ?? true);
 
@@ -42,16 +60,27 @@ export async function checkCluster(lab: Lab, connections: Connections, options: 
     return withoutApi(lab.plan, 'fail', `there is no cluster: kubeadm has not run on ${lab.plan.nodes[0].name}`);
   const watcher = new Watcher(api, lab, connections, options.note);
   const checks = checksOf(lab.plan);
+  let hadOutage = false;
 
   const round = async (): Promise<CheckResult[]> => {
-    const cluster = await watcher.settled(options.seconds - ROUND_SECONDS);
-    if (typeof cluster === 'string')
-      return withoutApi(lab.plan, 'fail', `the API server at ${lab.apiUrl} does not serve: ${cluster}`);
-    const means = { lab, connections, seconds: REQUEST_SECONDS * lab.patience };
+    const [cluster, noInternet] = await Promise.all([
+      watcher.settled(options.seconds - ROUND_SECONDS),
+      whyNoInternet(lab),
+    ]);
+    if (typeof cluster === 'string') return withoutAnswer(lab, cluster);
+    const means = meansOf(lab, connections);
     // Traffic goes between the probes, and so need not wait for the new pods.
-    const [results, later] = await Promise.all([runRound(checks, cluster, means), watcher.newcomersKnown()]);
-    const [started] = await runRound([newPods], typeof later === 'string' ? cluster : later, means);
-    return [API_ANSWERS, ...results.map((result) => (result.id === started?.id ? started : result))];
+    const [traffic, later] = await Promise.all([
+      runRound(checks, { ...cluster, noInternet }, means),
+      watcher.reacted(),
+    ]);
+    if (typeof later === 'string') return withoutAnswer(lab, later);
+    const results = updated([API_ANSWERS, ...traffic], await runRound(OF_TEST_OBJECTS, later, means));
+    hadOutage ||= results.some(showsOutage);
+    if (!hadOutage || !allWell(results)) return results;
+    // A tunnel that flaps passes a retry sooner or later. One that has just come up stays up.
+    options.note('making sure that traffic between nodes stays up');
+    return updated(results, await runRound([steadyPodToPod(SAMPLES_AFTER_OUTAGE)], later, means));
   };
 
   try {
@@ -68,11 +97,19 @@ export async function checkCluster(lab: Lab, connections: Connections, options: 
   }
 }
 
-/** One round with the probes that are there, and no wait. Nothing where the API server does not answer. */
+/** One round with the probes that are there. It creates nothing and waits for nothing. Nothing without an API server. */
 export async function checkAtAGlance(api: Api, lab: Lab, connections: Connections): Promise<CheckResult[]> {
-  const cluster = await viewCluster(api, lab.plan, '', connections).catch(() => undefined);
-  const checks = checksOf(lab.plan).filter((check) => check !== newPods);
-  return cluster ? runRound(checks, cluster, { lab, connections, seconds: REQUEST_SECONDS * lab.patience }) : [];
+  const [cluster, noInternet] = await Promise.all([
+    viewCluster(api, lab.plan, '', connections).catch(() => undefined),
+    whyNoInternet(lab),
+  ]);
+  const checks = checksOf(lab.plan).filter((check) => !OF_CHANGES.includes(check));
+  return cluster ? runRound(checks, { ...cluster, noInternet }, meansOf(lab, connections)) : [];
+}
+
+/** Whether all that is wrong is that some component has not acted on a change. It may still be reconnecting. */
+export function isCatchingUp(checks: CheckResult[]): boolean {
+  return !allWell(checks) && allWell(checks.filter(({ id }) => !OF_CHANGES.some((check) => check.id === id)));
 }
 
 export function allWell(checks: CheckResult[]): boolean {
@@ -86,4 +123,22 @@ export function withoutApi(plan: Plan, status: CheckStatus, detail: string): Che
     detail: status === 'fail' ? 'needs the API server' : detail,
   } as const;
   return [{ id: API_ANSWERS.id, status, detail }, ...checksOf(plan).map(({ id }) => ({ id, ...rest }))];
+}
+
+function withoutAnswer(lab: Lab, error: string): CheckResult[] {
+  return withoutApi(lab.plan, 'fail', `the API server at ${lab.apiUrl} does not serve: ${error}`);
+}
+
+function meansOf(lab: Lab, connections: Connections): Means {
+  return { lab, connections, seconds: REQUEST_SECONDS * lab.patience };
+}
+
+function updated(results: CheckResult[], newer: CheckResult[]): CheckResult[] {
+  return results.map((result) => newer.find(({ id }) => id === result.id) ?? result);
+}
+
+/** Whether traffic failed between two pods that both were serving. A pod that is still starting is no outage. */
+function showsOutage({ matrix = {} }: CheckResult): boolean {
+  const serving = Object.keys(matrix).filter((node) => matrix[node]?.[node] === 'pass');
+  return serving.some((from) => serving.some((to) => matrix[from]?.[to] === 'fail'));
 }

@@ -34,8 +34,13 @@ export const tunnelEndpoints: Check = {
 export const newPods: Check = {
   id: 'new-pods',
   claim: 'every node starts a new pod',
-  trials: ({ newcomer }) =>
-    settled(newcomer.hasStarted ? PASS : fail(newcomer.trouble ?? 'the pod did not start in time')),
+  trials({ registered, testPod: { hasStarted, isScheduled, trouble } }) {
+    if (hasStarted) return settled(PASS);
+    if (!registered) return settled(fail('has not joined'));
+    return settled(
+      isScheduled || trouble ? fail(trouble ?? 'the pod did not start in time') : unknown('needs the scheduler'),
+    );
+  },
 };
 
 export const logs: Check = {

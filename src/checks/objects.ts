@@ -44,9 +44,21 @@ export interface EndpointSlice {
   ports?: Port<'port'>[] | null;
 }
 
+export interface ReplicaSet {
+  metadata: Metadata;
+  status: { observedGeneration?: number };
+}
+
 export interface KubeEvent {
   involvedObject: { name: string };
   message: string;
+}
+
+/** An answer that is not a list, such as a proxy's login page, must not be taken for an empty one. */
+export function itemsOf<T>(answer: unknown, path: string): T[] {
+  const items = (answer as { items?: unknown } | null | undefined)?.items;
+  if (Array.isArray(items)) return items;
+  throw new Error(`the answer to ${path} is not a Kubernetes list`);
 }
 
 export function readyCondition(object: KubeNode | Pod | undefined): Condition | undefined {

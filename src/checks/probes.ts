@@ -35,41 +35,12 @@ export async function ensureProbes(api: Api, plan: Plan): Promise<void> {
   await allFinished(manifests.slice(2).map((manifest) => apply(api, manifest)));
 }
 
-export function newcomerName(node: string, run: string): string {
-  return `new-${node}-${run}`;
-}
-
-/** Running pods say nothing about whether a node can still start one, so each check starts its own. */
-export async function startNewcomers(api: Api, plan: Plan, run: string): Promise<void> {
-  const container = {
-    name: 'new',
-    image: imageNamed(plan, 'probe').reference,
-    imagePullPolicy: 'Never',
-    command: ['sleep', '3600'],
-  };
-  const pods = plan.nodes.map(({ name }) => ({
-    apiVersion: 'v1',
-    kind: 'Pod',
-    metadata: { name: newcomerName(name, run), namespace: PROBE_NAMESPACE, labels: { newcomer: run } },
-    spec: {
-      nodeName: name,
-      restartPolicy: 'Never',
-      tolerations: [{ operator: 'Exists' }],
-      automountServiceAccountToken: false,
-      terminationGracePeriodSeconds: 0,
-      containers: [container],
-    },
-  }));
-  await allFinished(pods.map((pod) => apply(api, pod)));
-}
-
-export function removeNewcomers(api: Api, run: string): Promise<void> {
-  return api.delete(`${IN_NAMESPACE}/pods?labelSelector=newcomer%3D${run}`);
-}
-
-function apply(api: Api, manifest: Manifest): Promise<void> {
-  const { apiVersion, kind, metadata } = manifest;
+export function collectionOf({ apiVersion, kind }: Omit<Manifest, 'metadata'>, namespace?: string): string {
   const group = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
-  const scope = metadata.namespace ? `/namespaces/${metadata.namespace}` : '';
-  return api.applyOnce(`${group}${scope}/${kind.toLowerCase().replace(/y$/, 'ie')}s/${metadata.name}`, manifest);
+  return `${group}${namespace ? `/namespaces/${namespace}` : ''}/${kind.toLowerCase().replace(/y$/, 'ie')}s`;
+}
+
+export function apply(api: Api, manifest: Manifest): Promise<void> {
+  const { name, namespace } = manifest.metadata;
+  return api.applyOnce(`${collectionOf(manifest, namespace)}/${name}`, manifest);
 }

@@ -17,7 +17,7 @@ export async function runRound(checks: Check[], cluster: ClusterView, means: Mea
   const perNode = [...cluster.nodes, ...cluster.down].map(async (node): Promise<Attempt[]> => {
     const asked = applicable.filter((check) => check.judgesDownNodes || !cluster.down.includes(node));
     const trials = asked.flatMap((check) =>
-      check.trials(node, cluster, means.seconds).map((trial) => ({ ...trial, check })),
+      (check.trials?.(node, cluster, means.seconds) ?? []).map((trial) => ({ ...trial, check })),
     );
     const outcomes = await runCommands(
       node,
@@ -36,6 +36,8 @@ export async function runRound(checks: Check[], cluster: ClusterView, means: Mea
   return checks.map((check) => {
     const skipped = check.skip?.(cluster);
     if (skipped) return { id: check.id, status: 'skipped', detail: skipped };
+    const verdict = check.verdict?.(cluster);
+    if (verdict) return { id: check.id, status: verdict.status, detail: verdict.reason ?? check.claim };
     return judge(
       { ...check, claim: `${check.claim}${without}` },
       attempts.filter((attempt) => attempt.check === check),
@@ -50,7 +52,10 @@ function judge({ id, claim, drawsMatrix }: Check, attempts: Attempt[]): CheckRes
   const detail = status === 'pass' ? claim : describe(attempts.filter((attempt) => attempt.status === status));
   if (!drawsMatrix) return { id, status, detail };
   const matrix: NonNullable<CheckResult['matrix']> = {};
-  for (const { from, to = from, status: outcome } of attempts) matrix[from] = { ...matrix[from], [to]: outcome };
+  for (const { from, to = from, status: outcome } of attempts) {
+    if (matrix[from]?.[to] !== 'fail' && (outcome !== 'pass' || !matrix[from]?.[to]))
+      matrix[from] = { ...matrix[from], [to]: outcome };
+  }
   return { id, status, detail, matrix };
 }
 

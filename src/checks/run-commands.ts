@@ -53,15 +53,18 @@ async function runOnNode(
   const lanes = Math.max(FEWEST_LANES, Math.floor(share / lab.patience));
   // What the commands give themselves and the time that they take to start, so that their own message is shown.
   const input = renderTemplate('checks/trials.sh', {
-    commands,
+    commands: commands.map((command) => ({
+      ...command,
+      seconds: (seconds + (command.extraSeconds ?? 0) + startSeconds(lab.patience)).toFixed(1),
+    })),
     lanes,
     takesTurns: lanes < commands.length,
-    seconds: (seconds + startSeconds(lab.patience)).toFixed(1),
     container: node.probe?.container ?? '',
   });
+  const extraSeconds = Math.max(...commands.map((command) => command.extraSeconds ?? 0));
   const { stdout, stderr } = await remote.attempt('bash', {
     input,
-    seconds: 12 + 3 * Math.ceil(commands.length / lanes),
+    seconds: 12 + extraSeconds / lab.patience + 3 * Math.ceil(commands.length / lanes),
   });
   const lines = [...stdout.matchAll(/^(\d+) (\d+) ?(.*)$/gm)];
   return commands.map((command, index) => {

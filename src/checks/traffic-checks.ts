@@ -8,9 +8,42 @@ export const podToPod: Check = {
   id: 'pod-to-pod',
   claim: 'every pod reaches every pod',
   drawsMatrix: true,
-  trials: (_from, { nodes }, seconds) =>
-    nodes.map((to) => askName('pod-network', `${to.probe?.address}:${PROBE_PORT}`, to, seconds)),
+  trials: (_from, cluster, seconds) => callEveryPod(cluster, seconds),
 };
+
+/**
+ * `pod-to-pod`, and each pod also connects to the next node's `samples` times, five times a second. One request says
+ * little about a path that comes and goes, because TCP sends a lost packet again.
+ */
+export function steadyPodToPod(samples: number): Check {
+  return {
+    ...podToPod,
+    trials(from, cluster, seconds) {
+      const to = next(from, cluster);
+      // TCP waits a second before it tries again, so each sample is one try.
+      const connect = `timeout ${seconds * 0.45} bash -c ': </dev/tcp/${to.probe?.address}/${PROBE_PORT}' 2>/dev/null`;
+      const pause = seconds / 10;
+      const script = `for i in {1..${samples}}; do [ $i = 1 ] || sleep ${pause}; { ${connect} || echo lost; } & done; wait`;
+      const sampling: Command = {
+        where: 'pod-network',
+        words: ['bash', '-c', script],
+        extraSeconds: 1.5 * samples * pause,
+        objection: (output) => describeLoss(output.match(/lost/g)?.length ?? 0, samples),
+      };
+      return [...(to === from ? [] : [toProbe(to, sampling)]), ...callEveryPod(cluster, seconds)];
+    },
+  };
+}
+
+/** A network that works still loses a packet now and then. */
+function describeLoss(lost: number, samples: number): string | undefined {
+  if (lost <= Math.ceil(samples / 25)) return undefined;
+  return lost === samples ? 'timed out' : 'the connection comes and goes';
+}
+
+function callEveryPod({ nodes }: ClusterView, seconds: number): Trial[] {
+  return nodes.map((to) => askName('pod-network', `${to.probe?.address}:${PROBE_PORT}`, to, seconds));
+}
 
 export const largePayload: Check = {
   id: 'large-payload',

@@ -7,7 +7,8 @@ import { pauseMs, retryUntil } from '../support/wait.js';
 import type { Api } from './api.js';
 import { type ClusterView, hasSettled, isStarting, viewCluster } from './cluster-view.js';
 import { isReady } from './objects.js';
-import { ensureProbes, removeNewcomers, startNewcomers } from './probes.js';
+import { ensureProbes } from './probes.js';
+import { createTestObjects, deleteTestObjects, setTestEndpoints } from './test-objects.js';
 
 /** The cluster, or why the API server does not show it. */
 export type Sight = ClusterView | string;
@@ -15,7 +16,7 @@ export type Sight = ClusterView | string;
 /** Time for a pod to start on a busy host. */
 const POD_SECONDS = 8;
 
-/** Starts the pods of one run of the checks, and watches them come up. */
+/** Creates the test objects of one run of the checks, and watches the cluster act on them. */
 export class Watcher {
   private readonly run = randomBytes(3).toString('hex');
   private readonly began = performance.now();
@@ -42,17 +43,24 @@ export class Watcher {
     });
   }
 
-  newcomersKnown(): Promise<Sight> {
-    return this.until((sight) => typeof sight === 'string' || !this.awaits(sight, (node) => node.newcomer.hasStarted));
+  /** Waits until the cluster has acted on the test objects, or has had its time. */
+  reacted(): Promise<Sight> {
+    return this.until((sight) => {
+      if (typeof sight === 'string' || this.isPast(POD_SECONDS, this.preparedAt)) return true;
+      const hasSchedulerActed = sight.nodes.every(({ testPod }) => testPod.isScheduled || testPod.trouble);
+      return (
+        hasSchedulerActed && sight.isTestReplicaSetObserved && !isStarting(sight, ({ testPod }) => testPod.hasStarted)
+      );
+    });
   }
 
-  /** Has the next look set the probes right, for one that was edited may be what failed. */
+  /** Apply the probes again on the next poll: someone may have edited one. */
   doubtProbes(): void {
     if (this.probes === 'trusted') this.probes = 'doubted';
   }
 
   async close(): Promise<void> {
-    if (this.api.hasApplied) await removeNewcomers(this.api, this.run).catch(() => {});
+    if (this.api.hasApplied) await deleteTestObjects(this.api, this.run).catch(() => {});
   }
 
   private awaits(cluster: ClusterView, hasStarted: Parameters<typeof isStarting>[1]): boolean {
@@ -70,7 +78,7 @@ export class Watcher {
       this.probes = 'applied';
     }
     if (this.preparedAt !== undefined) return;
-    await startNewcomers(api, lab.plan, run).catch((error: unknown) => {
+    await createTestObjects(api, lab.plan, run).catch((error: unknown) => {
       if (this.probes !== 'trusted') throw error;
       // Their namespace comes with the probes.
       this.doubtProbes();
@@ -84,6 +92,7 @@ export class Watcher {
     try {
       await this.prepare();
       const cluster = await viewCluster(api, lab.plan, run, this.connections);
+      await setTestEndpoints(api, cluster.nodes, run);
       if (cluster.nodes.some(({ probe, service }) => !probe || !service)) this.doubtProbes();
       this.note(describeWait(cluster));
       return cluster;

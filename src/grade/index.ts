@@ -1,5 +1,5 @@
 import type { CheckResult } from '../checks/check.js';
-import { allWell, checkCluster } from '../checks/index.js';
+import { allWell, checkCluster, isCatchingUp } from '../checks/index.js';
 import { refreshFromFront } from '../lab/kubeconfig.js';
 import { rebootNodes } from '../scenarios/restart.js';
 import type { Scenario } from '../scenarios/scenario.js';
@@ -38,7 +38,9 @@ export async function gradeRepair(
     (await Promise.all([goalChecks(played), shortcutChecks(stage)])).flat(),
   );
   if (first.some(({ status }) => status === 'fail')) return first;
-  const checks = [...first, ...(await check('Check the cluster', CHECK_SECONDS))];
+  let cluster = await check('Check the cluster', CHECK_SECONDS);
+  if (isCatchingUp(cluster)) cluster = await check('Wait for the cluster to catch up', SECONDS_TO_RECOVER);
+  const checks = [...first, ...cluster];
   if (!allWell(checks)) return checks;
 
   const doubted = await nodesInDoubt(stage, healthy);
