@@ -22,12 +22,11 @@ export function steadyPodToPod(samples: number): Check {
       const to = next(from, cluster);
       // TCP waits a second before it tries again, so each sample is one try.
       const connect = `timeout ${seconds * 0.45} bash -c ': </dev/tcp/${to.probe?.address}/${PROBE_PORT}' 2>/dev/null`;
-      const pause = seconds / 10;
-      const script = `for i in {1..${samples}}; do [ $i = 1 ] || sleep ${pause}; { ${connect} || echo lost; } & done; wait`;
+      const script = `for i in {1..${samples}}; do [ $i = 1 ] || sleep 0.2; { ${connect} || echo lost; } & done; wait`;
       const sampling: Command = {
         where: 'pod-network',
         words: ['bash', '-c', script],
-        extraSeconds: 1.5 * samples * pause,
+        extraSeconds: samples * seconds * 0.15,
         objection: (output) => describeLoss(output.match(/lost/g)?.length ?? 0, samples),
       };
       return [...(to === from ? [] : [toProbe(to, sampling)]), ...callEveryPod(cluster, seconds)];
