@@ -8,7 +8,7 @@ import type { Progress } from '../../support/progress.js';
 import type { MachineState, Machines, Place, Provider } from '../provider.js';
 import { callPrivileged } from './call.js';
 import { containerDoctor } from './doctor.js';
-import { diskDir, findSupervisor, machinesDir, readStatus } from './layout.js';
+import { findSupervisor, hasDisk, machinesDir, readStatus } from './layout.js';
 import { ensureRootImage } from './root-image.js';
 
 /** Nodes as system containers on the host's kernel, wired like VirtualBox VMs. */
@@ -56,7 +56,7 @@ async function status(machines: Machines): Promise<Record<string, MachineState>>
   const running = (await findSupervisor(machines)) ? ((await readStatus(machines))?.running ?? []) : [];
   const stateOf = (node: string): MachineState => {
     if (running.includes(node)) return 'running';
-    return existsSync(diskDir(machines, node)) ? 'stopped' : 'missing';
+    return hasDisk(machines, node) ? 'stopped' : 'missing';
   };
   return Object.fromEntries(machines.plan.nodes.map(({ name }) => [name, stateOf(name)]));
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
@@ -34,6 +35,14 @@ export function machinesDir({ dir }: Place, ...parts: string[]): string {
 
 export function diskDir(place: Place, node: string): string {
   return machinesDir(place, 'disks', node);
+}
+
+/** Where a restore keeps the present disks until the snapshot's are in their place. */
+export const REPLACED_DISKS = 'disks.old';
+
+/** True also after an interrupted restore, which the next boot undoes. */
+export function hasDisk(place: Place, node: string): boolean {
+  return existsSync(machinesDir(place, existsSync(machinesDir(place, 'disks')) ? 'disks' : REPLACED_DISKS, node));
 }
 
 export async function readStatus(place: Place): Promise<SupervisorStatus | undefined> {

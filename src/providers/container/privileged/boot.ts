@@ -12,11 +12,12 @@ import type { Forward } from '../../provider.js';
 import { type BootRequest, findSupervisor, machinesDir, readStatus, SUPERVISOR_MARK } from '../layout.js';
 import { removeCgroups } from './cgroups.js';
 import { ensureDisks } from './disks.js';
+import { withDisks } from './snapshots.js';
 
 /** Returns once every node runs. The supervisor that it starts stays behind. */
 export async function boot(request: BootRequest): Promise<void> {
   await loadKernelModules();
-  await ensureDisks(request);
+  await withDisks(request, () => ensureDisks(request));
   await rm(machinesDir(request, 'status.json'), { force: true });
   const running = await findSupervisor(request);
   if (running) process.kill(running, 'SIGUSR2');

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { renderTemplate } from '../../../render/template.js';
+import { rename } from '../../../support/files.js';
 import { withLock } from '../../../support/lock.js';
 import { runProgram } from '../../../support/programs.js';
 import { removeTree } from '../../../support/remove.js';

@@ -1,7 +1,7 @@
 // Images that one node has unpacked, kept in the cache for the nodes to come. They hold nothing of that node's lab.
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { sha256, unlessMissing } from '../../../support/files.js';
+import { rename, sha256, unlessMissing } from '../../../support/files.js';
 import { withLock } from '../../../support/lock.js';
 import { runProgram } from '../../../support/programs.js';
 import { removeTree } from '../../../support/remove.js';

@@ -7,7 +7,7 @@ import { diskDir, findSupervisor, machinesDir } from '../layout.js';
 import { boot } from './boot.js';
 import { removeCgroups } from './cgroups.js';
 import { keepImages } from './image-store.js';
-import { deleteSnapshot, restoreSnapshot, saveSnapshot } from './snapshots.js';
+import { deleteSnapshot, restoreSnapshot, saveSnapshot, withDisks } from './snapshots.js';
 
 export const operations = {
   boot,
@@ -35,8 +35,10 @@ async function destroy(place: Place): Promise<void> {
   await removeTree(machinesDir(place));
 }
 
-async function remove(request: Place & { nodes: string[] }): Promise<void> {
-  for (const node of request.nodes) await removeTree(diskDir(request, node));
+function remove(request: Place & { nodes: string[] }): Promise<void> {
+  return withDisks(request, async () => {
+    for (const node of request.nodes) await removeTree(diskDir(request, node));
+  });
 }
 
 /** The supervisor is process 1 of the lab's namespaces: with it go all processes, mounts and networks. */
