@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import type { NodeSSH } from 'node-ssh';
 import { messageOf, stepFailed } from '../support/errors.js';
@@ -25,6 +26,7 @@ export interface CommandResult {
 }
 
 const USUAL_SECONDS = 120;
+const KILL_SECONDS = 2;
 
 /** One SSH connection to a node. Scripts run as root in bash, and stop at the first command that fails. */
 export class Remote {
@@ -54,22 +56,19 @@ export class Remote {
     );
   }
 
+  /** A script that times out is killed on the node, with every process that it started. */
   async attempt(
     script: string,
     { input, secretOutput, seconds = USUAL_SECONDS }: CommandOptions = {},
   ): Promise<CommandResult> {
-    const command = `sudo -n env PATH=${NODE_PATH} bash -e -o pipefail -c ${shellQuote(script)}`;
     const limit = seconds * this.patience;
-    let timer: NodeJS.Timeout | undefined;
-    const tooLate = new Promise<CommandResult>((resolve) => {
-      timer = setTimeout(() => resolve({ stdout: '', stderr: `No answer within ${limit} s.` }), limit * 1000);
-    });
-    const finished = this.ssh.execCommand(command, { stdin: input }).then(
-      ({ code, stdout, stderr }) => ({ code: code ?? undefined, stdout, stderr }),
-      (error: unknown) => ({ stdout: '', stderr: messageOf(error) }),
-    );
-    const result: CommandResult = await Promise.race([finished, tooLate]);
-    clearTimeout(timer);
+    // Every child inherits this variable, also one that leaves the process group.
+    const tag = `LAB_COMMAND=${randomUUID()}`;
+    let result = await this.execute(script, limit, [tag], input);
+    if (!result) {
+      await this.execute(killScript(tag), KILL_SECONDS * this.patience);
+      result = { stdout: '', stderr: `No answer within ${limit} s.` };
+    }
     const output = [secretOutput ? '' : result.stdout, result.stderr].filter(Boolean).join('\n');
     this.log(`${this.node}# ${script}\n${indent(output, 2)}\n  status ${result.code ?? 'unknown'}`);
     return result;
@@ -79,4 +78,33 @@ export class Remote {
     // A polite goodbye would wait for ever on a node that no longer answers.
     this.ssh.connection?.destroy();
   }
+
+  /** Undefined after a timeout. */
+  private async execute(
+    script: string,
+    seconds: number,
+    variables: string[] = [],
+    stdin?: CommandOptions['input'],
+  ): Promise<CommandResult | undefined> {
+    // The node has a timeout of its own, in case the connection is lost or this process is killed.
+    const timeout = `timeout -s KILL ${Math.ceil(seconds + KILL_SECONDS * this.patience)}`;
+    const environment = [`PATH=${NODE_PATH}`, ...variables].join(' ');
+    const command = `sudo -n env ${environment} ${timeout} bash -e -o pipefail -c ${shellQuote(script)}`;
+    let timer: NodeJS.Timeout | undefined;
+    const tooLate = new Promise<undefined>((resolve) => {
+      timer = setTimeout(() => resolve(undefined), seconds * 1000);
+    });
+    const finished = this.ssh.execCommand(command, { stdin }).then(
+      ({ code, stdout, stderr }) => ({ code: code ?? undefined, stdout, stderr }),
+      (error: unknown) => ({ stdout: '', stderr: messageOf(error) }),
+    );
+    return Promise.race([finished, tooLate]).finally(() => clearTimeout(timer));
+  }
+}
+
+/** It repeats, because a process can start another just before it is killed. */
+function killScript(tag: string): string {
+  return `while pids=$(grep -slzx ${tag} /proc/[0-9]*/environ | cut -d / -f 3); [ -n "$pids" ]; do
+  kill -KILL $pids || true
+done`;
 }
