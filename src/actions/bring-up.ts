@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { fillBundle } from '../bundle/index.js';
 import type { CheckResult } from '../checks/check.js';
 import { checkCluster, withoutApi } from '../checks/index.js';
@@ -7,6 +8,7 @@ import type { Lab } from '../lab/lab.js';
 import { chooseForwards } from '../lab/ports.js';
 import { awaitBoot } from '../steps/await-boot.js';
 import { formCluster } from '../steps/index.js';
+import type { Consent } from '../support/consent.js';
 import type { Progress } from '../support/progress.js';
 
 const SECONDS_AFTER_FORMING = 120;
@@ -17,13 +19,15 @@ export interface BringUpOptions {
   machinesOnly?: boolean;
   /** A fault was made on purpose, so the checks are not waited for as if they would come right. */
   expectsFault?: boolean;
+  /** Asked before a new cluster is formed over an old one. Without it, that is refused. */
+  consent?: Consent;
 }
 
 /** Takes a lab from wherever it stands to a checked cluster. */
 export async function bringUp(
   lab: Lab,
   progress: Progress,
-  { machinesOnly, expectsFault }: BringUpOptions = {},
+  { machinesOnly, expectsFault, consent }: BringUpOptions = {},
 ): Promise<CheckResult[]> {
   if (!lab.bundle && !machinesOnly) {
     lab.bundle = await fillBundle(lab.plan, lab.state.offline, progress);
@@ -31,6 +35,9 @@ export async function bringUp(
   }
   await lab.ensureKeys();
   const states = Object.values(await lab.status());
+  const isNew = states.every((state) => state === 'missing');
+  if (isNew && existsSync(lab.kubeconfig))
+    progress.say(`All machines of ${lab.name} are gone, and its cluster with them. lab makes new ones.`);
   if (!states.includes('running')) await lab.update({ forwards: await chooseForwards(lab.plan, lab.state.forwards) });
   await lab.provider.start(lab.machines, progress);
 
@@ -38,7 +45,7 @@ export async function bringUp(
     const booting = awaitBoot(lab, connections, progress);
     if (machinesOnly)
       return booting.all.then(() => withoutApi(lab.plan, 'skipped', 'only the machines were asked for'));
-    const hasChanged = await formCluster(lab, booting, progress);
+    const hasChanged = await formCluster(lab, booting, progress, { consent, isNew });
     await refreshKubeconfig(lab, await connections.to(lab.front));
     const unfinished = await leftToTheUser(lab, connections);
     if (unfinished) return withoutApi(lab.plan, 'skipped', unfinished);

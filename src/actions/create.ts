@@ -1,7 +1,7 @@
 import { mkdir, rmdir } from 'node:fs/promises';
 import { fillBundle } from '../bundle/index.js';
 import type { HostCheck } from '../host/host-check.js';
-import { hardwareVirtualization } from '../host/virtualization.js';
+import { initialPatience } from '../host/virtualization.js';
 import { foreignFolderError } from '../lab/find.js';
 import { ensureKeys } from '../lab/keys.js';
 import { Lab } from '../lab/lab.js';
@@ -9,6 +9,7 @@ import { labDir, labId, STATE_VERSION, writeState } from '../lab/state.js';
 import type { LabFile } from '../labfile/index.js';
 import { apiEndpointOf } from '../plan/nodes.js';
 import type { ProviderName, SourceName } from '../plan/plan.js';
+import { providerNamed } from '../providers/index.js';
 import { codeOf } from '../support/errors.js';
 import { remove, rename } from '../support/files.js';
 import type { Progress } from '../support/progress.js';
@@ -26,8 +27,6 @@ export interface NewLab {
   providerChecks?: HostCheck[];
 }
 
-const EMULATED_PATIENCE = 10;
-
 /** The lab comes to exist only once the host is ready and the bundle is full, so a refusal leaves nothing behind. */
 export async function createLab(
   { file, provider, source, offline, machinesOnly, providerChecks }: NewLab,
@@ -42,7 +41,6 @@ export async function createLab(
   );
   await prepareHost((again) => examineHost(plan, again ? undefined : providerChecks), progress);
   const bundle = machinesOnly ? undefined : await fillBundle(plan, offline, progress);
-  const isEmulated = provider !== 'container' && !(await hardwareVirtualization());
 
   const draft = labDir(`.${file.name}`);
   await remove(draft);
@@ -55,9 +53,10 @@ export async function createLab(
     offline,
     spec: { ...file.spec, apiEndpoint: apiEndpointOf(file.spec) },
     versions: plan.versions,
+    nat: await providerNamed(provider).chooseNat?.({ id, dir: draft }, plan),
     forwards: [],
     bundle: bundle?.id,
-    patience: isEmulated ? EMULATED_PATIENCE : 1,
+    patience: await initialPatience(provider),
     snapshots: [],
   });
   await ensureKeys(

@@ -8,6 +8,7 @@ import type { Plan, PlannedNode } from '../plan/plan.js';
 import type { Remote } from '../remote/remote.js';
 import { CNI_MANIFEST } from '../render/node-setup.js';
 import { MARKS } from '../steps/marks.js';
+import { awaitApiScript } from '../steps/membership.js';
 import { KUBECTL } from '../steps/step.js';
 import type { Consent } from '../support/consent.js';
 import { badInput } from '../support/errors.js';
@@ -117,8 +118,8 @@ async function changeCluster(
   const script = [
     ...interfaces,
     // A bare lab's cluster is the student's.
-    `[ -e ${MARKS}/init.done ] || exit 0`,
-    `until ${KUBECTL} get --raw /readyz; do sleep 1; done`,
+    `[ -e ${MARKS}/init.done ] || [ -e ${MARKS}/join.done ] || exit 0`,
+    awaitApiScript(controlPlane),
     ...(interfaces.length > 0 ? [`${KUBECTL} apply -f ${CNI_MANIFEST}`] : []),
     ...(hasWorkers(after) === hasWorkers(before)
       ? []

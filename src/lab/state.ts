@@ -31,7 +31,12 @@ const commonSchema = z.object({
   snapshots: z.array(z.object({ name: z.string(), id: z.string(), taken: z.string() })),
 });
 const format1Schema = commonSchema.extend({ version: z.literal(1), kubernetes: z.string() });
-const stateSchema = commonSchema.extend({ version: z.literal(STATE_VERSION), versions: versionsSchema });
+const stateSchema = commonSchema.extend({
+  version: z.literal(STATE_VERSION),
+  versions: versionsSchema,
+  /** What the provider chose for this lab. Without it, the lab has the provider's usual NAT network. */
+  nat: z.object({ label: z.string(), range: z.string(), gateway: z.string(), resolver: z.string() }).optional(),
+});
 
 export type LabState = z.infer<typeof stateSchema>;
 

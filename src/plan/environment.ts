@@ -10,6 +10,8 @@ export interface Environment {
   id?: string;
   /** Those of an existing lab. Left out, they come from today's tables. */
   versions?: Versions;
+  /** What the provider chose when the lab was made. */
+  nat?: NatNetwork;
   /** Networks that the host can reach without its default route, the lab's own adapter aside. */
   hostRoutes?: { range: string; device: string }[];
   /** The ranges that VirtualBox allows for host-only networks. Left out, it allows all. */

@@ -33,7 +33,8 @@ export function planLab(written: LabFile, environment: Environment = {}): Planne
   const { ranges: ipv6, problems: ipv6Problems } = planRanges6(spec);
   const nodes = planNodes(spec, ranges, ipv6?.nodes, id);
   const controlPlanes = nodes.filter((node) => node.role === 'control-plane');
-  const nat = spec.network.mode === 'shared-nat' ? sharedNat(ranges.nodes) : NAT_NETWORKS[provider];
+  const nat =
+    environment.nat ?? (spec.network.mode === 'shared-nat' ? sharedNat(ranges.nodes) : NAT_NETWORKS[provider]);
   const isShared = spec.apiEndpoint === 'shared';
 
   const plan: Plan = {

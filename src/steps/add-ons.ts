@@ -2,9 +2,10 @@ import { CNIS } from '../cni/index.js';
 import type { Lab } from '../lab/lab.js';
 import { readText } from '../labfile/decode.js';
 import { imageNamed } from '../plan/images.js';
+import { pollScript } from '../remote/poll.js';
 import { CNI_MANIFEST } from '../render/node-setup.js';
 import { pauseMs } from '../support/wait.js';
-import { isFirstControlPlane, KUBECTL, type Step } from './step.js';
+import { formsCluster, KUBECTL, type Step } from './step.js';
 
 const MOST_MANIFEST_BYTES = 16 * 2 ** 20;
 
@@ -12,8 +13,8 @@ const MOST_MANIFEST_BYTES = 16 * 2 ** 20;
 export const adaptCoreDns: Step = {
   id: 'coredns',
   title: 'Adapt the Corefile to the packaged CoreDNS',
-  appliesTo: (node, plan) =>
-    !plan.bare && isFirstControlPlane(node, plan) && imageNamed(plan, 'coredns').origin?.kind === 'packages',
+  appliesTo: (node, plan, origin) =>
+    formsCluster(node, plan, origin) && imageNamed(plan, 'coredns').origin?.kind === 'packages',
   async run({ remote }) {
     await remote.run(
       `${KUBECTL} -n kube-system get configmap coredns -o yaml | sed -E '/^ +disable (success|denial) /d' | ${KUBECTL} replace --validate=false -f -`,
@@ -24,7 +25,7 @@ export const adaptCoreDns: Step = {
 export const applyCni: Step = {
   id: 'cni',
   title: "Apply the pod network's manifest",
-  appliesTo: (node, plan) => !plan.bare && isFirstControlPlane(node, plan) && CNIS[plan.cni].manifest !== undefined,
+  appliesTo: (node, plan, origin) => formsCluster(node, plan, origin) && CNIS[plan.cni].manifest !== undefined,
   async run({ lab, plan, remote }) {
     // CoreDNS starts as soon as there is a pod network. If that is before kube-proxy, its first call hangs for long.
     const dial = `curl -sk --noproxy '*' --connect-timeout ${(0.3 * lab.patience).toFixed(1)} -o /dev/null https://${plan.api.serviceAddress}`;
@@ -50,7 +51,7 @@ export const startPodNetwork: Step = {
 export const applyManifests: Step = {
   id: 'manifests',
   title: "Apply the lab's own manifests",
-  appliesTo: (node, plan) => !plan.bare && isFirstControlPlane(node, plan) && plan.manifests.length > 0,
+  appliesTo: (node, plan, origin) => formsCluster(node, plan, origin) && plan.manifests.length > 0,
   after: startPodNetwork,
   async run({ plan, remote }) {
     for (const file of plan.manifests) {
@@ -66,5 +67,5 @@ export const applyManifests: Step = {
 
 /** Waits for something that only saves time. If it never comes, the checks say what is wrong. */
 function patiently(condition: string, { patience }: Lab): string {
-  return `until ${condition} || [ $SECONDS -ge ${Math.ceil(20 * patience)} ]; do sleep ${pauseMs(100, patience) / 1000}; done`;
+  return pollScript(condition, 20 * patience, pauseMs(100, patience));
 }

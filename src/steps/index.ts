@@ -1,13 +1,15 @@
+import { refusing } from '../lab/consent.js';
 import type { Lab } from '../lab/lab.js';
 import type { PlannedNode } from '../plan/plan.js';
+import type { Consent } from '../support/consent.js';
 import type { Note, Progress } from '../support/progress.js';
 import { allFinished } from '../support/wait.js';
 import { adaptCoreDns, applyCni, applyManifests, startPodNetwork } from './add-ons.js';
 import type { BootedNode, Booting } from './await-boot.js';
 import { installOnFirst, installOnOthers } from './install.js';
-import { initCluster, joinCluster } from './kubeadm.js';
+import { initCluster, joinCluster, rejoinFirst } from './kubeadm.js';
 import { leaveMark } from './marks.js';
-import { refuseSecondCluster, releaseIfOrphan } from './orphans.js';
+import { findOrigin, forgetJoin, NEW_CLUSTER } from './origin.js';
 import type { Step } from './step.js';
 
 const STEPS: Step[] = [
@@ -16,26 +18,40 @@ const STEPS: Step[] = [
   initCluster,
   adaptCoreDns,
   applyCni,
+  rejoinFirst,
   joinCluster,
   startPodNetwork,
   applyManifests,
 ];
 
+export interface FormOptions {
+  /** Asked before a new cluster is formed over an old one. Without it, that is refused. */
+  consent?: Consent;
+  /** All machines were made just now. They hold nothing, so cp1 need not wait for the others to boot. */
+  isNew?: boolean;
+}
+
 /**
  * Runs each step where it is not marked done, so that a formed node is never touched. A node begins as soon as it has
  * booted. Says whether any step ran.
  */
-export async function formCluster(lab: Lab, booting: Booting, progress: Progress): Promise<boolean> {
+export async function formCluster(
+  lab: Lab,
+  booting: Booting,
+  progress: Progress,
+  { consent = refusing(`lab up ${lab.name} --yes`), isNew }: FormOptions = {},
+): Promise<boolean> {
   const { plan } = lab;
-  await refuseSecondCluster(plan, booting).catch(async (error: unknown) => {
+  const first = await booting.of(plan.nodes[0]).catch(async (error: unknown) => {
     await booting.all;
     throw error;
   });
-  const first = await booting.of(plan.nodes[0]);
-  const wasFormed = first.marks.includes('init.done');
-  const latest = new Map(
-    plan.nodes.map((node) => [node, booting.of(node).then((booted) => releaseIfOrphan(booted, first, progress))]),
-  );
+  const allBooted = (): Promise<BootedNode[]> => booting.all.then(() => Promise.all(plan.nodes.map(booting.of)));
+  const origin = isNew ? NEW_CLUSTER : await findOrigin(plan, await allBooted(), consent);
+  await allFinished(origin.orphans.map(forgetJoin));
+  const wasFormed = origin.member !== undefined;
+  const controlPlane = (origin.member ?? first).remote;
+  const latest = new Map(plan.nodes.map((node) => [node, booting.of(node)]));
   const finished = new Map<Step, Promise<unknown>>();
   let hasRun = false;
 
@@ -43,7 +59,7 @@ export async function formCluster(lab: Lab, booting: Booting, progress: Progress
     hasRun = true;
     const isRetry = marks.includes(`${step.id}.begun`);
     if (step.mindsRetry) await leaveMark(remote, `${step.id}.begun`);
-    await step.run({ lab, plan, node, remote, firstControlPlane: first.remote, isRetry, wasFormed, note });
+    await step.run({ lab, plan, node, remote, controlPlane, isRetry, wasFormed, note });
     await leaveMark(remote, `${step.id}.done`);
   };
 
@@ -52,10 +68,11 @@ export async function formCluster(lab: Lab, booting: Booting, progress: Progress
     let note: Note = () => {};
     let turn: Promise<unknown> | undefined;
     const runs = [...latest]
-      .filter(([node]) => step.appliesTo(node, plan))
+      .filter(([node]) => step.appliesTo(node, plan, origin))
       .map(([node, before]) => {
         const takesTurn = step.inTurn?.(node) ?? false;
-        const ready = Promise.all([before, step.after && finished.get(step.after), takesTurn && turn]);
+        const earlier = [step.after ?? []].flat().map((one) => finished.get(one));
+        const ready = Promise.all([before, takesTurn && turn, ...earlier]);
         const done = ready.then(async ([booted]) => {
           if (booted.marks.includes(`${step.id}.done`)) return booted;
           // The step shows from when its first node begins until its last is done.

@@ -1,15 +1,17 @@
 import { ADMIN_CONF } from '../facts/view/machine.js';
-import { JOIN_PLACEHOLDERS } from '../render/kubeadm.js';
+import type { Plan } from '../plan/plan.js';
+import { JOIN_PLACEHOLDERS, renderKubeadm } from '../render/kubeadm.js';
 import { KUBEADM_CONFIG } from '../render/node-setup.js';
-import { copySharedKeys, forgetMachine, invitationFrom } from './membership.js';
+import { copySharedKeys, forgetMachine, invitationFrom, withEndpointOn } from './membership.js';
 import { resetNode } from './reset.js';
-import { isFirstControlPlane, type Step, type StepContext } from './step.js';
+import { formsCluster, isFirstControlPlane, type Step, type StepContext } from './step.js';
 
 const KUBEADM_SECONDS = 300;
+const REJOIN_CONFIG = '/etc/lab/kubeadm-join.yaml';
 const JOIN_CONFIG = '/run/lab-join.yaml';
 // kubeadm gives one of its first calls 10 s and no second try, whatever its configuration says. It has changed nothing by then.
-const JOIN = `until said=$(kubeadm join --config ${JOIN_CONFIG} 2>&1); do
-  echo "$said"; [[ $said == *'phase preflight'*Client.Timeout* ]] || exit 1
+const JOIN = `tries=0; until said=$(kubeadm join --config ${JOIN_CONFIG} 2>&1); do
+  echo "$said"; [[ $said == *'phase preflight'*Client.Timeout* ]] && ((++tries < 20)) || exit 1
 done
 echo "$said"; rm ${JOIN_CONFIG}`;
 // The kubelet signs one for itself where it finds none, but takes its time over two RSA keys.
@@ -20,7 +22,7 @@ openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 -
 export const initCluster: Step = {
   id: 'init',
   title: 'Start the control plane (kubeadm init)',
-  appliesTo: (node, plan) => !plan.bare && isFirstControlPlane(node, plan),
+  appliesTo: formsCluster,
   mindsRetry: true,
   async run(context) {
     if (context.isRetry) await resetNode(context);
@@ -29,26 +31,43 @@ export const initCluster: Step = {
   },
 };
 
+/** For a cp1 that was lost while the other control planes kept the cluster. */
+export const rejoinFirst: Step = {
+  id: 'join',
+  title: 'Join cp1 to the cluster again (kubeadm join)',
+  appliesTo: (node, plan, { cp1Forms }) => !cp1Forms && isFirstControlPlane(node, plan),
+  mindsRetry: true,
+  async run(context) {
+    const { plan, node, remote, controlPlane } = context;
+    // cp1 was set up with the file for `kubeadm init`. Any node but the first gets the one for `kubeadm join`.
+    const input = renderKubeadm({ ...plan, nodes: plan.nodes.toReversed() as Plan['nodes'] }, node);
+    await remote.run(`cat >${REJOIN_CONFIG}`, { input });
+    await withEndpointOn(plan, controlPlane, remote, () => join(context, REJOIN_CONFIG));
+  },
+};
+
 export const joinCluster: Step = {
   id: 'join',
   title: 'Join the other nodes (kubeadm join)',
   appliesTo: (node, plan) => !plan.bare && !isFirstControlPlane(node, plan),
-  after: initCluster,
+  after: [initCluster, rejoinFirst],
   mindsRetry: true,
   // etcd takes one new member at a time.
   inTurn: (node) => node.role === 'control-plane',
-  async run(context) {
-    const { node, remote, firstControlPlane } = context;
-    if (context.isRetry) await resetNode(context);
-    if (context.isRetry || context.wasFormed) await forgetMachine(firstControlPlane, node);
-    if (node.role === 'control-plane') await copySharedKeys(firstControlPlane, remote);
-    const { token, caCertHash } = await invitationFrom(firstControlPlane, context.plan.api.port);
-    const edits = `s/"${JOIN_PLACEHOLDERS.token}"/${token}/\ns/${JOIN_PLACEHOLDERS.caCertHash}/${caCertHash}/\n`;
-    await remote.run(`umask 077; sed -f - ${KUBEADM_CONFIG} >${JOIN_CONFIG}`, { input: edits });
-    await runKubeadm(context, JOIN);
-    if (node.role === 'control-plane') await giveUserKubeconfig(context);
-  },
+  run: (context) => join(context, KUBEADM_CONFIG),
 };
+
+async function join(context: StepContext, config: string): Promise<void> {
+  const { node, remote, controlPlane } = context;
+  if (context.isRetry) await resetNode(context);
+  if (context.isRetry || context.wasFormed) await forgetMachine(controlPlane, node);
+  if (node.role === 'control-plane') await copySharedKeys(controlPlane, remote);
+  const { token, caCertHash } = await invitationFrom(controlPlane, context.plan.api.port);
+  const edits = `s/"${JOIN_PLACEHOLDERS.token}"/${token}/\ns/${JOIN_PLACEHOLDERS.caCertHash}/${caCertHash}/\n`;
+  await remote.run(`umask 077; sed -f - ${config} >${JOIN_CONFIG}`, { input: edits });
+  await runKubeadm(context, JOIN);
+  if (node.role === 'control-plane') await giveUserKubeconfig(context);
+}
 
 async function runKubeadm({ lab, node, remote }: StepContext, script: string): Promise<void> {
   const advice = [

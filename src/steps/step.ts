@@ -3,6 +3,7 @@ import type { Lab } from '../lab/lab.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import type { Remote } from '../remote/remote.js';
 import type { Note } from '../support/progress.js';
+import type { Origin } from './origin.js';
 
 export const KUBECTL = `kubectl --kubeconfig ${ADMIN_CONF}`;
 
@@ -11,9 +12,9 @@ export interface Step {
   /** Names the mark that the step leaves on a node, so it is part of the stored format. */
   id: string;
   title: string;
-  appliesTo(node: PlannedNode, plan: Plan): boolean;
-  /** A step that must be finished on all of its nodes first. */
-  after?: Step;
+  appliesTo(node: PlannedNode, plan: Plan, origin: Origin): boolean;
+  /** Steps that must be finished on all of their nodes first. */
+  after?: Step | Step[];
   /** Takes these nodes one at a time. */
   inTurn?(node: PlannedNode): boolean;
   /** It must know when it runs a second time, which costs a mark at its start. */
@@ -26,13 +27,18 @@ export interface StepContext {
   plan: Plan;
   node: PlannedNode;
   remote: Remote;
-  /** The connection to cp1. */
-  firstControlPlane: Remote;
+  /** The control plane that lets others join. It is cp1, unless cp1 itself has to join. */
+  controlPlane: Remote;
   /** An earlier run began this step here and did not finish it. Told only to a step that minds. */
   isRetry: boolean;
   /** The cluster is from an earlier run, and may remember a machine that had this node's name. */
   wasFormed: boolean;
   note: Note;
+}
+
+/** The node that runs `kubeadm init`, and applies what the cluster needs once. */
+export function formsCluster(node: PlannedNode, plan: Plan, { cp1Forms }: Origin): boolean {
+  return !plan.bare && cp1Forms && isFirstControlPlane(node, plan);
 }
 
 export function isFirstControlPlane(node: PlannedNode, plan: Plan): boolean {

@@ -67,14 +67,6 @@ test('a port that was taken meanwhile, a deleted worker and an expired token do 
   assertAllPass(t, await lab.json(UP));
 });
 
-test('a deleted control plane is made anew, and its worker joins again', async (t) => {
-  await lab(['halt']);
-  await runAsRoot(['rm', '-rf', inLab('machines/disks/cp1')]);
-  const result = await lab.json(UP);
-  assertAllPass(t, result);
-  t.regex(result.stderr, /cp1 is a new machine/);
-});
-
 unless(
   ava,
   noClusters,
@@ -86,7 +78,10 @@ unless(
   t.like(await lab.json(['snapshot', 'save', 'kept']), { exitCode: 0 });
   const snapshots = inLab('machines/snapshots');
   await runAsRoot(['mount', '-t', 'tmpfs', '-o', 'size=1m', 'tmpfs', snapshots]);
-  const [saved, restored] = [await lab(['snapshot', 'save', 'kept']), await lab(['snapshot', 'restore', 'kept'])];
+  const [saved, restored] = [
+    await lab(['snapshot', 'save', 'kept', '--yes']),
+    await lab(['snapshot', 'restore', 'kept']),
+  ];
   const left = await readdir(snapshots);
   await runAsRoot(['umount', snapshots]);
   t.regex(saved.stderr, /No space left/);

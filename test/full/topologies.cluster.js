@@ -17,9 +17,9 @@ async function upFrom(t, yaml, files = {}) {
   const lab = containerLab(flannelImages);
   t.teardown(() => lab.destroyAll());
   for (const [name, text] of Object.entries(files)) await writeFile(path.join(lab.folder, name), text);
-  lab.upWith = async (text) => {
+  lab.upWith = async (text, ...flags) => {
     await writeFile(path.join(lab.folder, 'shape.yaml'), text);
-    return lab.json(['up', 'shape.yaml']);
+    return lab.json(['up', 'shape.yaml', ...flags]);
   };
   return [lab, await lab.upWith(yaml)];
 }
@@ -184,7 +184,7 @@ kubeadmPatches: ["kind: KubeletConfiguration\\nmaxPods: 33"]
   const nodes = () => lab.kubectl('get', 'nodes', '-o', 'jsonpath={.items[*].metadata.name}');
   assertAllPass(t, await lab.upWith(yaml.replace('workers: 0', 'workers: 2')));
   t.is(await nodes(), 'cp1 w1 w2');
-  assertAllPass(t, await lab.upWith(yaml.replace('workers: 0', 'workers: 1')));
+  assertAllPass(t, await lab.upWith(yaml.replace('workers: 0', 'workers: 1'), '--yes'));
   t.is(await nodes(), 'cp1 w1');
   const refused = await lab.upWith(yaml.replace('mtu: 1400', 'mtu: 1450'));
   t.is(refused.exitCode, 2);

@@ -1,7 +1,7 @@
 import { readyMadeLab, readyMadeNames } from '../../lab/find.js';
 import { Lab } from '../../lab/lab.js';
 import { existingLabNames, inspectState } from '../../lab/state.js';
-import { messageOf } from '../../support/errors.js';
+import { asLabError } from '../../support/errors.js';
 import { printable, table } from '../../support/text.js';
 import type { Result } from '../result.js';
 
@@ -40,14 +40,10 @@ async function existingEntry(name: string): Promise<Entry> {
     return await entryOf(await Lab.open(name));
   } catch (error) {
     const state = await inspectState(name).catch(() => undefined);
-    const description = messageOf(error);
-    if (typeof state === 'string') return { state, description };
-    if (!state) return { state: 'unknown', description };
-    return {
-      state: 'unknown',
-      provider: state.provider,
-      description: `Cannot get its state from ${state.provider}. To see why, run \`lab status ${name}\`.`,
-    };
+    const { message, advice } = asLabError(error);
+    if (typeof state === 'string') return { state, description: message };
+    // The lab is sound, but its provider cannot be asked.
+    return { state: 'unknown', provider: state?.provider, description: [message, ...advice.slice(0, 1)].join(' ') };
   }
 }
 

@@ -21,7 +21,7 @@ export async function up(args: Arguments): Promise<Result> {
     const lab = await openOrCreate(target, request, reporter, consent);
     const standing = `The lab is left as it is, to be looked at. \`lab up ${lab.name}\` goes on from here.`;
     const { exitCode, json, text } = await withFindings(lab, reporter, () =>
-      logged(lab, reporter, () => bringUp(lab, reporter, { machinesOnly }), standing),
+      logged(lab, reporter, () => bringUp(lab, reporter, { machinesOnly, consent }), standing),
     );
     return {
       exitCode,
