@@ -104,7 +104,7 @@ export async function decideNewLab(choices: LabFile[], request: UpRequest, progr
   const provider = asked.provider ?? firstWorking(verdicts);
   const { file, source, remarks } = machinesOnly
     ? { file: first, source: asked.source ?? 'upstream', remarks: [] }
-    : await chooseSource(files, asked.source, offline);
+    : await chooseSource(files, asked.source, offline, progress);
   if (!asked.provider)
     progress.say(`Using the ${provider} provider, the first that works here (\`lab doctor\` tells more).`);
   for (const remark of remarks) progress.say(remark);

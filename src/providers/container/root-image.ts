@@ -39,7 +39,7 @@ function ubuntuRoot(offline: boolean, arch: Architecture): Part {
     key: `root-ubuntu-${UBUNTU}-${arch}`,
     title: `Download Ubuntu ${UBUNTU} for the nodes`,
     async fill(folder, note) {
-      const checksum = await publishedChecksum(`${release}/SHA256SUMS`, name, { offline });
+      const checksum = await publishedChecksum(`${release}/SHA256SUMS`, name, { offline, note });
       await download({ url: `${release}/${name}`, checksum, to: path.join(folder, ARCHIVE), offline, note });
     },
   };
