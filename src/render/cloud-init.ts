@@ -1,5 +1,6 @@
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import { type Credentials, describeNode } from './node-setup.js';
+import { offlineScript } from './offline.js';
 import { renderTemplate } from './template.js';
 import { viewOf } from './view.js';
 
@@ -11,8 +12,13 @@ export function renderSeed(plan: Plan, node: PlannedNode, credentials?: Credenti
   const view = viewOf(plan, node);
   return {
     'user-data': renderTemplate('cloud-init/user-data', { ...view, setup: describeNode(plan, node) }),
-    'meta-data': renderTemplate('cloud-init/meta-data', view),
+    'meta-data': renderTemplate('cloud-init/meta-data', { ...view, offline: credentials?.offline }),
     'network-config': renderTemplate('cloud-init/network-config', view),
-    ...(credentials && { 'vendor-data': renderTemplate('cloud-init/vendor-data', { hostKey: false, ...credentials }) }),
+    ...(credentials && { 'vendor-data': renderVendorData(plan, credentials) }),
   };
+}
+
+function renderVendorData(plan: Plan, { authorizedKey, hostKey, offline }: Credentials): string {
+  const goOffline = offline && offlineScript(plan, true);
+  return renderTemplate('cloud-init/vendor-data', { authorizedKey, hostKey, goOffline });
 }

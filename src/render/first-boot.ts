@@ -4,6 +4,7 @@ import { renderSeed } from './cloud-init.js';
 import { renderIgnition } from './ignition.js';
 import { isoImage } from './iso9660.js';
 import { type Credentials, describeNode, type NodeFile } from './node-setup.js';
+import { offlineScript } from './offline.js';
 import { renderTemplate } from './template.js';
 import { viewOf } from './view.js';
 
@@ -33,7 +34,7 @@ export function renderCarrier(plan: Plan, node: PlannedNode, credentials: Creden
   return delivery === 'firmware' ? ignition : renderTemplate('vagrant/flatcar-setup.sh', { ignition });
 }
 
-function renderSetupScript(plan: Plan, node: PlannedNode, { authorizedKey, hostKey }: Credentials): string {
+function renderSetupScript(plan: Plan, node: PlannedNode, { authorizedKey, hostKey, offline }: Credentials): string {
   const view = viewOf(plan, node);
   const setup = describeNode(plan, node);
   const file = (path: string, content: string, mode: NodeFile['mode']): NodeFile => ({ path, content, mode });
@@ -42,7 +43,7 @@ function renderSetupScript(plan: Plan, node: PlannedNode, { authorizedKey, hostK
     file('/opt/lab/cluster-nic', renderTemplate('vagrant/cluster-nic.sh', view), '0755'),
     file('/etc/systemd/system/lab-cluster-nic.service', renderTemplate('vagrant/cluster-nic.service', view), '0644'),
     file(`/etc/sudoers.d/${setup.user}`, `${setup.user} ALL=(ALL) NOPASSWD:ALL\n`, '0440'),
-    file(`/home/${setup.user}/.ssh/authorized_keys`, `${authorizedKey}\n`, '0600'),
+    file(`/home/${setup.user}/.ssh/authorized_keys`, authorizedKey ? `${authorizedKey}\n` : '', '0600'),
   ];
   if (hostKey) {
     files.push(
@@ -50,5 +51,5 @@ function renderSetupScript(plan: Plan, node: PlannedNode, { authorizedKey, hostK
       file('/etc/ssh/ssh_host_ed25519_key.pub', `${hostKey.public}\n`, '0644'),
     );
   }
-  return renderTemplate('vagrant/setup.sh', { ...view, setup, files });
+  return renderTemplate('vagrant/setup.sh', { ...view, setup, files, goOffline: offline && offlineScript(plan, true) });
 }

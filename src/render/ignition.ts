@@ -1,5 +1,6 @@
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import { type Credentials, describeNode, type NodeFile, networkdFiles } from './node-setup.js';
+import { OFFLINE_UNIT, offlineUnit } from './offline.js';
 
 // Every Flatcar channel takes this version.
 const SPEC_VERSION = '3.3.0';
@@ -10,13 +11,15 @@ const DISABLED_EXTENSIONS = ['containerd-flatcar', 'docker-flatcar'];
 
 export function renderIgnition(plan: Plan, node: PlannedNode, credentials?: Credentials): string {
   const setup = describeNode(plan, node);
-  const hostKey = credentials?.hostKey;
+  const { authorizedKey, hostKey } = credentials ?? {};
   const files: NodeFile[] = [
     ...setup.files,
     ...networkdFiles(plan, node),
     { path: '/etc/hostname', content: `${setup.hostname}\n`, mode: '0644' },
     { path: `/etc/sudoers.d/${setup.user}`, content: `${setup.user} ALL=(ALL) NOPASSWD:ALL\n`, mode: '0440' },
   ];
+  const offlineUnits = credentials?.offline ? [{ name: OFFLINE_UNIT, enabled: true }] : [];
+  if (credentials?.offline) files.push(offlineUnit(plan));
   if (hostKey) {
     files.push(
       { path: '/etc/ssh/ssh_host_ed25519_key', content: hostKey.private, mode: '0600' },
@@ -26,7 +29,7 @@ export function renderIgnition(plan: Plan, node: PlannedNode, credentials?: Cred
   const config = {
     ignition: { version: SPEC_VERSION },
     passwd: {
-      users: [{ name: setup.user, shell: '/bin/bash', sshAuthorizedKeys: credentials && [credentials.authorizedKey] }],
+      users: [{ name: setup.user, shell: '/bin/bash', sshAuthorizedKeys: authorizedKey && [authorizedKey] }],
     },
     storage: {
       files: files.map(({ path, content, mode }) => ({
@@ -42,7 +45,11 @@ export function renderIgnition(plan: Plan, node: PlannedNode, credentials?: Cred
       })),
     },
     systemd: {
-      units: [{ name: setup.firstBootUnit, enabled: true }, ...MASKED_UNITS.map((name) => ({ name, mask: true }))],
+      units: [
+        { name: setup.firstBootUnit, enabled: true },
+        ...offlineUnits,
+        ...MASKED_UNITS.map((name) => ({ name, mask: true })),
+      ],
     },
   };
   return `${JSON.stringify(config, undefined, 2)}\n`;

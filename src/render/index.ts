@@ -2,7 +2,7 @@ import { CNIS } from '../cni/index.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import { renderInstallScript, renderReadme } from './by-hand.js';
 import { renderSeed } from './cloud-init.js';
-import { carrierName, renderCarrier, VAGRANT_PUBLIC_KEY } from './first-boot.js';
+import { carrierName, deliveryOf, renderCarrier, VAGRANT_PUBLIC_KEY } from './first-boot.js';
 import { renderIgnition } from './ignition.js';
 import { kubeadmAction, renderKubeadm } from './kubeadm.js';
 import { renderTemplate } from './template.js';
@@ -17,8 +17,10 @@ export function renderLab(plan: Plan): RenderedFiles {
   const { manifest, upstreamManifest } = CNIS[plan.cni];
   // A lab of containers also gets a Vagrantfile, with the settings that its nodes would have as VMs.
   const asVms: Plan = plan.provider === 'container' ? { ...plan, provider: 'virtualbox' } : plan;
+  // Vagrant replaces its public key only for the user that it logs in as. On a box, that is the box's own.
+  const authorizedKey = deliveryOf(asVms) === 'script' ? undefined : VAGRANT_PUBLIC_KEY;
   const perNode = plan.nodes.flatMap((node) => {
-    const carrier = renderCarrier(asVms, node, { authorizedKey: VAGRANT_PUBLIC_KEY });
+    const carrier = renderCarrier(asVms, node, { authorizedKey });
     const files = { ...renderNodeFiles(plan, node), [carrierName(asVms, node)]: carrier };
     return Object.entries(files).map(([name, content]) => [`nodes/${node.name}/${name}`, content]);
   });

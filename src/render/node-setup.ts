@@ -24,10 +24,14 @@ export interface NodeSetup {
   firstBootUnit: string;
 }
 
+/** What belongs to one running lab, and is not in its plan. */
 export interface Credentials {
-  authorizedKey: string;
+  /** Left out, nobody can log in as the lab's user. */
+  authorizedKey?: string;
   /** Left out, the node makes its own. */
   hostKey?: { private: string; public: string };
+  /** For VMs, which then set their own rules at the first boot. */
+  offline?: boolean;
 }
 
 export function describeNode(plan: Plan, node: PlannedNode): NodeSetup {
@@ -50,6 +54,7 @@ export function describeNode(plan: Plan, node: PlannedNode): NodeSetup {
     file('/etc/profile.d/lab.sh', 'node/profile.sh'),
     file('/etc/crictl.yaml', 'node/crictl.yaml'),
     file('/etc/systemd/system.conf.d/lab.conf', 'node/systemd.conf'),
+    ...(plan.os === 'flatcar' ? [] : [file('/etc/apt/apt.conf.d/99-lab', 'node/apt.conf')]),
     file('/opt/lab/first-boot', 'node/first-boot.sh', true),
     unit('lab-first-boot.service', 'node/first-boot.service'),
     unit('containerd.service', 'node/containerd.service'),

@@ -20,6 +20,7 @@ export function viewOf(plan: Plan, node: PlannedNode = plan.nodes[0]): object {
     nics: nicViews(plan, node),
     podMtu: network.mtu - tunnelOverhead(plan, network.ipv6 !== undefined),
     inContainer: plan.provider === 'container',
+    kubeadmWantsConntrack: plan.kubernetes.startsWith('1.31.'),
     isControlPlane: node.role === 'control-plane',
     loneControlPlane: controlPlanes.length === 1,
     hasWorkers: controlPlanes.length < plan.nodes.length,

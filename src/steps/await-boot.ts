@@ -6,7 +6,7 @@ import { slownessOf } from '../remote/slowness.js';
 import type { Progress } from '../support/progress.js';
 import { allFinished, pauseMs } from '../support/wait.js';
 import { MARKS } from './marks.js';
-import { setOffline } from './offline.js';
+import { prepareVmScript } from './prepare-vm.js';
 
 export interface BootedNode {
   remote: Remote;
@@ -48,22 +48,10 @@ export function awaitBoot(lab: Lab, connections: Connections, progress: Progress
 
 async function awaitNode(lab: Lab, connections: Connections, node: string): Promise<BootedNode> {
   const remote = await connections.to(node, BOOT_SECONDS);
-  const advice = [`The node's own account: lab ssh ${node} --lab ${lab.name} -- sudo journalctl -b -p warning`];
+  const advice = [`To see the node's log, run: lab ssh ${node} --lab ${lab.name} sudo journalctl -b -p warning`];
   const script = `${awaitFirstBoot(lab.patience)}
 mkdir -p ${MARKS}; ls ${MARKS}`;
   const marks = (await remote.run(script, { seconds: BOOT_SECONDS, advice })).split('\n');
-  if (lab.plan.provider !== 'container') {
-    await wakeUp(remote);
-    await setOffline(remote, lab.state.offline);
-  }
+  if (lab.plan.provider !== 'container') await remote.run(prepareVmScript(lab.plan, lab.state.offline));
   return { remote, marks };
-}
-
-/** A VM's clock stands still while the laptop sleeps, and its resolver remembers the network of before. */
-async function wakeUp(remote: Remote): Promise<void> {
-  const now = Math.round(Date.now() / 1000);
-  await remote.run(
-    `drift=$(($(date +%s) - ${now})); if [ "\${drift#-}" -gt 10 ]; then date -s @${now}; fi
-resolvectl flush-caches || true`,
-  );
 }

@@ -33,10 +33,13 @@ async function install(context: StepContext): Promise<void> {
     context,
     ({ path }) => /^(bin|cni|next|manifests)\//.test(path) || images.some((image) => imageFile(image) === path),
   );
-  await remote.run('command -v iptables || { apt-get update && apt-get install -y iptables; }', {
-    seconds: 300,
-    advice: ["The node's system has no iptables. Let it reach the internet once, or use an image that has it."],
-  });
+  await remote.run(
+    'command -v iptables || { apt-get update && apt-get -o DPkg::Lock::Timeout=120 install -y iptables; }',
+    {
+      seconds: 300,
+      advice: ["The node's system has no iptables. Let it reach the internet once, or use an image that has it."],
+    },
+  );
   // Links, because copies would be 300 MiB more to write on each node, and containers could not share their pages.
   const held = await remote.run(`mkdir -p ${plan.binDir} /etc/cni/net.d /etc/kubernetes/manifests
 ln -sf -t ${plan.binDir} ${BUNDLE_ON_NODE}/bin/*

@@ -25,7 +25,11 @@ unless(test, noClusters)("cloud-init's schema accepts every seed, and would noti
   const expected = [];
   for (const [provider, cni] of Object.entries({ virtualbox: 'flannel', container: 'vxlan' })) {
     const plan = planOf(`cni: ${cni}`, { provider });
-    const seed = renderSeed(plan, plan.nodes[0], { authorizedKey: keys.client.public, hostKey: keys.hosts.cp1 });
+    const seed = renderSeed(plan, plan.nodes[0], {
+      authorizedKey: keys.client.public,
+      hostKey: keys.hosts.cp1,
+      offline: true,
+    });
     for (const name of ['network-config', 'user-data', 'vendor-data']) {
       await writeWhole(path.join(seeds, `${provider}-${name}`), seed[name]);
       expected.push(`${provider}-${name} valid`);
