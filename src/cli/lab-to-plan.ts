@@ -10,6 +10,8 @@ export async function labToPlan(args: Arguments): Promise<{ file: LabFile; envir
   const { lab = 'flannel-3node', image = [] } = args;
   const file = withImageOverrides(await findLabFile(lab), image);
   if (!labExists(lab)) return { file, environment: choicesOf(args) };
-  const { id, provider, source } = await readState(lab);
-  return { file, environment: { id, provider: args.provider ?? provider, source: args.source ?? source } };
+  const state = await readState(lab);
+  const { provider = state.provider, source = state.source } = args;
+  const isAsMade = provider === state.provider && source === state.source;
+  return { file, environment: isAsMade ? state : { id: state.id, provider, source } };
 }
