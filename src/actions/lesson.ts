@@ -3,6 +3,7 @@
 import { allWell } from '../checks/index.js';
 import { type Course, type Lesson, scenariosOf } from '../class/course.js';
 import { drawFault } from '../class/draw.js';
+import { describeOwnWork, findOwnWork, notingFault } from '../class/own-work.js';
 import { type ClassRecord, changeRecord, currentAttempt } from '../class/record.js';
 import { type Attempt, newAttempt, now } from '../class/result.js';
 import { nodesInDoubt } from '../grade/fingerprints.js';
@@ -14,13 +15,15 @@ import { meantFor } from '../scenarios/script.js';
 import { Stage } from '../scenarios/stage.js';
 import { liveVariables } from '../scenarios/symptom.js';
 import { expand } from '../scenarios/variables.js';
+import { agreed, type Consent } from '../support/consent.js';
 import { badInput } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
 import { breakLab, unfitForFault } from './break.js';
 import { bringUp } from './bring-up.js';
 import { restoreSnapshot, saveSnapshot } from './snapshots.js';
 
-const HEALTHY = 'before the exercises';
+export const HEALTHY = 'before the exercises';
+const LAST_STATE = 'before the last restore';
 
 /** A lesson's text, with this lab's own names and addresses in it. */
 export interface Briefing {
@@ -28,33 +31,81 @@ export interface Briefing {
   commands: { on: string; run: string; look?: string; shows?: string }[];
 }
 
+/** Runs before a lab is restored. It throws to stop the restore. */
+export type RestoreGuard = (lab: Lab) => Promise<void>;
+
+/** When the lab's healthy snapshot was taken, if it has one. */
+export function healthySince(lab: Lab): string | undefined {
+  return lab.state.snapshots.find(({ name }) => name === HEALTHY)?.taken;
+}
+
 /** Takes a lab to a healthy cluster. The first time, that is saved, so that no later time needs an install. */
-export async function makeHealthy(lab: Lab, progress: Progress, mustRestore = false): Promise<void> {
-  const isSaved = lab.state.snapshots.some(({ name }) => name === HEALTHY);
-  if (!isSaved && (await readExercise(lab))?.isRepaired === false) {
+export async function makeHealthy(
+  lab: Lab,
+  guard: RestoreGuard,
+  progress: Progress,
+  mustRestore = false,
+): Promise<void> {
+  if (!healthySince(lab)) return saveHealthy(lab, progress);
+  if (!mustRestore && (await isReadyForFault(lab, progress))) return;
+  await guard(lab);
+  if (!(await restoreSnapshot(lab, HEALTHY, progress))) throw unfitForFault(lab);
+}
+
+export async function saveHealthy(lab: Lab, progress: Progress): Promise<void> {
+  if ((await readExercise(lab))?.isRepaired === false) {
     throw badInput(
       `${lab.name} has a fault from \`lab break\`.`,
       `Take it out with \`lab fix --lab ${lab.name}\` first.`,
     );
   }
-  const mayDo = !isSaved || !(mustRestore || (await showsTraces(lab)));
-  const isHealthy =
-    (mayDo && allWell(await bringUp(lab, progress))) || (isSaved && (await restoreSnapshot(lab, HEALTHY, progress)));
-  if (!isHealthy) throw unfitForFault(lab);
-  if (!isSaved) await saveSnapshot(lab, HEALTHY, progress);
+  if (!allWell(await bringUp(lab, progress))) throw unfitForFault(lab);
+  await saveSnapshot(lab, HEALTHY, progress);
 }
 
 /** Even a good repair can leave a setting that would hide the next fault. */
-async function showsTraces(lab: Lab): Promise<boolean> {
+async function isReadyForFault(lab: Lab, progress: Progress): Promise<boolean> {
   const exercise = await readExercise(lab);
-  if (!exercise) return false;
-  if (!exercise.isRepaired) return true;
+  if (exercise?.isRepaired === false || !allWell(await bringUp(lab, progress))) return false;
+  if (!exercise) return true;
   const doubted = await withConnections(
     lab,
     () => {},
     (connections) => nodesInDoubt(new Stage(lab, connections), exercise.healthy),
   );
-  return doubted.length > 0;
+  return doubted.length === 0;
+}
+
+/** What a restore would remove, other than the repair itself. */
+export async function workAtRisk(lab: Lab): Promise<string | undefined> {
+  const since = healthySince(lab);
+  return since && describeOwnWork(await findOwnWork(lab, since));
+}
+
+/**
+ * Keeps a student's lab as a snapshot before it is restored. A lab with the student's own work needs their consent, and
+ * gets a snapshot that is never replaced. All other restores share one snapshot, so that a course does not fill the disk.
+ */
+export function keepingWork(consent: Consent, progress: Progress, alwaysAsk = false): RestoreGuard {
+  return async (lab) => {
+    const work = await workAtRisk(lab);
+    const name = work ? unusedSnapshotName(lab) : LAST_STATE;
+    if (work || alwaysAsk) {
+      await consent(
+        `This restores ${lab.name} from the snapshot "${HEALTHY}", and removes ${work ?? 'your changes'}. The lab is first saved as the snapshot "${name}".`,
+      );
+    }
+    // A lab that is halted first is not started again between the save and the restore.
+    if (await lab.isRunning()) await lab.provider.halt(lab.machines, progress);
+    await saveSnapshot(lab, name, progress, agreed);
+    progress.say(`Your lab is kept as a snapshot. To go back to it: lab snapshot restore "${name}" --lab ${lab.name}`);
+  };
+}
+
+function unusedSnapshotName({ state }: Lab): string {
+  let number = 1;
+  while (state.snapshots.some(({ name }) => name === `my work ${number}`)) number++;
+  return `my work ${number}`;
 }
 
 export function brief(lab: Lab, lesson: Lesson): Promise<Briefing> {
@@ -107,7 +158,7 @@ export async function setFault(
   progress: Progress,
 ): Promise<ClassRecord> {
   const { scenario, node } = drawFault(lesson, await scenariosOf(course, lesson), lab.plan, record.result.student.id);
-  await breakLab(lab, scenario, { node }, progress);
+  await notingFault(lab, () => breakLab(lab, scenario, { node }, progress));
   const api = await lookForShortcuts({ lab });
   return changeRecord(record.key, (latest) => {
     latest.excused = SHORTCUTS.filter(({ objection }) => api && objection(api, lab.plan)).map(({ id }) => id);

@@ -1,23 +1,24 @@
 import { isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { type Limit, limitsOnSeats } from '../class/capacity.js';
 import { findCourse, labOf, parseCourse } from '../class/course.js';
 import { doorsOf } from '../class/doors.js';
-import { assignSeats, readSeating, type Seating } from '../class/seating.js';
+import { assignSeats, readSeating, type Seating, withoutSeat } from '../class/seating.js';
 import type { Student } from '../class/student.js';
 import { findLabFile } from '../lab/find.js';
 import { Lab } from '../lab/lab.js';
 import { labExists } from '../lab/state.js';
 import { type LabFile, labFileOf } from '../labfile/index.js';
 import { planLab } from '../plan/index.js';
+import { apiEndpointOf } from '../plan/nodes.js';
 import type { Plan } from '../plan/plan.js';
 import { badInput, hostLacks } from '../support/errors.js';
 import { type Progress, silentProgress } from '../support/progress.js';
 import { listOf } from '../support/text.js';
 import { weighProviders } from './choose-provider.js';
 import { defaultLabFiles } from './choose-source.js';
+import { differences } from './differences.js';
 import { decideNewLab, type UpRequest } from './up.js';
 
 // Below the ports that labs pick for themselves.
@@ -50,9 +51,11 @@ export async function planSeats(
 ): Promise<SeatsPlan> {
   const stored = await readSeating();
   const isStanding = stored?.seats.some(({ lab }) => labExists(lab)) ?? false;
-  const listed = (students: Student[]): string[] => students.map(({ id }) => id);
+  const storedSeats = stored?.seats ?? [];
   const isSame =
-    !roster || isDeepStrictEqual(listed(roster), listed(stored?.seats.flatMap(({ students }) => students) ?? []));
+    !roster ||
+    (roster.length === storedSeats.flatMap(({ students }) => students).length &&
+      withoutSeat(storedSeats, roster).length === 0);
   const earlier = isStanding || (isSame && order.pairs === undefined) ? stored : undefined;
   if (!roster && !earlier) throw badInput('Name the roster.', 'That is a CSV file with a row for each student.');
 
@@ -124,7 +127,7 @@ async function chooseLab(
     wanted ? progress : silentProgress,
   );
   progress.say(`Each seat is ${file.name}, with the ${provider} provider and the ${source} source.`);
-  return { spec: { ...file.spec, name: undefined }, provider, source, offline };
+  return { spec: { ...file.spec, name: undefined, apiEndpoint: apiEndpointOf(file.spec) }, provider, source, offline };
 }
 
 function requireSeatable({ name, spec }: LabFile): void {
@@ -142,10 +145,12 @@ async function refuseAnotherLab(
   { flags }: UpRequest,
 ): Promise<void> {
   const wanted = order.lab === undefined ? spec : (await findLabFile(order.lab)).spec;
-  const shapeOf = (one: typeof spec): string => JSON.stringify({ ...one, name: undefined, images: undefined });
-  if (shapeOf(wanted) === shapeOf(spec) && (flags.provider ?? provider) === provider) return;
+  const { name, images } = spec;
+  const changes = differences(spec, { ...wanted, name, images, apiEndpoint: wanted.apiEndpoint ?? spec.apiEndpoint });
+  if (changes.length === 0 && (flags.provider ?? provider) === provider) return;
   throw badInput(
     'The seats exist, with another lab or provider.',
+    ...changes,
     '`lab class destroy` removes them, and keeps the grades.',
   );
 }

@@ -1,32 +1,39 @@
 // A class on one server: one lab for each seat.
 
-import { rm } from 'node:fs/promises';
 import { allWell } from '../checks/index.js';
-import { type Lesson, parseCourse } from '../class/course.js';
+import { type Lesson, parseCourse, scenariosOf } from '../class/course.js';
 import { closeDoors, openDoors } from '../class/doors.js';
-import { handoutFolder, writeHandout } from '../class/handout.js';
+import { drawFault } from '../class/draw.js';
 import { type ClassRecord, currentAttempt, newRecord, readRecord, writeRecord } from '../class/record.js';
 import type { Seat, Seating } from '../class/seating.js';
 import type { Student } from '../class/student.js';
-import { openRecordOf } from '../class/tally.js';
+import { isUndecided, openRecordOf } from '../class/tally.js';
 import { withConnections } from '../lab/connections.js';
 import { Lab } from '../lab/lab.js';
 import { labExists } from '../lab/state.js';
 import { labFileOf } from '../labfile/index.js';
-import { hostLacks } from '../support/errors.js';
+import { readExercise } from '../scenarios/exercise.js';
+import type { Consent } from '../support/consent.js';
+import { badInput, hostLacks } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
+import { count, indent } from '../support/text.js';
+import { inLanes } from '../support/wait.js';
 import { bringUp } from './bring-up.js';
 import { createLab } from './create.js';
 import { destroyLab } from './destroy.js';
 import { gradeLab } from './exercise.js';
-import { makeHealthy, setFault, turnTo } from './lesson.js';
+import { healthySince, makeHealthy, type RestoreGuard, saveHealthy, setFault, turnTo, workAtRisk } from './lesson.js';
+
+const SEATS_READ_AT_ONCE = 8;
 
 export interface SeatOutcome {
   ok: boolean;
+  /** Nothing failed, but some checks could not be made. */
+  isUnknown?: boolean;
   detail: string;
 }
 
-/** A seat that is in the middle of an exercise comes back with its fault and its student's work. */
+/** It never restores a seat, so each comes back with its fault and its student's work. */
 export async function raiseSeat(seating: Seating, seat: Seat, progress: Progress): Promise<SeatOutcome> {
   const { spec, ...choices } = seating.lab;
   const file = labFileOf(seat.lab, spec);
@@ -34,11 +41,58 @@ export async function raiseSeat(seating: Seating, seat: Seat, progress: Progress
     ? await Lab.open(seat.lab)
     : await createLab({ file, ...choices, machinesOnly: false }, progress);
   await recordOf(seating, seat);
-  const isAtWork = (await openRecordOf(lab)) !== undefined;
-  await (isAtWork ? bringUp(lab, progress) : makeHealthy(lab, progress));
+  const outcome = await startSeat(lab, progress);
   await openDoors(lab, seating, seat);
-  await writeHandout(lab, seating, seat);
-  return { ok: true, detail: isAtWork ? 'runs, with its exercise open' : 'passes its checks' };
+  return outcome;
+}
+
+async function startSeat(lab: Lab, progress: Progress): Promise<SeatOutcome> {
+  if (!healthySince(lab)) {
+    await saveHealthy(lab, progress);
+    return { ok: true, detail: 'passes its checks' };
+  }
+  const isAtWork = (await openRecordOf(lab)) !== undefined;
+  const checks = await bringUp(lab, progress, { expectsFault: isAtWork });
+  if (isAtWork) return { ok: true, detail: 'runs, with its exercise open' };
+  if (allWell(checks)) return { ok: true, detail: 'passes its checks' };
+  return {
+    ok: false,
+    detail: `does not pass its checks; \`lab class reset --healthy --seat ${lab.name}\` restores it`,
+  };
+}
+
+/**
+ * Asks once for all seats, before any of them changes. The guard that it returns stops any other seat that turns out
+ * to need a restore and has work in it.
+ */
+export async function askBeforeBreak(seats: Seat[], consent: Consent, progress: Progress): Promise<RestoreGuard> {
+  const risks = await progress.step('Look for work on the seats', () =>
+    // A seat that cannot be opened fails later, with its own error.
+    inLanes(SEATS_READ_AT_ONCE, seats, async (seat) => ({
+      name: seat.lab,
+      loss: await lossOnBreak(seat).catch(() => undefined),
+    })),
+  );
+  const losses = risks.filter(({ loss }) => loss);
+  if (losses.length > 0) {
+    const lines = indent(losses.map(({ name, loss }) => `${name}: ${loss}`).join('\n'), 2);
+    await consent(
+      `A new exercise restores ${count(losses.length, 'seat')}, and removes this work:\n${lines}\nNo copy is kept. An open exercise counts as skipped; \`lab class grade\` records the repairs first.`,
+    );
+  }
+  return async (lab) => {
+    const work = losses.some(({ name }) => name === lab.name) ? undefined : await workAtRisk(lab);
+    if (work) throw badInput(`${lab.name} must be restored, which removes ${work}.`, 'To agree, add --yes.');
+  };
+}
+
+async function lossOnBreak(seat: Seat): Promise<string | undefined> {
+  const lab = await openSeat(seat);
+  if (!(await readExercise(lab))) return undefined;
+  const record = await openRecordOf(lab);
+  const attempt = record && currentAttempt(record);
+  const repair = attempt && `the repair of ${attempt.exercise} (${attempt.grades > 0 ? 'still open' : 'not graded'})`;
+  return [repair, await workAtRisk(lab)].filter(Boolean).join('; ');
 }
 
 /** `paper` gives the text that the student finds on the first node. */
@@ -47,14 +101,18 @@ export async function breakSeat(
   seat: Seat,
   lesson: Lesson,
   paper: (lab: Lab) => Promise<string>,
+  guard: RestoreGuard,
   progress: Progress,
   mustRestore = false,
 ): Promise<SeatOutcome> {
   const lab = await openSeat(seat);
-  await makeHealthy(lab, progress, mustRestore);
+  const [course, record] = [parseCourse(seating.course), await recordOf(seating, seat)];
+  // This throws if the seat cannot host the exercise, before a restore has cost anything.
+  drawFault(lesson, await scenariosOf(course, lesson), lab.plan, record.result.student.id);
+  await makeHealthy(lab, guard, progress, mustRestore);
   await openDoors(lab, seating, seat);
-  const turned = await turnTo(await recordOf(seating, seat), lesson, lab);
-  const attempt = currentAttempt(await setFault(lab, turned, parseCourse(seating.course), lesson, progress));
+  const turned = await turnTo(record, lesson, lab);
+  const attempt = currentAttempt(await setFault(lab, turned, course, lesson, progress));
   const input = await paper(lab);
   await withConnections(lab, progress.log, async (connections) => {
     const { user, nodes } = lab.plan;
@@ -65,9 +123,14 @@ export async function breakSeat(
   return { ok: true, detail: `${attempt?.scenario}${attempt?.node ? ` on ${attempt.node}` : ''}` };
 }
 
-export async function healSeat(seating: Seating, seat: Seat, progress: Progress): Promise<SeatOutcome> {
+export async function healSeat(
+  seating: Seating,
+  seat: Seat,
+  guard: RestoreGuard,
+  progress: Progress,
+): Promise<SeatOutcome> {
   const lab = await openSeat(seat);
-  await makeHealthy(lab, progress, true);
+  await makeHealthy(lab, guard, progress, true);
   await openDoors(lab, seating, seat);
   return { ok: true, detail: 'passes its checks' };
 }
@@ -79,16 +142,21 @@ export async function gradeSeat(seat: Seat, progress: Progress): Promise<SeatOut
   if (outcome === 'fixed') return { ok: false, detail: 'given by `lab fix`' };
   const { checks } = await gradeLab(await openSeat(seat), progress);
   if (allWell(checks)) return { ok: true, detail: 'repaired' };
+  if (isUndecided(checks))
+    return {
+      ok: false,
+      isUnknown: true,
+      detail: 'some checks could not be made, so nothing was recorded; grade again',
+    };
   const graded = await readRecord(seat.lab);
   const { isShortcut, obstacle } = (graded && currentAttempt(graded)) ?? {};
   return { ok: false, detail: `${isShortcut ? 'false repair: ' : ''}${obstacle ?? 'not repaired'}` };
 }
 
 /** Its grades stay. */
-export async function destroySeat(seating: Seating, seat: Seat, progress: Progress): Promise<SeatOutcome> {
+export async function destroySeat(seat: Seat, progress: Progress): Promise<SeatOutcome> {
   await closeDoors(seat);
   if (labExists(seat.lab)) await destroyLab(seat.lab, progress);
-  await rm(handoutFolder(seating, seat), { recursive: true, force: true });
   return { ok: true, detail: 'destroyed' };
 }
 
@@ -97,10 +165,9 @@ function openSeat({ lab }: Seat): Promise<Lab> {
   return Lab.open(lab);
 }
 
-async function recordOf({ course }: Seating, { lab, students }: Seat): Promise<ClassRecord> {
-  const earlier = await readRecord(lab);
-  if (earlier) return earlier;
-  const record = newRecord(lab, parseCourse(course), students[0] as Student);
-  await writeRecord(record);
-  return record;
+function recordOf({ course }: Seating, { lab, students }: Seat): Promise<ClassRecord> {
+  return writeRecord(
+    lab,
+    async () => (await readRecord(lab)) ?? newRecord(lab, parseCourse(course), students[0] as Student),
+  );
 }

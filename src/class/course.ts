@@ -13,12 +13,14 @@ import { badInput } from '../support/errors.js';
 import { namesIn } from '../support/files.js';
 import { packageFile } from '../support/paths.js';
 import { listOf } from '../support/text.js';
+import { MOST_EXERCISES, type StudentResult } from './result.js';
 
 const USUAL_COURSE = 'networking';
 
 const MOST_BYTES = 256 * 1024;
 const FORMAT = { kind: 'a course', advice: 'docs/teaching.md has an example of every key', defaults: {} };
 
+const heading = text('one line of at most 2000 characters', /^(?=[\s\S]{1,2000}$)[^\p{Cc}]+$/u);
 const labName = text("a lab's name, or the path of its file").optional();
 const SCENARIOS = "a scenario's id or folder, or a list of them";
 const scenarios = z
@@ -27,7 +29,7 @@ const scenarios = z
 
 const lessonSchema = block({
   id: text(LAB_NAME_RULE, LAB_NAME),
-  title: text('one line'),
+  title: heading,
   lab: labName,
   minutes: wholeNumber(1, 600).optional(),
   goal: prose,
@@ -56,12 +58,13 @@ const lessonSchema = block({
 const courseSchema = block({
   version: firstFormat(),
   id: text(LAB_NAME_RULE, LAB_NAME).optional(),
-  title: text('one line'),
+  title: heading,
   lab: labName,
   teacher: prose.optional(),
   exercises: z
     .array(lessonSchema, 'a list of exercises')
     .min(1, 'a list of at least one exercise')
+    .max(MOST_EXERCISES, `a list of at most ${MOST_EXERCISES} exercises`)
     .refine(
       (lessons) => new Set(lessons.map(({ id }) => id)).size === lessons.length,
       'a list in which no id comes twice',
@@ -78,12 +81,14 @@ export interface CourseText {
 
 export interface Course extends z.output<typeof courseSchema> {
   id: string;
+  /** False if the id is the file's name. */
+  hasOwnId: boolean;
   from: CourseText;
 }
 
 export function parseCourse(from: CourseText, label = from.file): Course {
   const spec = parseDocument(from.text, label, courseSchema, FORMAT);
-  return { ...spec, id: spec.id ?? nameFromFile(from.file), from };
+  return { ...spec, id: spec.id ?? nameFromFile(from.file), hasOwnId: spec.id !== undefined, from };
 }
 
 /** A shipped course or a file. Its scenarios are read too, so that a slip shows before class and not in lesson six. */
@@ -96,6 +101,11 @@ export async function findCourse(wanted = USUAL_COURSE): Promise<Course> {
   const course = parseCourse({ file: path.resolve(file), text: await readText(file, 'a course', MOST_BYTES) }, file);
   for (const lesson of course.exercises) await scenariosOf(course, lesson);
   return course;
+}
+
+/** What a result says about its course. */
+export function outlineOf({ id, title, exercises }: Course): StudentResult['course'] {
+  return { id, title, exercises: exercises.map((lesson) => ({ id: lesson.id, title: lesson.title })) };
 }
 
 export function lessonNamed({ exercises }: Course, wanted: string): Lesson | undefined {

@@ -1,12 +1,14 @@
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { readText } from '../labfile/decode.js';
-import { badInput, messageOf } from '../support/errors.js';
+import { badInput, messageOf, whyUnreadable } from '../support/errors.js';
 import { parseJson, unlessMissing } from '../support/files.js';
+import { inLanes } from '../support/wait.js';
 import { RESULT_VERSION, resultSchema, type StudentResult } from './result.js';
 
 const MOST_BYTES = 2 ** 20;
-const MOST_DEPTH = 4;
+const FILES_AT_ONCE = 16;
+const SYSTEM_FILES = /^(\._.*|\.DS_Store|__MACOSX|Thumbs\.db|desktop\.ini)$/;
 
 export interface HandedIn {
   result: StudentResult;
@@ -22,32 +24,39 @@ export async function readHandedIn(
   if (!(await unlessMissing(stat(folder)))?.isDirectory()) {
     throw badInput(`${folder} is not a folder.`, "Name the folder that holds the students' result files.");
   }
-  const [results, remarks]: [HandedIn[], string[]] = [[], []];
-  for (const found of (await filesBelow(folder, MOST_DEPTH)).filter((file) => !isOwn(file))) {
+  const files = (await filesBelow(folder)).filter((file) => !isOwn(file)).sort();
+  const outcomes = await inLanes(FILES_AT_ONCE, files, async (found): Promise<HandedIn | string> => {
     const file = path.relative(folder, found);
     try {
-      results.push({ file, result: await readResult(found) });
+      return { file, result: await readResult(found) };
     } catch (error) {
-      remarks.push(`${file} is left out: ${messageOf(error).replace(found, 'it')}`);
+      return `${file} is left out: ${messageOf(error).replace(found, 'it')}`;
     }
-  }
-  return { results, remarks };
+  });
+  return {
+    results: outcomes.filter((outcome) => typeof outcome !== 'string'),
+    remarks: outcomes.filter((outcome) => typeof outcome === 'string'),
+  };
 }
 
-/** Links are not followed, and hidden files are a system's own. */
-async function filesBelow(folder: string, depth: number): Promise<string[]> {
-  const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !/^(\.|__MACOSX$)/.test(name));
+/** A folder that is hidden, linked or unreadable is returned like a file, so that it is listed as left out. */
+async function filesBelow(folder: string): Promise<string[]> {
+  const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !SYSTEM_FILES.test(name));
   const found = await Promise.all(
     entries.map((entry) => {
       const file = path.join(folder, entry.name);
-      if (entry.isDirectory()) return depth > 0 ? filesBelow(file, depth - 1) : [];
-      return entry.isFile() ? [file] : [];
+      return entry.isDirectory() && !entry.name.startsWith('.') ? filesBelow(file).catch(() => [file]) : [file];
     }),
   );
-  return found.flat().sort();
+  return found.flat();
 }
 
 async function readResult(file: string): Promise<StudentResult> {
+  const kind = await stat(file).catch((error: unknown) => {
+    throw badInput(`it is a broken link, or cannot be read (${whyUnreadable(error)}).`);
+  });
+  if (kind.isDirectory()) throw badInput('it is a folder that is hidden, a link, or not readable.');
+  if (!kind.isFile()) throw badInput('it is not a regular file.');
   if (/\.zip$/i.test(file)) throw badInput('unpack it first.');
   const text = await readText(file, 'a result', MOST_BYTES);
   const stored = parseJson(text);

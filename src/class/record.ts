@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
-import { rename } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { hostLacks } from '../support/errors.js';
-import { namesIn, readJson, writeJson } from '../support/files.js';
+import { namesIn, rename, writeJson } from '../support/files.js';
 import { withLock } from '../support/lock.js';
 import { homeDir } from '../support/paths.js';
-import type { Course } from './course.js';
+import { type Course, outlineOf } from './course.js';
 import { type Attempt, now, RESULT_VERSION, resultSchema } from './result.js';
+import { readStored } from './stored.js';
 import type { Student } from './student.js';
 
 const recordSchema = z.object({
@@ -29,66 +30,81 @@ export const OWN = 'own.';
 
 const fileOf = (key: string): string => homeDir('class', 'records', `${key}.json`);
 
-export function newRecord(key: string, { id, title, exercises, from }: Course, student: Student): ClassRecord {
-  const course = { id, title, exercises: exercises.map((lesson) => ({ id: lesson.id, title: lesson.title })) };
-  const { id: studentId, name } = student;
+export function newRecord(key: string, course: Course, student: Student): ClassRecord {
+  const { id, name } = student;
   return {
     version: 1,
     key,
-    course: from,
+    course: course.from,
     excused: [],
     result: {
       format: 'lab-result',
       version: RESULT_VERSION,
-      course,
-      student: { id: studentId, name },
+      course: outlineOf(course),
+      student: { id, name },
       written: now(),
       attempts: [],
     },
   };
 }
 
-export async function readRecord(key: string): Promise<ClassRecord | undefined> {
-  if (!existsSync(fileOf(key))) return undefined;
-  const record = recordSchema.safeParse(await readJson(fileOf(key))).data;
-  if (record?.key === key) return record;
-  throw hostLacks(
-    `${fileOf(key)} is damaged, or is from a newer release of lab.`,
-    'Move it away to start the course anew.',
-  );
+export function readRecord(key: string): Promise<ClassRecord | undefined> {
+  const schema = recordSchema.refine((record) => record.key === key);
+  const advice = key.startsWith(OWN)
+    ? 'To set it aside and start again, run `lab class start COURSE --student ID --over`.'
+    : "Move it away to start this seat's course again.";
+  return readStored(fileOf(key), schema, advice);
+}
+
+async function recordKeys(): Promise<string[]> {
+  return (await namesIn(path.dirname(fileOf('')))).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
 }
 
 /** Latest first. A damaged one must not stop work on the others. */
 export async function allRecords(): Promise<ClassRecord[]> {
-  const keys = (await namesIn(path.dirname(fileOf('')))).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
-  const records = await Promise.all(keys.map((key) => readRecord(key).catch(() => undefined)));
+  const records = await Promise.all((await recordKeys()).map((key) => readRecord(key).catch(() => undefined)));
   return records
     .filter((record) => record !== undefined)
     .sort((a, b) => b.result.written.localeCompare(a.result.written));
 }
 
-export function writeRecord(record: ClassRecord): Promise<void> {
-  record.result.written = now();
-  return writeJson(fileOf(record.key), record, 0o600);
+/** The course that the student worked on last. It throws if that record cannot be read, and never takes an older one. */
+export async function latestOwnRecord(): Promise<ClassRecord | undefined> {
+  const written = new Map((await allRecords()).map(({ key, result }) => [key, Date.parse(result.written)]));
+  const keys = (await recordKeys()).filter((key) => key.startsWith(OWN));
+  const dated = await Promise.all(
+    keys.map(async (key) => ({ key, time: written.get(key) ?? (await stat(fileOf(key))).mtimeMs })),
+  );
+  const [latest] = dated.sort((a, b) => b.time - a.time);
+  return latest && readRecord(latest.key);
 }
 
-/** Reads it anew under a lock, since the page and the command line may both have something to add. */
-export function changeRecord(key: string, change: (record: ClassRecord) => void): Promise<ClassRecord> {
+/** Every write goes through this lock, since the page and the command line may both have something to add. */
+export function writeRecord(key: string, make: () => Promise<ClassRecord>): Promise<ClassRecord> {
   return withLock(
     homeDir('locks', `record.${key}`),
     () => {},
     async () => {
-      const record = await readRecord(key);
-      if (!record) throw hostLacks(`${fileOf(key)} is gone.`);
-      change(record);
-      await writeRecord(record);
+      const record = await make();
+      record.result.written = now();
+      await writeJson(fileOf(key), record, 0o600);
       return record;
     },
   );
 }
 
-/** Returns where it now lies. */
-export async function setRecordAside(key: string): Promise<string> {
+export function changeRecord(key: string, change: (record: ClassRecord) => void): Promise<ClassRecord> {
+  return writeRecord(key, async () => {
+    const record = await readRecord(key);
+    if (!record) throw hostLacks(`${fileOf(key)} is gone.`);
+    change(record);
+    return record;
+  });
+}
+
+/** Returns the record's new path, or undefined if there was no record. */
+export async function setRecordAside(key: string): Promise<string | undefined> {
+  if (!existsSync(fileOf(key))) return undefined;
   const kept = `${fileOf(key)}.${now().replace(/\D/g, '')}`;
   await rename(fileOf(key), kept);
   return kept;

@@ -29,7 +29,7 @@ export function reportAsText({ course, gradedBy, students, remarks }: Report): s
     Object.entries(SIGNS)
       .map(([state, sign]) => `${sign} ${state}`)
       .join('   '),
-    remarks.length > 0 && `Left out:\n${indent(remarks.map(oneLine).join('\n'), 2)}`,
+    remarks.length > 0 && `Remarks:\n${indent(remarks.map(oneLine).join('\n'), 2)}`,
     gradedBy === 'students' && FORGERY,
   ];
   return parts.filter(Boolean).join('\n\n');

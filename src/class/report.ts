@@ -1,7 +1,11 @@
+import { listOf } from '../support/text.js';
+import { groupBy } from './group-by.js';
 import type { HandedIn } from './handed-in.js';
 import { type Help, type Mark, marksOf } from './marks.js';
+import { matchResults } from './match-results.js';
 import type { StudentResult } from './result.js';
-import { findOnRoster, nameOf, plainId, type Student } from './student.js';
+import { courseStem, isSameCourse } from './same-course.js';
+import type { Student } from './student.js';
 
 export interface Row extends Student, Help {
   isOnRoster: boolean;
@@ -27,38 +31,60 @@ export function mergeResults(
   roster: Student[] | undefined,
   handedIn: HandedIn[],
   gradedBy: Report['gradedBy'],
+  wanted?: Report['course'],
 ): Report {
-  const remarks: string[] = [];
-  const course = courseOf(handedIn.map(({ result }) => result));
-  const strangers: Student[] = [];
-  const chosen = new Map<Student, HandedIn>();
-  for (const one of handedIn.toSorted((a, b) => Date.parse(b.result.written) - Date.parse(a.result.written))) {
-    const { student: signed, course: taken } = one.result;
-    if (taken.id !== course.id) {
-      remarks.push(`${one.file} is left out: it is for another course, "${taken.title}".`);
-      continue;
-    }
-    const known = findOnRoster(roster ?? [], signed) ?? strangers.find(({ id }) => plainId(id) === plainId(signed.id));
-    const student = known ?? signed;
-    if (!known) strangers.push(student);
-    const later = chosen.get(student);
-    if (later) remarks.push(`${one.file} is left out: ${later.file} is a later result of ${nameOf(student)}.`);
-    else chosen.set(student, one);
-  }
+  const reference = wanted ?? usualCourse(handedIn.map(({ result }) => result.course));
+  const isOfCourse = ({ result }: HandedIn): boolean => isSameCourse(reference, result.course);
+  const { chosen, others, remarks } = matchResults(roster, handedIn.filter(isOfCourse));
+  const counted = [...chosen.values()];
+  const course = wanted ?? { ...reference, exercises: usualExercises(counted.map(({ result }) => result.course)) };
   const rowOf =
     (isOnRoster: boolean) =>
     (student: Student): Row =>
       row(student, isOnRoster, chosen.get(student)?.result, course);
-  const others = strangers.toSorted((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true }));
-  return { course, gradedBy, students: [...(roster ?? []).map(rowOf(true)), ...others.map(rowOf(!roster))], remarks };
+  return {
+    course,
+    gradedBy,
+    students: [...(roster ?? []).map(rowOf(true)), ...others.map(rowOf(!roster))],
+    remarks: [
+      ...handedIn.filter((one) => !isOfCourse(one)).map(remarkOnOtherCourse),
+      ...remarks,
+      ...counted.flatMap((one) => remarkOnExtras(one, course)),
+    ],
+  };
 }
 
-/** The course that most results are of, with every exercise that any of them knows. */
-function courseOf(results: StudentResult[]): Report['course'] {
-  const share = ({ course }: StudentResult): number => results.filter((other) => other.course.id === course.id).length;
-  const { id = '', title = 'No results' } = results.toSorted((a, b) => share(b) - share(a))[0]?.course ?? {};
-  const exercises = results.filter(({ course }) => course.id === id).flatMap(({ course }) => course.exercises);
-  return { id, title, exercises: [...new Map(exercises.map((exercise) => [exercise.id, exercise])).values()] };
+/** The course that most results are for, in the version that most of them have. */
+function usualCourse(courses: Report['course'][]): Report['course'] {
+  const [family = []] = groupsOf(courses, courseStem);
+  const plainFirst = family.toSorted((a, b) => a.id.length - b.id.length);
+  const [versions = []] = groupsOf(plainFirst, ({ title, exercises }) => JSON.stringify([title, exercises]));
+  return versions[0] ?? { id: '', title: 'No results', exercises: [] };
+}
+
+/** The exercises that more than half of the results list, so that one student's copy cannot change everyone's total. */
+function usualExercises(courses: Report['course'][]): Report['course']['exercises'] {
+  const all = courses.flatMap(({ exercises }) => [...new Map(exercises.map((one) => [one.id, one])).values()]);
+  const usual = groupsOf(all, ({ id }) => id).filter((group) => group.length * 2 > courses.length);
+  const firstOfEach = new Set(usual.map(([first]) => first));
+  return all.filter((exercise) => firstOfEach.has(exercise));
+}
+
+/** The largest group comes first. */
+function groupsOf<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
+  return [...groupBy(items, (item) => [keyOf(item)]).values()].sort((a, b) => b.length - a.length);
+}
+
+function remarkOnOtherCourse({ file, result: { course } }: HandedIn): string {
+  return `${file} is left out: it is for another course, "${course.title}" (${course.id}).`;
+}
+
+function remarkOnExtras({ file, result }: HandedIn, { exercises }: Report['course']): string[] {
+  const extras = result.attempts.filter(({ exercise }) => !exercises.some(({ id }) => id === exercise));
+  const described = listOf(extras.map(({ exercise, outcome }) => `${exercise} (${outcome})`));
+  return described
+    ? [`${file} also has ${described}, which this report's course does not have. It is not counted.`]
+    : [];
 }
 
 function row(
@@ -70,8 +96,9 @@ function row(
   const marks = marksOf(result, exercises);
   const sum = (key: keyof Help | 'minutes'): number => marks.reduce((total, mark) => total + (mark[key] ?? 0), 0);
   return {
-    ...student,
+    id: student.id,
     name: student.name || (result?.student.name ?? ''),
+    email: student.email,
     isOnRoster,
     hasHandedIn: result !== undefined,
     repaired: marks.filter(({ state }) => state === 'repaired').length,

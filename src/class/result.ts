@@ -1,6 +1,7 @@
 import * as z from 'zod';
 
 export const RESULT_VERSION = 1;
+export const MOST_EXERCISES = 200;
 
 const moment = z.iso.datetime({ offset: true });
 const tally = z.int().min(0).max(1e6);
@@ -30,10 +31,14 @@ const attemptSchema = z.object({
 export const resultSchema = z.object({
   format: z.literal('lab-result'),
   version: z.literal(RESULT_VERSION),
-  course: z.object({ id: line, title: line, exercises: z.array(z.object({ id: line, title: line })).max(200) }),
+  course: z.object({
+    id: line,
+    title: line,
+    exercises: z.array(z.object({ id: line, title: line })).max(MOST_EXERCISES),
+  }),
   student: z.object({ id: line.min(1), name: line }),
   written: moment,
-  attempts: z.array(attemptSchema).max(200),
+  attempts: z.array(attemptSchema).max(MOST_EXERCISES),
 });
 
 /** What a student hands in. */

@@ -1,82 +1,91 @@
-import { parse } from 'csv-parse/sync';
 import { readBytes, tidied } from '../labfile/decode.js';
 import { encodingOf } from '../support/encoding.js';
 import { badInput } from '../support/errors.js';
-import { printable } from '../support/text.js';
-import { fold, plainId, type Student } from './student.js';
+import { count, printable } from '../support/text.js';
+import { headingKey, kindOf } from './headings.js';
+import { type Columns, chooseColumns, type NamedColumns, namedHeadings } from './roster-columns.js';
+import { DELIMITERS, type Row, readTable, strayQuote, type Table } from './roster-table.js';
+import { fold, idKey, type Student } from './student.js';
+
+export type { NamedColumns };
 
 const MOST_BYTES = 2 * 2 ** 20;
-const DELIMITERS = [',', ';', '\t', '|'];
-const HEADING_WITHIN = 30;
-
-// Headings without case, accents and punctuation. Of several columns that fit, the earlier pattern wins.
-const HEADINGS = {
-  id: [
-    /^((student|studenten|etudiant|estudiante|sisuser|orgdefined)(id|number|no|nr|nummer)|idnumber|matri[ck]\w*|numero\w*|no?d?etudiant|学号|学籍番号)$/,
-    /^(id|identifi(er|ant|cador)|kennung)$/,
-    /^(user(name|id)?|(sis)?login(id)?|netid|benutzer(name)?|usuario)$/,
-  ],
-  email: [/^(student)?(e?mail(ad+ress?e?)?|courriel|correo\w*|adresse(de)?(e?mail|courriel))$/],
-  given: [/^(first(name)?|givenname|forename|vorname|prenom|voornaam|imie)$/],
-  family: [
-    /^(last(name)?|surname|familyname|nachname|familienname|nomdefamille|apellidos?|cognome|sobrenome|achternaam|nazwisko)$/,
-  ],
-  name: [
-    /^((student|full|display)?name|student(in)?|nom(complet)?|nom(br)?e(completo)?|naam|etudiant|alumn[oa]|姓名|氏名)$/,
-  ],
-};
-
-type Columns = Partial<Record<keyof typeof HEADINGS, number>>;
+const LONGEST_VALUE = 200;
+const TOTAL =
+  /^((grand)?total[es]?(students)?|totaal|summe|gesamt|anzahl|(class)?average|итого|合计|合計)(\d+(students)?)?$/;
 
 export interface Roster {
+  file: string;
   students: Student[];
+  /** The headings of the columns that were taken, and their line. */
+  columns: Record<keyof Columns, string[]> & { line: number };
   /** Rows that were left out, and why. */
   remarks: string[];
 }
 
-export async function readRoster(file: string): Promise<Roster> {
+export async function readRoster(file: string, named: NamedColumns = {}): Promise<Roster> {
   const bytes = await readBytes(file, 'a roster', MOST_BYTES);
   const text = decode(bytes);
   if (text.includes('\0') || text.startsWith('PK\x03\x04')) {
     throw badInput(`${file} is a spreadsheet's own file, or no text at all.`, 'Save it as CSV.');
   }
-  return parseRoster(tidied(text), file);
+  return parseRoster(tidied(text), file, named);
 }
 
-function parseRoster(text: string, file: string): Roster {
-  const readings = DELIMITERS.flatMap((delimiter) => {
-    const rows = rowsOf(text, delimiter);
-    return rows
-      .slice(0, HEADING_WITHIN)
-      .map(({ cells }, index) => ({ columns: columnsOf(cells), rows: rows.slice(index + 1) }));
-  });
-  const [best] = readings
-    .filter(({ columns }) => sizeOf(columns) > 0)
-    .sort((a, b) => sizeOf(b.columns) - sizeOf(a.columns));
-  if (!best) {
-    throw badInput(
-      `${file} has no row of headings that lab knows, or a quote that is never closed.`,
-      'Put `id,name` above the students. One of id, name and email is enough.',
-    );
-  }
+export function describeColumns({ file, students, columns }: Roster): string {
+  const quoted = (headings: string[], between: string): string => headings.map((cell) => `"${cell}"`).join(between);
+  const ids = columns.id.length > 0 ? columns.id : columns.email;
+  return printable(
+    [
+      `${file} has ${count(students.length, 'student')}, with headings on line ${columns.line}.`,
+      `  id:    ${quoted(ids, ', else ') || 'none, so names stand in for ids (--id-column names a column)'}`,
+      `  name:  ${quoted(columns.name, ' + ') || 'none (--name-column names a column)'}`,
+      `  email: ${quoted(columns.email, ', else ') || 'none'}`,
+    ].join('\n'),
+  );
+}
 
-  const [students, remarks]: [Student[], string[]] = [[], []];
-  for (const { cells, line } of best.rows.filter((row) => row.cells.some(Boolean))) {
-    if (sizeOf(columnsOf(cells)) === sizeOf(best.columns)) continue;
-    const student = studentIn(cells, best.columns);
-    const twin = student && students.find(({ id }) => plainId(id) === plainId(student.id));
-    if (!student) remarks.push(`${file}:${line} is left out: it has no id.`);
-    else if (!twin) students.push(student);
-    else if (fold(twin.name) === fold(student.name))
-      remarks.push(`${file}:${line} is left out: ${student.id} is listed above.`);
-    else
+function parseRoster(text: string, file: string, named: NamedColumns): Roster {
+  const table = withoutRepeatedHeadings(readTable(text, file, namedHeadings(named)), file);
+  const columns = chooseColumns(table, file, named);
+  const listed = new Map<string, { student: Student; row: Row }>();
+  const remarks: string[] = [];
+  for (const row of table.rows) {
+    refuseMisshapen(row, table, columns, file);
+    const where = `${file}:${row.line}`;
+    const student = studentIn(row, columns);
+    const reason = whyNoStudent(student, row, columns);
+    const twin = listed.get(idKey(student.id));
+    if (reason) remarks.push(`${where} is left out: ${reason}.`);
+    else if (/^\d[.,]\d+E\+\d+$/i.test(student.id)) {
       throw badInput(
-        `${file}:${line}: ${twin.name} and ${student.name} both have the id ${student.id}.`,
-        'Give each their own.',
+        `${where}: a spreadsheet has rounded the id to ${student.id}.`,
+        'Format the column as text, and export the roster again.',
       );
+    } else if (!twin) listed.set(idKey(student.id), { student, row });
+    else if (student.id === student.name && String(twin.row.cells) !== String(row.cells)) {
+      throw badInput(
+        `${where}: ${student.name} is also on line ${twin.row.line}, and no id tells them apart.`,
+        'Add a column of ids, or name it with --id-column.',
+      );
+    } else if (fold(twin.student.name) === fold(student.name))
+      remarks.push(`${where} is left out: ${student.id} is listed above.`);
+    else {
+      throw badInput(
+        `${where}: ${twin.student.name} and ${student.name} both have the id ${student.id}.`,
+        'Give each their own id, or choose another column with --id-column.',
+      );
+    }
   }
-  if (students.length === 0) throw badInput(`${file} lists no student under its headings.`);
-  return { students, remarks };
+  if (listed.size === 0) throw badInput(`${file} lists no student under its headings, on line ${table.headings.line}.`);
+  const { cells, line } = table.headings;
+  const headings = (indexes: number[]): string[] => indexes.map((index) => cells[index] ?? '');
+  return {
+    file,
+    students: [...listed.values()].map(({ student }) => student),
+    columns: { line, id: headings(columns.id), name: headings(columns.name), email: headings(columns.email) },
+    remarks,
+  };
 }
 
 /** Excel's plain "CSV" is in the computer's own code page, which for Western languages is Windows-1252. */
@@ -89,47 +98,72 @@ function decode(bytes: Uint8Array): string {
   }
 }
 
-function rowsOf(text: string, delimiter: string): { cells: string[]; line: number }[] {
-  const rows: { cells: string[]; line: number }[] = [];
-  // `="007"` is how exports keep a number's zeros.
-  const clean = (cell: string): string =>
-    printable(cell.replace(/\s+/g, ' '))
+/** A printed list repeats its headings on every page. Other headings begin a second table. */
+function withoutRepeatedHeadings(table: Table, file: string): Table {
+  const keysOf = ({ cells }: Row): string => cells.map(headingKey).join().replace(/,+$/, '');
+  const own = keysOf(table.headings);
+  const rows = table.rows.filter((row) => keysOf(row) !== own);
+  const second = rows.find(({ cells }) => {
+    const kinds = new Set(cells.map(kindOf).filter(Boolean));
+    return kinds.size > 1 && kinds.size * 2 > cells.filter(Boolean).length;
+  });
+  if (!second) return { ...table, rows };
+  throw badInput(
+    `${file}:${second.line}: these headings differ from those on line ${table.headings.line}.`,
+    'Make the roster one table, with one row of headings.',
+  );
+}
+
+function refuseMisshapen(
+  { cells, raw, line }: Row,
+  { headings, delimiter }: Table,
+  columns: Columns,
+  file: string,
+): void {
+  const width = headings.cells.length;
+  const taken = Object.values(columns).flat();
+  // A note may have line breaks. A stray quote gives a cell whose later lines look like rows.
+  const hasSwallowedRows = (cell: string, index: number): boolean =>
+    cell
       .trim()
-      .replace(/^="(.*)"$/, '$1')
-      .normalize();
-  try {
-    parse(text, {
-      delimiter,
-      ltrim: delimiter !== '\t',
-      relax_column_count: true,
-      relax_quotes: true,
-      on_record: (cells: string[], { lines }) => void rows.push({ cells: cells.map(clean), line: lines }),
-    });
-    return rows;
-  } catch {
-    return [];
+      .split('\n')
+      .slice(1)
+      .map((text) => text.split(delimiter).length)
+      .some((size) => size === width || (size > 1 && taken.includes(index)));
+  if (raw.some(hasSwallowedRows)) throw strayQuote(file, line);
+  const filled = cells.findLastIndex(Boolean) + 1;
+  if (filled > width) {
+    throw badInput(
+      `${file}:${line}: this row has ${filled} cells, but line ${headings.line} has ${count(width, 'heading')}.`,
+      `Put quotes around a value that contains ${JSON.stringify(delimiter)}, or add the missing heading.`,
+    );
+  }
+  const other = DELIMITERS.find((one) => width > 1 && raw.length === 1 && raw[0]?.trim().includes(one));
+  if (other && columns.id.includes(0)) {
+    throw badInput(
+      `${file}:${line}: this row is one cell that contains ${JSON.stringify(other)}.`,
+      `Put ${JSON.stringify(delimiter)} between its cells, as in the headings, and no quotes around the whole row.`,
+    );
   }
 }
 
-function columnsOf(cells: string[]): Columns {
-  const headings = cells.map((cell) => fold(cell).replace(/[^\p{L}\p{N}]/gu, ''));
-  const found = Object.entries(HEADINGS).map(([key, patterns]) => [
-    key,
-    patterns.map((pattern) => headings.findIndex((heading) => pattern.test(heading))).find((index) => index >= 0),
-  ]);
-  return Object.fromEntries(found.filter(([, index]) => index !== undefined));
+function studentIn({ cells }: Row, columns: Columns): Student {
+  const values = (indexes: number[]): string[] => indexes.flatMap((index) => cells[index] || []);
+  const name = values(columns.name).join(' ').slice(0, LONGEST_VALUE);
+  const [email] = values(columns.email);
+  // Brightspace writes # before every id.
+  const ids = values(columns.id).flatMap((id) => id.replace(/^#/, '').slice(0, LONGEST_VALUE) || []);
+  const hasIds = columns.id.length + columns.email.length > 0;
+  const [id = (hasIds ? email : name) ?? '', ...otherIds] = ids;
+  return { id: id.slice(0, LONGEST_VALUE), name, email, otherIds };
 }
 
-function sizeOf(columns: Columns): number {
-  return Object.keys(columns).length;
-}
-
-function studentIn(cells: string[], columns: Columns): Student | undefined {
-  const cell = (key: keyof Columns): string => cells[columns[key] ?? -1] ?? '';
-  // Beside a given name, "Name" or "Nom" is the family's. Beside a family name, "Nombre" is the given one.
-  const isSplit = columns.given !== undefined && columns.family !== undefined;
-  const name = [cell('given'), isSplit ? '' : cell('name'), cell('family')].filter(Boolean).join(' ');
-  const hasIds = (columns.id ?? columns.email) !== undefined;
-  const id = hasIds ? cell('id') || cell('email') : name;
-  return id ? { id: id.slice(0, 200), name: name.slice(0, 200), email: cell('email') || undefined } : undefined;
+function whyNoStudent({ id, name }: Student, { cells }: Row, columns: Columns): string | undefined {
+  if (!id) return 'it has no id';
+  if (name === 'Student, Test') return "it is Canvas's test student";
+  const [first = '', ...rest] = cells.filter(Boolean);
+  const isTotal = TOTAL.test(headingKey(first)) || (/^\d+$/.test(name) && !/\d/.test(id));
+  if (isTotal) return 'it is a total';
+  const isNote = rest.length === 0 && columns.name.length > 0 && !name && /\p{L}/u.test(id) && id.includes(' ');
+  return isNote ? 'it is a note' : undefined;
 }

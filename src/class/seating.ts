@@ -1,15 +1,16 @@
-import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { LAB_NAME, labSchema } from '../labfile/schema.js';
+import { LAB_NAME, storedSpecSchema } from '../labfile/schema.js';
 import { PROVIDER_NAMES, SOURCE_NAMES } from '../plan/plan.js';
-import { badInput, hostLacks } from '../support/errors.js';
-import { readJson, writeJson } from '../support/files.js';
+import { badInput } from '../support/errors.js';
+import { writeJson } from '../support/files.js';
 import { homeDir } from '../support/paths.js';
 import { listOf } from '../support/text.js';
 import type { HandedIn } from './handed-in.js';
 import { readRecord } from './record.js';
 import { now } from './result.js';
-import { findOnRoster, plainId, type Student } from './student.js';
+import { rosterIndex } from './roster-index.js';
+import { readStored } from './stored.js';
+import { idKey, type Student } from './student.js';
 
 const seatSchema = z.object({
   number: z.int().min(1),
@@ -22,7 +23,7 @@ const seatingSchema = z.object({
   course: z.object({ file: z.string(), text: z.string() }),
   /** What each seat is made from. */
   lab: z.object({
-    spec: labSchema,
+    spec: storedSpecSchema,
     provider: z.enum(PROVIDER_NAMES),
     source: z.enum(SOURCE_NAMES),
     offline: z.boolean(),
@@ -42,14 +43,8 @@ export type Seat = z.infer<typeof seatSchema>;
 
 const file = (): string => homeDir('class', 'seats.json');
 
-export async function readSeating(): Promise<Seating | undefined> {
-  if (!existsSync(file())) return undefined;
-  const seating = seatingSchema.safeParse(await readJson(file())).data;
-  if (seating) return seating;
-  throw hostLacks(
-    `${file()} is damaged, or is from a newer release of lab.`,
-    'Move it away, and remove each seat with `lab destroy`.',
-  );
+export function readSeating(): Promise<Seating | undefined> {
+  return readStored(file(), seatingSchema, 'Move it away, and remove each seat with `lab destroy`.');
 }
 
 export async function requireSeating(): Promise<Seating> {
@@ -62,10 +57,18 @@ export function writeSeating(seating: Seating): Promise<void> {
   return writeJson(file(), seating, 0o600);
 }
 
+/** The students who have no seat yet. An earlier roster may have listed a student under another of their ids. */
+export function withoutSeat(seats: Seat[], roster: Student[]): Student[] {
+  const find = rosterIndex(roster);
+  const seated = seats.flatMap(({ students }) => students);
+  const ids = new Set(seated.map(({ id }) => idKey(id)));
+  const matched = new Set(seated.map((student) => find(student)?.student));
+  return roster.filter((student) => !ids.has(idKey(student.id)) && !matched.has(student));
+}
+
 /** Nobody who has a seat is moved, and latecomers get new ones. */
 export function assignSeats(earlier: Seat[], roster: Student[], perSeat: number): Seat[] {
-  const seated = new Set(earlier.flatMap(({ students }) => students.map(({ id }) => plainId(id))));
-  const waiting = roster.filter(({ id }) => !seated.has(plainId(id)));
+  const waiting = withoutSeat(earlier, roster).map(({ id, name, email }) => ({ id, name, email }));
   const last = Math.max(0, ...earlier.map(({ number }) => number));
   const added = Array.from({ length: Math.ceil(waiting.length / perSeat) }, (_, index) => ({
     number: last + index + 1,
@@ -77,11 +80,9 @@ export function assignSeats(earlier: Seat[], roster: Student[], perSeat: number)
 
 /** Each by its name, by a student in it, or by its number. All where none is named. */
 export function seatsNamed({ seats }: Seating, wanted: string[] = []): Seat[] {
+  const find = rosterIndex(seats.flatMap(({ students }) => students));
   const named = wanted.map((word) => {
-    const student = findOnRoster(
-      seats.flatMap(({ students }) => students),
-      { id: word, name: word },
-    );
+    const student = find({ id: word, name: word })?.student;
     const seat =
       seats.find(({ lab, students }) => lab === word || (student && students.includes(student))) ??
       seats.find(({ number }) => number === Number(word));

@@ -2,6 +2,8 @@ export interface Student {
   id: string;
   name: string;
   email?: string;
+  /** From the roster's other columns, such as a user name. */
+  otherIds?: string[];
 }
 
 /** Without letter case, accents and spacing, in which people and spreadsheets differ. */
@@ -14,17 +16,14 @@ export function plainId(id: string): string {
   return fold(id).replace(/^0*(\d+)(\.0+)?$/, '$1');
 }
 
-/** Who on the roster handed this in: by id, else by mail address, else by name. A guess between two is never made. */
-export function findOnRoster(roster: Student[], { id, name }: Student): Student | undefined {
-  const words = (text: string): string => (fold(text).match(/[\p{L}\p{N}]+/gu) ?? []).sort().join(' ');
-  const tests: ((listed: Student) => boolean)[] = [
-    (listed) => listed.id === id,
-    (listed) => plainId(listed.id) === plainId(id),
-    ({ email }) => email !== undefined && [fold(email), fold(email).split('@')[0]].includes(fold(id)),
-    (listed) => words(listed.name) !== '' && [words(name), words(id)].includes(words(listed.name)),
-  ];
-  const matches = tests.map((test) => roster.filter(test)).find((found) => found.length > 0);
-  return matches?.length === 1 ? matches[0] : undefined;
+/** Equal for two spellings of one id. Brightspace writes # before every id. */
+export function idKey(id: string): string {
+  return plainId(id.replace(/^\s*#/, ''));
+}
+
+/** Equal for "Doe, Jo" and "jo doe". */
+export function nameKey(name: string): string {
+  return (fold(name).match(/[\p{L}\p{N}]+/gu) ?? []).sort().join(' ');
 }
 
 export function nameOf({ id, name }: Student): string {

@@ -31,7 +31,7 @@ export async function onSeats(
         const progress = asOneLine(note, log.add);
         return withLabLock(seat.lab, progress, () => work(seat, progress));
       })
-      .catch((error: unknown) => {
+      .catch((error: unknown): SeatOutcome => {
         const { message, advice } = asLabError(error);
         log.add([message, ...advice].join('\n  '));
         return { ok: false, detail: redact([message, ...advice.slice(-1)].join(' ')) };
@@ -40,13 +40,14 @@ export async function onSeats(
   });
 
   const good = outcomes.filter(({ ok }) => ok).length;
-  const rows = outcomes.map(({ seat, students, ok, detail }) =>
-    [seat, students.map(nameOf).join(', '), ok ? 'ok' : 'FAIL', detail].map((cell) =>
+  const rows = outcomes.map(({ seat, students, ok, isUnknown, detail }) =>
+    [seat, students.map(nameOf).join(', '), ok ? 'ok' : isUnknown ? 'unknown' : 'FAIL', detail].map((cell) =>
       printable(cell).replace(/\s+/g, ' '),
     ),
   );
+  const hasFailed = outcomes.some(({ ok, isUnknown }) => !ok && !isUnknown);
   return {
-    exitCode: good === seats.length ? ExitCode.fine : ExitCode.failed,
+    exitCode: hasFailed ? ExitCode.failed : good < seats.length ? ExitCode.hostLacks : ExitCode.fine,
     json: { ok: good === seats.length, seats: outcomes },
     text: `\n${table([['SEAT', 'STUDENTS', '', ''], ...rows])}\n\n${good} of ${count(seats.length, 'seat')} ok.`,
   };

@@ -58,6 +58,22 @@ for (const [lessons, message] of [
   });
 }
 
+for (const [problem, labFile, message] of [
+  ['is missing', undefined, /The lab of the exercise a cannot be used[\s\S]*no such file/],
+  ['is invalid', 'wrokers: 1', /cannot be used[\s\S]*`wrokers`/],
+  ['cannot host the scenario', 'workers: 0', /own cannot host the exercise a[\s\S]*needs a worker/],
+]) {
+  test(`show refuses a course whose lab ${problem}`, async (t) => {
+    const lab = labCommand();
+    const lesson = LESSON.replace('coredns-loop', 'ip-forward-off');
+    await writeFile(path.join(lab.folder, 'mine.yaml'), `title: Mine\nlab: ./own.yaml\nexercises:\n${lesson}`);
+    if (labFile) await writeFile(path.join(lab.folder, 'own.yaml'), labFile);
+    const { exitCode, stderr } = await lab(['class', 'show', 'mine.yaml']);
+    t.regex(stderr, message);
+    t.is(exitCode, 2);
+  });
+}
+
 test('a student who has not started is told how to', async (t) => {
   for (const command of ['start', 'next', 'status', 'reset', 'hand-in']) {
     const { exitCode, stderr } = await labCommand()(['class', command]);

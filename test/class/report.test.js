@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { readFile, symlink } from 'node:fs/promises';
+import { mkdir, readFile, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
 import { parse } from 'csv-parse/sync';
@@ -9,12 +9,12 @@ import { checkout, labCommand } from '../helpers/command.js';
 const stored = readFileSync(path.join(checkout, 'test/fixtures/result-1.json'), 'utf8');
 const resultOf = (id, changes) => JSON.stringify({ ...JSON.parse(stored), student: { id, name: '' }, ...changes });
 
-async function reportOn(roster, files, prepare) {
+async function reportOn(roster, files, prepare, ...flags) {
   const lab = labCommand();
   await writeWhole(path.join(lab.folder, 'roster.csv'), roster);
   for (const [name, text] of Object.entries(files)) await writeWhole(path.join(lab.folder, 'in', name), text);
   await prepare?.(lab.folder);
-  const args = ['class', 'report', 'in', '--roster', 'roster.csv'];
+  const args = ['class', 'report', 'in', '--roster', 'roster.csv', ...flags];
   const report = await lab.json(args);
   const read = (name) => readFile(path.join(lab.folder, name), 'utf8');
   return {
@@ -79,8 +79,99 @@ test('no file stops the others, and each that is left out is named', async (t) =
     'earlier.json',
     'essay.docx',
     'later-format.json',
+    'loop',
     'other.json',
   ]);
+});
+
+const signed = (id, name, changes) => resultOf(id, { student: { id, name }, ...changes });
+const LATER_AND_EMPTY = { written: '2026-03-09T00:00:00Z', attempts: [] };
+const grades = ({ students }) => students.map(({ id, repaired, hasHandedIn }) => [id, hasHandedIn && repaired]);
+
+test('a grade never goes to a namesake', async (t) => {
+  const files = { 'a.json': signed('1001', 'Wei Zhang'), 'b.json': signed('2002', 'Wei Zhang', LATER_AND_EMPTY) };
+  const both = await reportOn('id,name\n1001,Wei Zhang\n', files);
+  t.deepEqual(grades(both), [
+    ['1001', 1],
+    ['2002', 0],
+  ]);
+  t.regex(both.text, /b.json has the name of Wei Zhang \(1001\), but the id 2002/);
+  t.deepEqual(grades(await reportOn('id,name\n2002,Wei Zhang\n', { 'a.json': files['a.json'] })), [
+    ['2002', false],
+    ['1001', 1],
+  ]);
+  t.deepEqual(grades(await reportOn('name\nWei Zhang\n', files)), [
+    ['Wei Zhang', false],
+    ['1001', 1],
+    ['2002', 0],
+  ]);
+});
+
+test('a roster without ids is matched by name, and the report says so', async (t) => {
+  const report = await reportOn('name\n"Zhang, Wei"\n', { 'a.json': signed('1001', 'Wei Zhang') });
+  t.deepEqual(grades(report), [['Zhang, Wei', 1]]);
+  t.regex(report.remarks[0], /by name only/);
+});
+
+test("a mistyped id does not replace a classmate's grade", async (t) => {
+  const files = { 'a.json': signed('1', 'One'), 'b.json': signed('1', 'Two', LATER_AND_EMPTY) };
+  const report = await reportOn('id,name\n1,One\n2,Two\n', files);
+  t.deepEqual(grades(report), [
+    ['1', 1],
+    ['2', false],
+  ]);
+  t.regex(report.remarks[0], /b.json is left out: it has the id of One \(1\) and the name of Two \(2\)/);
+});
+
+test('a result counts at any depth, and behind a link', async (t) => {
+  const report = await reportOn(
+    'id\ns1\ns2\n',
+    { 'a/b/c/d/e/f/g.json': stored, '../far.json': resultOf('s2') },
+    (folder) => symlink(path.join(folder, 'far.json'), path.join(folder, 'in/link.json')),
+  );
+  t.like(report.students, [{ repaired: 1 }, { repaired: 1 }]);
+});
+
+test("one student's copy of the course changes nobody's total", async (t) => {
+  const { course, attempts } = JSON.parse(stored);
+  const extra = {
+    course: { ...course, exercises: [...course.exercises, { id: 'extra', title: 'Extra' }] },
+    attempts: [...attempts, { ...attempts[0], exercise: 'extra' }],
+  };
+  const { rows, remarks } = await reportOn('id\ns1\ns2\ns3\n', {
+    'a.json': resultOf('s1', extra),
+    'b.json': resultOf('s2', { course: { ...course, id: 'networking-1' } }),
+    'c.json': resultOf('s3'),
+    'd.json': resultOf('s4', { course: { ...course, id: 'networking-2', title: 'Part two' } }),
+  });
+  t.deepEqual(
+    rows.map((row) => `${row.repaired} of ${row['out of']}`),
+    ['1 of 2', '1 of 2', '1 of 2'],
+  );
+  t.regex(remarks.join('\n'), /^d.json is left out: it is for another course.*\na.json also has extra \(repaired\)/);
+});
+
+test('--course decides the exercises', async (t) => {
+  const { rows } = await reportOn('id\ns1\n', { 'a.json': stored }, undefined, '--course', 'networking');
+  t.like(rows, [{ repaired: '1', 'out of': '8' }]);
+});
+
+test('a folder with no results is an error, and nothing is written', async (t) => {
+  const lab = labCommand();
+  await mkdir(path.join(lab.folder, 'in'));
+  t.like(await lab.json(['class', 'report', 'in']), { exitCode: 2, error: { message: 'in has no results.' } });
+  await t.throwsAsync(readFile(path.join(lab.folder, 'grades.csv')), { code: 'ENOENT' });
+});
+
+test("a teacher's own grades.csv is replaced only with --force, and a copy is kept", async (t) => {
+  const lab = labCommand();
+  const read = (name) => readFile(path.join(lab.folder, name), 'utf8');
+  await writeWhole(path.join(lab.folder, 'in/a.json'), stored);
+  await writeWhole(path.join(lab.folder, 'grades.csv'), 'mine');
+  t.regex((await lab(['class', 'report', 'in'])).stderr, /replaces grades.csv[\s\S]*--force/);
+  t.is(await read('grades.csv'), 'mine');
+  t.like(await lab(['class', 'report', 'in', '--force']), { exitCode: 0 });
+  t.is(await read('grades.old.csv'), 'mine');
 });
 
 test('a roster named like the report is not written over', async (t) => {

@@ -32,6 +32,24 @@ ava('a latecomer gets a new seat, and nobody is moved', (t) => {
   );
 });
 
+ava('a student keeps their seat when the roster gives them another of their ids', (t) => {
+  const seated = [
+    { id: '#1001', name: 'One' },
+    { id: 'two@example.edu', name: 'Two', email: 'two@example.edu' },
+    { id: 'Three', name: 'Three' },
+  ];
+  const roster = [
+    { id: '1001', name: 'One' },
+    { id: '1002', name: 'Two', email: 'two@example.edu' },
+    { id: '1003', name: 'Three' },
+    { id: '2002', name: 'One' },
+  ];
+  t.deepEqual(
+    assignSeats(assignSeats([], seated, 1), roster, 1).map(({ students: [{ id }] }) => id),
+    ['#1001', 'two@example.edu', 'Three', '2002'],
+  );
+});
+
 test('container seats need the flag that says what they give away', async (t) => {
   const result = await classUp(2);
   t.like(result, { exitCode: 2, hasMadeAnything: false });
@@ -44,6 +62,7 @@ test('how many seats fit is told beforehand, and a class that does not is refuse
     wanted: 2,
     hasMadeAnything: false,
   });
+  t.like(await classUp(1500, '--students-get-root', '--dry-run'), { exitCode: 3, ok: false });
   const result = await classUp(1500, '--students-get-root');
   t.like(result, { exitCode: 3, hasMadeAnything: false });
   t.regex(result.stderr, /needs 1500 seats, and this server has room for \d+/);

@@ -98,7 +98,7 @@ test('neighbours have different faults, and the teacher grades them', async (t) 
   const { students } = await lab.json(['class', 'report']);
   t.not(students[0].marks.at(-1).scenario, students[1].marks.at(-1).scenario);
 
-  t.like(await lab.json(['class', 'break', '2', '--seat', '1', '--seat', '2']), { exitCode: 0 });
+  t.like(await lab.json(['class', 'break', '2', '--seat', '1', '--seat', '2', '--yes']), { exitCode: 0 });
   const repair =
     'systemctl disable --now hardening; rm /etc/systemd/system/hardening.service /etc/sysctl.d/99-zz-*; sysctl -w net.ipv4.ip_forward=1';
   t.is((await onLaptop(1, `ssh -F ssh_config w1 "sudo sh -ec '${repair}'"`)).exitCode, 0);
@@ -106,12 +106,15 @@ test('neighbours have different faults, and the teacher grades them', async (t) 
     exitCode: 1,
     seats: [{ ok: true }, { ok: false }],
   });
-  t.like(await lab.json(['class', 'reset', '--seat', 's2']), { exitCode: 0, seats: [{ detail: 'ip-forward-off' }] });
+  t.like(await lab.json(['class', 'reset', '--seat', 's2', '--yes']), {
+    exitCode: 0,
+    seats: [{ detail: 'ip-forward-off' }],
+  });
 });
 
 test('a seat that fails stops no other, and destroy leaves only the grades', async (t) => {
   await writeFile(path.join(lab.home, 'labs/seat-01/state.json'), '{');
-  const { seats } = await lab.json(['class', 'reset', '--healthy', '--seat', '1', '--seat', '2']);
+  const { seats } = await lab.json(['class', 'reset', '--healthy', '--seat', '1', '--seat', '2', '--yes']);
   t.like(seats, [{ ok: false }, { ok: true }]);
   t.regex(seats[0].detail, /damaged/);
 

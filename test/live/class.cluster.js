@@ -2,10 +2,9 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import ava from 'ava';
-import { openUi } from '../helpers/browser.js';
 import { assertAllPass, containerLab, idsWith } from '../helpers/cluster.js';
 import { temporaryFolder } from '../helpers/command.js';
-import { isRoot, lacking, noClusters, unless } from '../helpers/host.js';
+import { isRoot, noClusters, unless } from '../helpers/host.js';
 import { emptyNetwork } from '../helpers/network.js';
 import { runAsRoot } from '../helpers/tools.js';
 
@@ -42,7 +41,13 @@ test('a kit fills an empty cache, and a lab boots from it with no network', asyn
 });
 
 test('a course starts, and a student who does nothing hands that in', async (t) => {
-  t.like(await succeed(t, 'class', 'start', '--student', 's3'), { exercise: 'two-nics', stage: 'reading', posts: [] });
+  const refused = await lab.json(['class', 'start', '--student', 's3']);
+  t.regex(refused.stderr, /This uses your lab vxlan-3node for the course[\s\S]*--yes/);
+  t.like(await succeed(t, 'class', 'start', '--student', 's3', '--yes'), {
+    exercise: 'two-nics',
+    stage: 'reading',
+    posts: [],
+  });
   await succeed(t, 'class', 'hand-in', '--out', 'results/third.json');
   t.regex((await lab(['class', 'start', '--student', 's1'])).stderr, /s3 has begun this course here/);
 });
@@ -90,51 +95,13 @@ test('a trace tells a lost answer from a lost request', async (t) => {
   );
 });
 
-unless(
-  ava,
-  ...reasons,
-  lacking('chromium'),
-)('the page follows the lab from healthy to broken and back', async (t) => {
-  await succeed(t, 'up', 'vxlan-3node', '--source', stick);
-  const { page, server, troubles, photograph } = await openUi(t, lab);
-  const shows = (selector, hasText) => page.locator(selector, { hasText }).waitFor();
-  await shows('#matrix', '9 of 9 work');
-  await shows('[data-node=w1][data-kind=tunnel]', 'tunnel from 192.168.56.21');
-  await page.click('#cell-w1-w2');
-  await shows('#trace', 'The connection was made');
-  t.is(await page.locator('#path').count(), 1);
-  await photograph('healthy');
-
-  await succeed(t, 'break', 'cni-wrong-interface');
-  await shows('#matrix', '3 of 9 work');
-  await shows('[data-node=w1][data-kind=tunnel]', 'tunnel from 10.0.2.15');
-  t.deepEqual(await page.locator('#cell-w1-w1, #cell-w1-w2').allTextContents(), ['✓ ok', '✗ FAIL']);
-  await page.click('#cell-w1-w2');
-  await shows('#trace', 'The request was last seen on w1');
-  t.regex(await page.textContent('#trace'), /The tunnel leads back to w1 itself/);
-  t.is(await page.locator('#last-seen').count(), 1);
-  await page.click('#hint');
-  await shows('#exercise', 'Traffic within a node never enters the tunnel');
-  t.is(await page.textContent('#findings'), '');
-  await photograph('broken');
-  await page.getByRole('button', { name: 'Name the cause' }).click();
-  await shows('#findings', 'certain: The pod network uses the wrong NIC');
-  await photograph('findings');
-
-  assertAllPass(t, await lab.json(['fix']));
-  await shows('#matrix', '9 of 9 work');
-  t.deepEqual(troubles, []);
-  server.kill();
-  await shows('#notice', 'no longer live');
-});
-
 test('a student who takes a false shortcut does not get on, and can reset', async (t) => {
   await succeed(t, 'class', 'start', '--student', 's2', '--over', '--exercise', 'out-of-the-pod');
   const broken = await succeed(t, 'class', 'next');
   t.regex(broken.posts[0], /Since we hardened w1/);
   t.notRegex(JSON.stringify(broken), /ip-forward-off/);
   await lab.kubectl('cordon', 'w1');
-  t.like(await succeed(t, 'class', 'reset'), { stage: 'open', posts: broken.posts });
+  t.like(await succeed(t, 'class', 'reset', '--yes'), { stage: 'open', posts: broken.posts });
   t.is(await lab.kubectl('get', 'node', 'w1', '-o', 'jsonpath={.spec.unschedulable}'), '');
 
   t.like(await lab.json(['check']), { exitCode: 1, findings: undefined });

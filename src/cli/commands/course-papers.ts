@@ -1,17 +1,20 @@
 // The commands of a course that need no lab.
+import { checkCourseLabs } from '../../actions/check-course.js';
 import { ownStanding } from '../../actions/course.js';
 import { findCourse, labOf } from '../../class/course.js';
 import { describeHelp, marksOf } from '../../class/marks.js';
 import { now } from '../../class/result.js';
 import { fold, nameOf } from '../../class/student.js';
-import { writeJson } from '../../support/files.js';
+import { jsonText } from '../../support/files.js';
 import { indent, printable, table } from '../../support/text.js';
 import type { Arguments } from '../options.js';
+import { writeOutputFiles } from '../output-files.js';
 import type { Result } from '../result.js';
 import { lessonHeading, showBriefing } from '../show-lesson.js';
 
 export async function show(args: Arguments): Promise<Result> {
   const course = await findCourse(args.course);
+  await checkCourseLabs(course);
   const note = (lines: (string | undefined)[]): string[] => {
     const text = lines.filter(Boolean).join('\n');
     return args.teacher && text ? [`For the teacher:\n${indent(text, 2)}`] : [];
@@ -69,7 +72,7 @@ export async function handIn(args: Arguments): Promise<Result> {
     .replace(/^-|-$/g, '')
     .slice(0, 50);
   const file = args.out ?? `result-${result.course.id}-${stem}.json`;
-  await writeJson(file, { ...result, written: now() });
+  await writeOutputFiles([{ file, content: jsonText({ ...result, written: now() }) }], args);
   const repaired = result.attempts.filter(({ outcome }) => outcome === 'repaired').length;
   return {
     json: { ok: true, file, repaired },

@@ -1,27 +1,31 @@
 import {
+  askToAdopt,
   enrol,
   haltOtherLab,
   labForLesson,
   lessonAtHand,
   nextLesson,
-  openLesson,
   ownStanding,
+  planEnrolment,
   resetLesson,
-  resumeLesson,
+  resumeOpenFault,
   type Standing,
   skipLesson,
 } from '../../actions/course.js';
 import { briefingOn, gradeLab } from '../../actions/exercise.js';
-import { brief, makeHealthy, setFault } from '../../actions/lesson.js';
+import { brief, keepingWork, makeHealthy, setFault, turnTo } from '../../actions/lesson.js';
 import { decideTarget, openOrCreate } from '../../actions/up.js';
 import { allWell } from '../../checks/index.js';
 import { type Lesson, lessonNamed } from '../../class/course.js';
+import { markForCourse } from '../../class/own-work.js';
 import { type ClassRecord, currentAttempt } from '../../class/record.js';
-import { openRecordOf } from '../../class/tally.js';
+import { isUndecided, openRecordOf } from '../../class/tally.js';
 import type { Lab } from '../../lab/lab.js';
 import { existingLabNames, labExists, withLabLock } from '../../lab/state.js';
+import type { Consent } from '../../support/consent.js';
 import { badInput } from '../../support/errors.js';
 import { indent, printable, table } from '../../support/text.js';
+import { consentFrom } from '../consent.js';
 import { type Arguments, choicesInVariables } from '../options.js';
 import { Reporter } from '../reporter.js';
 import type { Result } from '../result.js';
@@ -29,7 +33,7 @@ import { checksResult } from '../show-checks.js';
 import { lessonHeading, showBriefing, showPosts } from '../show-lesson.js';
 import { changingLab, logged } from '../with-lab.js';
 
-type Work = (lab: Lab, standing: Standing, lesson: Lesson, reporter: Reporter) => Promise<ClassRecord>;
+type Work = (lab: Lab, reporter: Reporter) => Promise<ClassRecord>;
 
 const FINISHED: Result = {
   json: { ok: true, finished: true },
@@ -37,53 +41,85 @@ const FINISHED: Result = {
 };
 
 export async function start(args: Arguments): Promise<Result> {
-  const standing = await enrol(args, new Reporter());
-  if (args.exercise !== undefined) return inLab(standing, requireLesson(standing, args.exercise), args, reopen);
-  const atHand = lessonAtHand(standing);
-  const lesson = atHand ?? nextLesson(standing);
-  return lesson ? inLab(standing, lesson, args, atHand ? resumeLesson : openLesson) : FINISHED;
+  const planned = await planEnrolment(args);
+  const isChosen = args.exercise !== undefined;
+  const lesson =
+    args.exercise === undefined
+      ? (lessonAtHand(planned) ?? nextLesson(planned))
+      : requireLesson(planned, args.exercise);
+  // The record changes only after any question. With no lab there is none, and the student stays enrolled even if
+  // the first boot fails.
+  const isEnrolled = !lesson || (await existingLabNames()).length === 0;
+  if (isEnrolled) await enrol(planned, args, new Reporter());
+  if (!lesson) return FINISHED;
+
+  const consent = consentFrom(args);
+  return inLab(planned, lesson, args, consent, async (lab, reporter) => {
+    const isResumed = !isChosen && (await resumeOpenFault(lab, planned, reporter));
+    if (!isResumed) await makeHealthy(lab, keepingWork(consent, reporter), reporter);
+    const { record, course } = isEnrolled ? planned : await enrol(planned, args, reporter);
+    if (isResumed) return record;
+    const turned = await turnTo(record, lesson, lab);
+    const outcome = currentAttempt(turned)?.outcome;
+    // An open exercise has lost its fault with the lab. One that is chosen again gets its fault at once.
+    const needsFault = isChosen ? outcome !== 'reading' : outcome === 'open';
+    return needsFault ? setFault(lab, turned, course, lesson, reporter) : turned;
+  });
 }
 
 export async function next(args: Arguments): Promise<Result> {
   const standing = await ownStanding();
-  const [lesson, attempt] = [lessonAtHand(standing), currentAttempt(standing.record)];
-  let debriefs: string[] = [];
-  if (args.skip) await skipLesson(standing);
-  else if (lesson && attempt?.outcome === 'reading') return inLab(standing, lesson, args, breakHealthy);
-  else if (attempt?.outcome === 'open') {
-    const outcome = await gradeOpen(attempt.lab);
-    if (!allWell(outcome.checks)) {
-      const { exitCode, json, text } = checksResult(outcome.checks);
-      const ways = 'Not repaired yet. `lab hint` helps, and `lab class next --skip` goes on without it.';
-      return { exitCode, json: { ...json, exercise: attempt.exercise, stage: 'open' }, text: `${text}\n\n${ways}` };
-    }
-    debriefs = outcome.debriefs;
+  const { record, course } = standing;
+  const [lesson, attempt] = [lessonAtHand(standing), currentAttempt(record)];
+  if (args.skip || !attempt) return goOn(standing, args, []);
+  if (lesson && attempt.outcome === 'reading') {
+    const consent = consentFrom(args);
+    return inLab(standing, lesson, args, consent, async (lab, reporter) => {
+      await makeHealthy(lab, keepingWork(consent, reporter), reporter);
+      return setFault(lab, record, course, lesson, reporter);
+    });
   }
+  if (attempt.outcome !== 'open') return goOn(standing, args, []);
+
+  const { checks, debriefs } = await gradeOpen(attempt.lab);
+  if (allWell(checks)) return goOn(standing, args, debriefs);
+  const { exitCode, json, text } = checksResult(checks);
+  const verdict = isUndecided(checks)
+    ? 'Unknown: some checks could not be made, so nothing was recorded. Run `lab class next` again.'
+    : 'Not repaired yet. `lab hint` helps, and `lab class next --skip` goes on without it.';
+  return { exitCode, json: { ...json, exercise: attempt.exercise, stage: 'open' }, text: `${text}\n\n${verdict}` };
+}
+
+async function goOn(standing: Standing, args: Arguments, debriefs: string[]): Promise<Result> {
+  let unsaid = debriefs.length > 0 ? ['\nRepaired.', ...debriefs.map(printable)] : [];
+  // The grade is recorded whatever the answer, so the student sees the debrief before a question.
+  const consent: Consent = (loss) => {
+    if (!args.yes && unsaid.length > 0) {
+      new Reporter().say(`${unsaid.join('\n\n')}\n`);
+      unsaid = [];
+    }
+    return consentFrom(args)(loss);
+  };
   const following = nextLesson(standing);
-  const result = following ? await inLab(standing, following, args, openLesson) : FINISHED;
-  const before = debriefs.length > 0 ? ['\nRepaired.', ...debriefs.map(printable)] : [];
-  return { json: { ...result.json, debriefs }, text: [...before, result.text].join('\n\n') };
+  if (!following && args.skip) await skipLesson(standing);
+  const result = following
+    ? await inLab(standing, following, args, consent, async (lab, reporter) => {
+        await makeHealthy(lab, keepingWork(consent, reporter), reporter);
+        return turnTo(standing.record, following, lab);
+      })
+    : FINISHED;
+  return { json: { ...result.json, debriefs }, text: [...unsaid, result.text].join('\n\n') };
 }
 
 export async function reset(args: Arguments): Promise<Result> {
   const standing = await ownStanding();
   const lesson = lessonAtHand(standing);
   if (!lesson) throw badInput('No exercise is at hand.', '`lab class start` opens one.');
-  return inLab(standing, lesson, args, resetLesson);
+  const consent = consentFrom(args);
+  return inLab(standing, lesson, args, consent, (lab, reporter) =>
+    resetLesson(lab, standing, lesson, consent, reporter),
+  );
 }
-
-const breakHealthy: Work = async (lab, { record, course }, lesson, reporter) => {
-  await makeHealthy(lab, reporter);
-  return setFault(lab, record, course, lesson, reporter);
-};
-
-/** One that was skipped or given away gets its fault again at once. */
-const reopen: Work = async (lab, standing, lesson, reporter) => {
-  const record = await openLesson(lab, standing, lesson, reporter);
-  return currentAttempt(record)?.outcome === 'reading'
-    ? record
-    : setFault(lab, record, standing.course, lesson, reporter);
-};
 
 function requireLesson({ course }: Standing, wanted: string): Lesson {
   const lesson = lessonNamed(course, wanted);
@@ -101,15 +137,23 @@ function gradeOpen(name: string): ReturnType<typeof gradeLab> {
 }
 
 /** Does the work in the lesson's lab, which is made if need be, and shows the lesson as it then stands. */
-async function inLab(standing: Standing, lesson: Lesson, args: Arguments, work: Work): Promise<Result> {
+async function inLab(
+  standing: Standing,
+  lesson: Lesson,
+  args: Arguments,
+  consent: Consent,
+  work: Work,
+): Promise<Result> {
   const reporter = new Reporter();
   const asked = { images: args.image ?? [], machinesOnly: false, flags: args, defaults: choicesInVariables() };
   const request = { ...asked, lab: await labForLesson(standing, lesson, asked, reporter) };
   const target = await decideTarget(request, reporter);
+  await askToAdopt(target.name, consent);
   await haltOtherLab(standing, target.name, reporter);
   return withLabLock(target.name, reporter, async () => {
-    const lab = await openOrCreate(target, request, reporter);
-    const record = await logged(lab, reporter, () => work(lab, standing, lesson, reporter));
+    const lab = await openOrCreate(target, request, reporter, consent);
+    await markForCourse(lab);
+    const record = await logged(lab, reporter, () => work(lab, reporter));
     return lessonResult(lab, { ...standing, record }, lesson);
   });
 }

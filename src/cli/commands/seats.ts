@@ -1,16 +1,17 @@
 import { briefingOn } from '../../actions/exercise.js';
-import { brief } from '../../actions/lesson.js';
+import { brief, type RestoreGuard } from '../../actions/lesson.js';
 import { planSeats } from '../../actions/plan-seats.js';
-import { breakSeat, destroySeat, gradeSeat, healSeat, raiseSeat } from '../../actions/seats.js';
+import { askBeforeBreak, breakSeat, destroySeat, gradeSeat, healSeat, raiseSeat } from '../../actions/seats.js';
 import { type Course, type Lesson, lessonFor, parseCourse } from '../../class/course.js';
 import { readRecord, setRecordAside } from '../../class/record.js';
-import { readRoster } from '../../class/roster.js';
+import { describeColumns, type NamedColumns, readRoster } from '../../class/roster.js';
 import { readSeating, requireSeating, seatsNamed, writeSeating } from '../../class/seating.js';
 import type { Lab } from '../../lab/lab.js';
 import { labExists } from '../../lab/state.js';
-import { hostLacks } from '../../support/errors.js';
-import { count, indent, table } from '../../support/text.js';
+import { ExitCode, hostLacks } from '../../support/errors.js';
+import { count, indent, listOf, table } from '../../support/text.js';
 import { consentFrom } from '../consent.js';
+import { askToReplaceHandouts, removeHandout, writeHandout } from '../handouts.js';
 import { onSeats } from '../on-seats.js';
 import { type Arguments, choicesInVariables, wholeNumberOf } from '../options.js';
 import { Reporter } from '../reporter.js';
@@ -18,10 +19,12 @@ import type { Result } from '../result.js';
 import { lessonHeading, showBriefing, showPosts } from '../show-lesson.js';
 import { reset as resetOwn } from './course.js';
 
-export async function up(args: Arguments): Promise<Result> {
+const AGREED: RestoreGuard = async () => {};
+
+export async function up(args: Arguments & NamedColumns): Promise<Result> {
   const reporter = new Reporter();
-  const roster = args.roster === undefined ? undefined : await readRoster(args.roster);
-  for (const remark of roster?.remarks ?? []) reporter.say(remark);
+  const roster = args.roster === undefined ? undefined : await readRoster(args.roster, args);
+  if (roster) reporter.say([describeColumns(roster), ...roster.remarks].join('\n'));
   const request = { images: args.image ?? [], machinesOnly: false, flags: args, defaults: choicesInVariables() };
   const order = { ...args, firstPort: wholeNumberOf(args.firstPort, '--first-port') };
   const { seating, limits, replaces } = await planSeats(roster?.students, order, request, reporter);
@@ -30,7 +33,13 @@ export async function up(args: Arguments): Promise<Result> {
     `The class needs ${count(wanted, 'seat')}, and this server has room for ${fit}.`,
     indent(table(limits.map(({ what, seats, detail }) => [what, String(seats), detail])), 2),
   ].join('\n');
-  if (args.dryRun) return { json: { ok: wanted <= fit, wanted, fit, limits }, text: forecast };
+  if (args.dryRun) {
+    return {
+      exitCode: wanted <= fit ? ExitCode.fine : ExitCode.hostLacks,
+      json: { ok: wanted <= fit, wanted, fit, limits, columns: roster?.columns },
+      text: forecast,
+    };
+  }
   reporter.say(forecast);
   if (wanted > fit && !args.force) {
     throw hostLacks(
@@ -39,13 +48,18 @@ export async function up(args: Arguments): Promise<Result> {
     );
   }
 
-  for (const { lab } of replaces?.seats ?? []) if (await readRecord(lab)) await setRecordAside(lab);
+  const seats = seatsNamed(seating, args.seat);
+  await askToReplaceHandouts(seating, seats, args);
+
+  for (const { lab } of replaces?.seats ?? []) await setRecordAside(lab);
   await writeSeating(seating);
-  const result = await onSeats(seatsNamed(seating, args.seat), args, 'Bring up', (seat, progress) =>
-    raiseSeat(seating, seat, progress),
-  );
+  const result = await onSeats(seats, args, 'Bring up', async (seat, progress) => {
+    const outcome = await raiseSeat(seating, seat, progress);
+    await writeHandout(seating, seat);
+    return outcome;
+  });
   const again =
-    result.exitCode === 0 ? '' : " The same command tries the others again, and each seat's lab.log has its story.";
+    result.exitCode === 0 ? '' : " The same command tries the others again, and each seat's lab.log has the details.";
   return {
     ...result,
     json: { ...result.json, fit, handouts: seating.handouts, listen: seating.listen },
@@ -57,8 +71,10 @@ export async function breakAll(args: Arguments): Promise<Result> {
   const seating = await requireSeating();
   const course = parseCourse(seating.course);
   const lesson = await lessonFor(course, args.exercise ?? '');
-  const result = await onSeats(seatsNamed(seating, args.seat), args, 'Break', (seat, progress) =>
-    breakSeat(seating, seat, lesson, paperFor(course, lesson), progress),
+  const seats = seatsNamed(seating, args.seat);
+  const guard = args.yes ? AGREED : await askBeforeBreak(seats, consentFrom(args), new Reporter());
+  const result = await onSeats(seats, args, 'Break', (seat, progress) =>
+    breakSeat(seating, seat, lesson, paperFor(course, lesson), guard, progress),
   );
   return { ...result, text: `${result.text} Students find the exercise in exercise.txt on cp1.` };
 }
@@ -70,14 +86,19 @@ export async function grade(args: Arguments): Promise<Result> {
 
 /** On a student's computer there are no seats, and it is their own exercise that is meant. */
 export async function reset(args: Arguments): Promise<Result> {
-  const seating = await readSeating();
-  if (args.mine || !seating?.seats.some(({ lab }) => labExists(lab))) return resetOwn(args);
+  const seating = args.mine ? undefined : await readSeating();
+  if (!seating?.seats.some(({ lab }) => labExists(lab))) return resetOwn(args);
   const course = parseCourse(seating.course);
-  return onSeats(seatsNamed(seating, args.seat), args, 'Reset', async (seat, progress) => {
+  const seats = seatsNamed(seating, args.seat);
+  const which = seats.length > 4 ? count(seats.length, 'seat') : listOf(seats.map(({ lab }) => lab));
+  await consentFrom(args)(
+    `This restores ${which}, and removes the students' files, objects and repairs. No copy is kept.`,
+  );
+  return onSeats(seats, args, 'Reset', async (seat, progress) => {
     const current = (await readRecord(seat.lab))?.current;
-    if (current === undefined || args.healthy) return healSeat(seating, seat, progress);
+    if (current === undefined || args.healthy) return healSeat(seating, seat, AGREED, progress);
     const lesson = await lessonFor(course, current);
-    return breakSeat(seating, seat, lesson, paperFor(course, lesson), progress, true);
+    return breakSeat(seating, seat, lesson, paperFor(course, lesson), AGREED, progress, true);
   });
 }
 
@@ -85,7 +106,11 @@ export async function destroy(args: Arguments): Promise<Result> {
   const seating = await requireSeating();
   const seats = seatsNamed(seating, args.seat);
   await consentFrom(args)(`This deletes ${count(seats.length, 'seat')}, with all disks and snapshots.`);
-  const result = await onSeats(seats, args, 'Destroy', (seat, progress) => destroySeat(seating, seat, progress));
+  const result = await onSeats(seats, args, 'Destroy', async (seat, progress) => {
+    const kept = await removeHandout(seating, seat);
+    const outcome = await destroySeat(seat, progress);
+    return kept ? { ...outcome, detail: `${outcome.detail}; your own files are still in ${kept}` } : outcome;
+  });
   return { ...result, text: `${result.text} The grades are kept for \`lab class report\`.` };
 }
 

@@ -1,5 +1,5 @@
 import type { Argv } from 'yargs';
-import { booting, type Command, flag, imageOption, list, text } from './command.js';
+import { booting, type Command, flag, forceOption, imageOption, list, text, yesOption } from './command.js';
 
 const kit = (yargs: Argv): Argv => yargs.positional('kit', { type: 'string', describe: "The kit's folder" });
 const course = (yargs: Argv): Argv =>
@@ -8,6 +8,11 @@ const seats = (yargs: Argv): Argv =>
   yargs
     .option('seat', list("Only this seat, or this student's; may be repeated"))
     .option('at-once', text('How many seats are worked on at a time'));
+const rosterColumns = (yargs: Argv): Argv =>
+  yargs
+    .option('id-column', text("The heading or number of the roster's column of ids"))
+    .option('name-column', text('The same for names; FIRST+LAST joins two columns'))
+    .option('email-column', text('The same for email addresses'));
 
 const BUNDLE: Command[] = [
   {
@@ -53,18 +58,18 @@ const FOR_STUDENTS: Command[] = [
     summary: 'Student: begin a course, or go on where you stopped',
     example: ['class start --student s1024 --name "Your Name"', 'Boots the lab, and shows the first exercise'],
     options: (yargs) =>
-      booting(course(yargs))
+      yesOption(booting(course(yargs)))
         .option('student', text('Your id, as your teacher has it'))
         .option('name', text('Your name'))
         .option('exercise', text('Go to this exercise, by its number or id'))
-        .option('over', flag('Begin anew; the earlier progress is set aside')),
+        .option('over', flag('Start again; the earlier progress is set aside')),
     load: async () => (await import('../commands/course.js')).start,
   },
   {
     usage: 'next',
     summary: 'Student: have the lab broken, or your repair judged, and go on',
     example: ['class next', 'After trying the commands, and again after your repair'],
-    options: (yargs) => yargs.option('skip', flag('Go on without a repair')),
+    options: (yargs) => yesOption(yargs).option('skip', flag('Go on without a repair')),
     load: async () => (await import('../commands/course.js')).next,
   },
   {
@@ -77,15 +82,15 @@ const FOR_STUDENTS: Command[] = [
     usage: 'hand-in',
     summary: 'Student: write the result file for your teacher',
     example: ['class hand-in', 'At any time, and as often as you like'],
-    options: (yargs) => yargs.option('out', text('The file to write')),
+    options: (yargs) => forceOption(yargs).option('out', text('The file to write')),
     load: async () => (await import('../commands/course-papers.js')).handIn,
   },
   {
     usage: 'reset',
     summary: 'Undo all changes and make the fault again, in your own lab or on the seats',
-    example: ['class reset', 'From a snapshot; nothing is installed anew'],
+    example: ['class reset', 'From a snapshot; nothing is installed again'],
     options: (yargs) =>
-      seats(yargs)
+      yesOption(seats(yargs))
         .option('healthy', flag('On seats: leave the fault out'))
         .option('mine', flag('Your own lab, where there are seats too')),
     load: async () => (await import('../commands/seats.js')).reset,
@@ -105,9 +110,10 @@ const FOR_TEACHERS: Command[] = [
     summary: 'Teacher: merge results into a table, grades.csv and report.html',
     example: ['class report results --roster roster.csv', "Without a folder, the seats' results"],
     options: (yargs) =>
-      yargs
+      forceOption(rosterColumns(yargs))
         .positional('folder', { type: 'string', describe: 'Holds the files that students handed in' })
         .option('roster', text('A CSV file of all students'))
+        .option('course', text('The course to grade; left out, the one that most results are for'))
         .option('out', text('The folder to write to; left out, this one'))
         .option('semicolons', flag('For a spreadsheet that expects them between cells')),
     load: async () => (await import('../commands/report.js')).report,
@@ -117,7 +123,7 @@ const FOR_TEACHERS: Command[] = [
     summary: 'Teacher: make a seat on this server for each student, or start them again',
     example: ['class up roster.csv --dry-run', 'Only say how many seats fit'],
     options: (yargs) =>
-      seats(booting(yargs))
+      rosterColumns(seats(booting(yargs)))
         .positional('roster', { type: 'string', describe: 'A CSV file of all students' })
         .option('course', text('A course file; left out, the shipped course'))
         .option('lab', text("What each seat is; left out, the course's lab"))
@@ -128,7 +134,7 @@ const FOR_TEACHERS: Command[] = [
         .option('out', text('The folder for the handouts; left out, handouts'))
         .option('students-get-root', flag('Allow container seats, whose students can become root on this server'))
         .option('dry-run', flag('Only say how many seats fit'))
-        .option('force', flag('Make more seats than fit')),
+        .option('force', flag('Make more seats than fit, and replace handouts that you edited')),
     load: async () => (await import('../commands/seats.js')).up,
   },
   {
@@ -136,7 +142,7 @@ const FOR_TEACHERS: Command[] = [
     summary: 'Teacher: set an exercise on the seats',
     example: ['class break 3', "The course's third"],
     options: (yargs) =>
-      seats(yargs).positional('exercise', { type: 'string', describe: 'Its number or id, or any scenario' }),
+      yesOption(seats(yargs)).positional('exercise', { type: 'string', describe: 'Its number or id, or any scenario' }),
     load: async () => (await import('../commands/seats.js')).breakAll,
   },
   {
@@ -150,7 +156,7 @@ const FOR_TEACHERS: Command[] = [
     usage: 'destroy',
     summary: 'Teacher: remove the seats and their handouts, and keep the grades',
     example: ['class destroy --yes', 'Without asking'],
-    options: (yargs) => seats(yargs).option('yes', { ...flag('Do not ask'), alias: 'y' }),
+    options: (yargs) => yesOption(seats(yargs)),
     load: async () => (await import('../commands/seats.js')).destroy,
   },
 ];
