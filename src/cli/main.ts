@@ -18,6 +18,13 @@ export async function main(given: string[]): Promise<void> {
   const words = isCompleting ? given : withSeparator(withBareDiagram(given));
   const own = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
   const asJson = own.includes('--json');
+  const command = own.find((word) => !word.startsWith('-'));
+  const fail = (error: unknown): void => emitFailure(error, command, asJson);
+  // A lost lock is thrown from a timer, and nothing may go on after it.
+  process.on('uncaughtException', (error) => {
+    fail(error);
+    process.exit();
+  });
 
   const parser = yargs(words)
     .scriptName('lab')
@@ -38,11 +45,7 @@ export async function main(given: string[]): Promise<void> {
   try {
     await register(parser, COMMANDS, asJson).parseAsync(words.length > 0 ? words : ['--help']);
   } catch (error) {
-    emitFailure(
-      error,
-      own.find((word) => !word.startsWith('-')),
-      asJson,
-    );
+    fail(error);
   }
 }
 
