@@ -1,10 +1,11 @@
-import { cp, symlink, writeFile } from 'node:fs/promises';
+import { cp, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
 import { extract } from 'tar';
 import { COMMANDS } from '../../dist/cli/grammar/index.js';
 import { explain, ProblemsError, plan, render } from '../../dist/index.js';
+import { readJson, writeJson } from '../../dist/support/files.js';
 import { checkout, labCommand, temporaryFolder } from '../helpers/command.js';
 import { unless, wineLacks } from '../helpers/host.js';
 
@@ -50,11 +51,13 @@ test("each command's help has an example of that command", async (t) => {
 
 test('the packed package has all that it takes to render a lab', async (t) => {
   const folder = temporaryFolder();
-  const { stdout } = await execa('npm', ['pack', '--silent', '--ignore-scripts', '--pack-destination', folder], {
-    cwd: checkout,
-  });
-  await extract({ file: path.join(folder, stdout.split('\n').at(-1)), cwd: folder });
-  await symlink(path.join(checkout, 'node_modules'), path.join(folder, 'node_modules'), 'junction');
+  // npm 10 runs `prepare` even with --ignore-scripts, and that would remove dist/ under the other tests.
+  const copy = temporaryFolder();
+  const { scripts: _, ...manifest } = await readJson(path.join(checkout, 'package.json'));
+  await writeJson(path.join(copy, 'package.json'), manifest);
+  for (const name of manifest.files) await cp(path.join(checkout, name), path.join(copy, name), { recursive: true });
+  const { stdout } = await execa('npm', ['pack', '--silent'], { cwd: copy });
+  await extract({ file: path.join(copy, stdout.trim()), cwd: folder });
   const args = [path.join(folder, 'package/bin/lab.cjs'), 'render', 'flannel-3node', '--out', 'out', '--json'];
   const rendered = await execa(process.execPath, args, { cwd: folder, env: { LAB_HOME: folder, LAB_PROVIDER: '' } });
   t.true(JSON.parse(rendered.stdout).files.includes('manifests/flannel.yaml'));
