@@ -34,6 +34,8 @@ const manifestSchema = z.object({
   pieceBytes: z.int().min(1),
   /** The key of the part that holds the teacher's own lab files. */
   ownLabs: z.string().refine(isPlain).optional(),
+  /** Checksums of the page and the copy of lab, by name. They show whether someone has edited these. */
+  written: z.record(z.string(), z.string()).optional(),
   parts: z.array(
     z.object({
       // The cache's own drafts and locks lie beside its parts.
@@ -60,7 +62,7 @@ export function kindOf({ platform, arch }: Target): string {
 export async function readKit(given: string): Promise<Kit> {
   const dir = path.basename(given) === MANIFEST ? path.dirname(given) : given;
   if (!(await namesIn(dir)).includes(MANIFEST)) {
-    throw badInput(`${given} is no kit: that is a folder with a ${MANIFEST}.`, '`lab bundle create` makes one.');
+    throw badInput(`${given} is not a kit: it has no ${MANIFEST}.`, '`lab bundle create` makes one.');
   }
   const file = path.join(dir, MANIFEST);
   const stored = parseJson(await readText(file, "a kit's list", MOST_BYTES));

@@ -3,7 +3,7 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { lstat, mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { messageOf } from '../support/errors.js';
+import { LabError, messageOf } from '../support/errors.js';
 import { unlessMissing } from '../support/files.js';
 import { damaged, type Kit, type KitFile } from './manifest.js';
 
@@ -23,6 +23,22 @@ interface Piece {
 function* piecesOf({ sha256, size }: KitFile, pieceBytes: number): Generator<Piece> {
   for (let start = 0; start < size; start += pieceBytes) {
     yield { name: `${DATA}/${sha256}.${start / pieceBytes}`, start, size: Math.min(pieceBytes, size - start) };
+  }
+}
+
+export function isPiece(name: string): boolean {
+  return /^[\da-f]{64}\.\d+$/.test(name);
+}
+
+/** Whether the kit has this file already, with the right checksum. */
+export async function holdsWhole(kit: Kit, file: KitFile): Promise<boolean> {
+  try {
+    await requirePieces(kit, file);
+    for await (const _chunk of readFromKit(kit, file));
+    return true;
+  } catch (error) {
+    if (error instanceof LabError) return false;
+    throw error;
   }
 }
 

@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { packageFile } from '../support/paths.js';
 
@@ -17,11 +17,14 @@ const LAUNCHERS = {
   'lab.cmd': '@node "%~dp0bin\\lab.cjs" %*\r\n',
 };
 
+/** Whether this process is the copy of lab in that kit. */
+export function runsFrom(kitDir: string): boolean {
+  return path.resolve(kitDir, PROGRAM) === path.resolve(packageFile());
+}
+
 /** A copy of this program that needs only Node. */
 export async function copyProgram(kitDir: string): Promise<void> {
   const copy = path.resolve(kitDir, PROGRAM);
-  if (copy === path.resolve(packageFile())) return;
-  await rm(copy, { recursive: true, force: true });
   for (const name of CONTENTS) await copyPlainly(packageFile(name), path.join(copy, name));
   for (const [name, text] of Object.entries(LAUNCHERS)) await writeFile(path.join(copy, name), text, { mode: 0o755 });
 }

@@ -2,9 +2,13 @@ import { cp, lstat, mkdir, readdir, readFile, rm, symlink, truncate, writeFile }
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import ava from 'ava';
+import { examineFolder } from '../../dist/kit/folder.js';
+import { readKit } from '../../dist/kit/manifest.js';
 import { readFromKit, storeInKit } from '../../dist/kit/pieces.js';
+import { writeKit } from '../../dist/kit/write.js';
 import { sha256 } from '../../dist/support/files.js';
 import { hostArchitecture } from '../../dist/support/platform.js';
+import { silentProgress } from '../../dist/support/progress.js';
 import { labCommand, temporaryFolder } from '../helpers/command.js';
 import { toyUpstream } from '../helpers/toy-upstream.js';
 
@@ -137,6 +141,69 @@ test("somebody's own folder is not written over", async (t) => {
   await mkdir(path.join(lab.folder, 'data'));
   t.regex((await lab(['bundle', 'create', '--out', '.'])).stderr, /has data, which a kit would replace/);
   t.deepEqual(await listing(lab.folder), ['data']);
+});
+
+/** A teacher who has written a small kit, and writes another to the same folder. */
+async function teacherWithKit(t) {
+  const upstream = await toyUpstream(t);
+  const lab = labCommand({ LAB_CACHE: temporaryFolder(), LAB_OFFLINE: '1', LAB_MIRRORS: `*=${upstream.url}` });
+  const create = (...args) => lab(['bundle', 'create', ...args, '--out', 'kit']);
+  t.is((await create('flannel-3node')).exitCode, 0);
+  const inKit = (...names) => path.join(lab.folder, 'kit', ...names);
+  return { create, inKit, verify: () => lab.json(['bundle', 'verify', 'kit']) };
+}
+
+test("a new kit takes the old one's place, repairs it, and leaves other people's files", async (t) => {
+  const { create, inKit, verify } = await teacherWithKit(t);
+  const before = await listing(inKit('data'));
+  for (const name of before.slice(0, 8)) await writeFile(inKit('data', name), '\0', { flag: 'r+' });
+  for (const folder of ['data', 'installers']) await writeFile(inKit(folder, 'mine'), 'mine');
+  await writeFile(inKit('lab', '.DS_Store'), '');
+  t.is((await create('vxlan-3node')).exitCode, 0);
+  t.like(await verify(), { exitCode: 0, labs: ['vxlan-3node'] });
+  t.true((await listing(inKit('data'))).length < before.length);
+  for (const folder of ['data', 'installers']) t.is(await readFile(inKit(folder, 'mine'), 'utf8'), 'mine');
+  t.deepEqual((await readdir(inKit())).sort(), ['START-HERE.html', 'data', 'installers', 'kit.json', 'lab']);
+});
+
+test('what was edited in a kit is replaced only with --force, and a copy is kept', async (t) => {
+  const { create, inKit, verify } = await teacherWithKit(t);
+  await writeFile(inKit('START-HERE.html'), 'Room 12');
+  await writeFile(inKit('lab/labs/mine.yaml'), 'workers: 1');
+  const refused = await create('vxlan-3node');
+  t.regex(refused.stderr, /replaces START-HERE.html and lab in kit, which you edited.*--force/s);
+  t.like(await verify(), { labs: ['flannel-3node'] });
+  t.is((await create('vxlan-3node', '--force')).exitCode, 0);
+  t.is(await readFile(inKit('START-HERE.old.html'), 'utf8'), 'Room 12');
+  t.is(await readFile(inKit('lab.old/labs/mine.yaml'), 'utf8'), 'workers: 1');
+});
+
+test('a kit with no record of what lab wrote is replaced unasked, and a copy is kept', async (t) => {
+  const { create, inKit } = await teacherWithKit(t);
+  await writeFile(inKit('kit.json'), JSON.stringify({ ...(await manifestOf(inKit())), written: undefined }));
+  await writeFile(inKit('START-HERE.html'), 'Room 12');
+  t.is((await create('vxlan-3node')).exitCode, 0);
+  t.is(await readFile(inKit('START-HERE.old.html'), 'utf8'), 'Room 12');
+});
+
+test('the old kit stays whole when the new one does not fit, or fails part-way', async (t) => {
+  const [dir, { dir: _, ...manifest }] = [temporaryFolder(), await readKit(stick)];
+  await cp(stick, dir, { recursive: true });
+  const before = [await listing(dir), await manifestOf(dir)];
+  const write = (size) => {
+    const original = { file: { path: 'disk', size, sha256: sha256('new') }, from: path.join(dir, 'unreadable') };
+    return writeKit({ ...manifest, labs: ['new'], dir }, [original], 'page', silentProgress);
+  };
+  await t.throwsAsync(write(2 ** 52), { message: /^The kit needs .* more/ });
+  await t.throwsAsync(write(3), { message: /^Cannot write the kit/ });
+  t.deepEqual([await listing(dir), await manifestOf(dir)], before);
+});
+
+test("a page of the same name does not make somebody's folder a kit", async (t) => {
+  const dir = temporaryFolder();
+  await mkdir(path.join(dir, 'data'));
+  for (const name of ['START-HERE.html', 'data/grades.csv']) await writeFile(path.join(dir, name), 'mine');
+  await t.throwsAsync(examineFolder(dir), { message: /has START-HERE.html and data, which a kit would replace/ });
 });
 
 test('a large file is stored in pieces, and comes back whole', async (t) => {

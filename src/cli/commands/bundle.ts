@@ -2,7 +2,8 @@ import path from 'node:path';
 import { chooseSource, defaultLabFiles } from '../../actions/choose-source.js';
 import { soundPlan, withImageOverrides } from '../../actions/planning.js';
 import { findCourse, labOf } from '../../class/course.js';
-import { createKit, INSTALLERS, PAGE } from '../../kit/create.js';
+import { createKit } from '../../kit/create.js';
+import { INSTALLERS, PAGE } from '../../kit/folder.js';
 import { bytesOf, importKit, partsForThisComputer, uncachedAmong, verifyKit } from '../../kit/import.js';
 import { type Kit, readKit } from '../../kit/manifest.js';
 import { findLabFile } from '../../lab/find.js';
@@ -11,6 +12,7 @@ import { type Plan, PROVIDER_NAMES, type SourceName } from '../../plan/plan.js';
 import { badInput } from '../../support/errors.js';
 import { ARCHITECTURES, hostArchitecture } from '../../support/platform.js';
 import { formatBytes, listOf } from '../../support/text.js';
+import { consentFrom } from '../consent.js';
 import { type Arguments, choicesOf } from '../options.js';
 import { Reporter } from '../reporter.js';
 import type { Result } from '../result.js';
@@ -40,7 +42,8 @@ export async function create(args: Arguments): Promise<Result> {
     files.flatMap((file) => providers.map((provider) => soundPlan(file, { provider, source }))),
   );
   const dir = args.out ?? '';
-  const kit = await createKit({ dir, labs: files, plans: plans as [Plan], architectures, offline }, reporter);
+  const order = { dir, labs: files, plans: plans as [Plan], architectures, offline };
+  const kit = await createKit(order, consentFrom(args, 'force'), reporter);
   return resultOf(
     kit,
     `Now put the installers that ${path.join(dir, PAGE)} lists into ${path.join(dir, INSTALLERS)}. Students start at that page.`,
