@@ -1,37 +1,40 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
+import type { DownloadNote } from '../../cache/retry.js';
 import type { ImageName } from '../../labfile/schema.js';
 import { copyInto } from '../../support/files.js';
 import { hostArchitecture } from '../../support/platform.js';
-import type { Note } from '../../support/progress.js';
 import { allFinished } from '../../support/wait.js';
 import { CNI_PLUGINS, CONTAINERD_PROGRAMS, imageFile, KUBERNETES_PROGRAMS, type Source } from '../source.js';
 import { fetchCondaPackages } from './conda.js';
 import { DEBIAN_RELEASE, extractPackages } from './debian.js';
 import { assembleImage } from './image.js';
+import { ensureMicromamba, micromambaChecksumUrl } from './micromamba.js';
 import { DEBIAN_PACKAGES, imageRecipes } from './recipes.js';
 
-// Goes up when a recipe changes, so that caches are filled anew.
+// Goes up when a recipe changes, so that caches are filled again.
 const REVISION = 2;
 
 /** Programs and images assembled from Debian and conda-forge, for networks that block container registries. */
 export const packages: Source = {
-  programs: ({ kubernetes }) => [
+  programs: ({ kubernetes }, offline) => [
     {
       key: `packages-${kubernetes}-${DEBIAN_RELEASE}-${hostArchitecture()}-r${REVISION}`,
       title: `Assemble Kubernetes ${kubernetes} from packages`,
-      fill: (folder, note) => assemble(kubernetes, folder, note),
+      from: micromambaChecksumUrl(),
+      fill: (folder, note) => assemble(kubernetes, folder, offline, note),
     },
   ],
 };
 
-async function assemble(kubernetes: string, folder: string, note: Note): Promise<void> {
+async function assemble(kubernetes: string, folder: string, offline: boolean, note: DownloadNote): Promise<void> {
   const scratch = path.join(folder, 'scratch');
   const debian = path.join(folder, 'debian');
   const condaPackages = ['client', 'node', 'server'].map((name) => `kubernetes-${name}==${kubernetes}`);
+  const micromamba = await ensureMicromamba(scratch, offline, note);
   note('fetching from Debian and conda-forge');
   const [conda = ''] = await allFinished([
-    fetchCondaPackages([...condaPackages, 'coredns==1.8.4'], scratch),
+    fetchCondaPackages(micromamba, [...condaPackages, 'coredns==1.8.4'], scratch),
     extractPackages(DEBIAN_PACKAGES, debian).then(() => debian),
   ]);
 

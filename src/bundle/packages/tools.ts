@@ -25,13 +25,10 @@ export function packagesToolChecks(): HostCheck[] {
           detail: "Debian's archive keys are missing",
           install: ['debian-archive-keyring'],
         },
-    findProgram('micromamba')
-      ? { id: 'micromamba', status: 'pass', detail: 'micromamba is installed' }
-      : {
-          id: 'micromamba',
-          status: 'fail',
-          detail: 'the packages source needs micromamba',
-          fix: 'It is a single file; see https://mamba.readthedocs.io for how to install it.',
-        },
+    {
+      id: 'micromamba',
+      status: 'pass',
+      detail: findProgram('micromamba') ? 'micromamba is installed' : 'lab will download micromamba',
+    },
   ];
 }
