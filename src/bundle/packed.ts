@@ -11,7 +11,7 @@ import type { Bundle, BundleFile } from './index.js';
 export interface Packed {
   path: string;
   size: number;
-  /** For when it may be damaged. It is then made anew. */
+  /** For when it may be damaged. It is then made again. */
   discard(): Promise<void>;
 }
 

@@ -2,7 +2,6 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { list } from 'tar';
 import { download } from '../cache/download.js';
-import { CNIS } from '../cni/index.js';
 import type { Plan, PlannedImage, SourceName } from '../plan/plan.js';
 import { parseReference } from '../plan/reference.js';
 import { badInput, whyUnreadable } from '../support/errors.js';
@@ -38,8 +37,8 @@ function upgradeParts(plan: Plan, offline: boolean, target: Target): BundlePart[
     .map((part) => ({ ...part, place }));
 }
 
-async function manifestParts({ cni, calico }: Plan, offline: boolean): Promise<BundlePart[]> {
-  const pinned = CNIS[cni].upstreamManifest;
+async function manifestParts({ cni, calico, versions }: Plan, offline: boolean): Promise<BundlePart[]> {
+  const pinned = versions.cniManifest;
   if (!pinned) return [];
   const copy = calico.manifest;
   const sha256 =

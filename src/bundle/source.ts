@@ -12,7 +12,7 @@ export interface BundlePart extends Part {
   place?(file: string): string | undefined;
 }
 
-/** One way to come by what nodes install. */
+/** One way to get what nodes install. */
 export interface Source {
   /** Kubernetes, the container runtime, the CNI plugins, and a kubectl for the host. */
   programs(plan: Plan, offline: boolean, target: Target): BundlePart[];

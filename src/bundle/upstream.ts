@@ -2,16 +2,11 @@ import { chmod, mkdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { extract } from 'tar';
 import { download, publishedChecksum } from '../cache/download.js';
+import type { Plan } from '../plan/plan.js';
 import { hostLacks } from '../support/errors.js';
 import { unlessMissing } from '../support/files.js';
 import { type Architecture, hostArchitecture } from '../support/platform.js';
 import { type BundlePart, CNI_PLUGINS, CONTAINERD_PROGRAMS, KUBERNETES_PROGRAMS, type Source } from './source.js';
-
-const CONTAINERD = '2.3.4';
-const RUNC = '1.4.3';
-const CNI = '1.9.1';
-const ETCDCTL = '3.6.8';
-const CRICTL = '1.36.0';
 
 /** A file of a project's release. */
 interface ReleaseFile {
@@ -25,11 +20,11 @@ interface ReleaseFile {
 /** The projects' own releases, each checked against the checksum published with it. */
 export const upstream: Source = {
   programs: (plan, offline, { platform, arch }) =>
-    releaseFiles(plan.kubernetes, platform, arch).map((file) => releasePart(file, arch, offline)),
+    releaseFiles(plan, platform, arch).map((file) => releasePart(file, arch, offline)),
 };
 
 export function releaseFiles(
-  kubernetes: string,
+  { kubernetes, versions: { tools } }: Pick<Plan, 'kubernetes' | 'versions'>,
   platform: NodeJS.Platform = process.platform,
   arch: Architecture = hostArchitecture(),
 ): ReleaseFile[] {
@@ -55,22 +50,24 @@ export function releaseFiles(
   };
   const inFolder = (folder: string, names: string[]): string[] => names.map((name) => `${folder}/${name}`);
   // The static build runs whatever C library the guest has.
-  const containerd = `containerd-static-${CONTAINERD}-linux-${arch}.tar.gz`;
+  const containerd = `containerd-static-${tools.containerd}-linux-${arch}.tar.gz`;
   return [
     ...KUBERNETES_PROGRAMS.map((name) => kubernetesFile('linux', name, 'bin')),
     ...(platform === 'darwin' ? [kubernetesFile('darwin', 'kubectl', 'host')] : []),
     ...(platform === 'win32' ? [kubernetesFile('windows', 'kubectl.exe', 'host')] : []),
-    github('containerd/containerd', CONTAINERD, containerd, '*.sha256sum', inFolder('bin', CONTAINERD_PROGRAMS)),
-    github('opencontainers/runc', RUNC, `runc.${arch}`, 'runc.sha256sum', ['bin/runc']),
+    github('containerd/containerd', tools.containerd, containerd, '*.sha256sum', inFolder('bin', CONTAINERD_PROGRAMS)),
+    github('opencontainers/runc', tools.runc, `runc.${arch}`, 'runc.sha256sum', ['bin/runc']),
     github(
       'containernetworking/plugins',
-      CNI,
-      `cni-plugins-linux-${arch}-v${CNI}.tgz`,
+      tools.cniPlugins,
+      `cni-plugins-linux-${arch}-v${tools.cniPlugins}.tgz`,
       '*.sha256',
       inFolder('cni', CNI_PLUGINS),
     ),
-    github('kubernetes-sigs/cri-tools', CRICTL, `crictl-v${CRICTL}-linux-${arch}.tar.gz`, '*.sha256', ['bin/crictl']),
-    github('etcd-io/etcd', ETCDCTL, `etcd-v${ETCDCTL}-linux-${arch}.tar.gz`, 'SHA256SUMS', [
+    github('kubernetes-sigs/cri-tools', tools.crictl, `crictl-v${tools.crictl}-linux-${arch}.tar.gz`, '*.sha256', [
+      'bin/crictl',
+    ]),
+    github('etcd-io/etcd', tools.etcdctl, `etcd-v${tools.etcdctl}-linux-${arch}.tar.gz`, 'SHA256SUMS', [
       'bin/etcdctl',
       'bin/etcdutl',
     ]),

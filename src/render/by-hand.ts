@@ -58,7 +58,7 @@ export function renderInstallScript(plan: Plan): string {
     needsBundle: bundled,
     releases: ARCHITECTURES.map(({ arch, machine }) => ({
       machine,
-      files: releaseFiles(plan.kubernetes, 'linux', arch),
+      files: releaseFiles(plan, 'linux', arch),
     })),
     images: {
       everyNode: images.filter((image) => !image.controlPlaneOnly),

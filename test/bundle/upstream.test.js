@@ -2,16 +2,23 @@ import test from 'ava';
 import { releaseFiles } from '../../dist/bundle/upstream.js';
 import { formatReference, parseReference } from '../../dist/plan/reference.js';
 import { hostArchitecture } from '../../dist/support/platform.js';
+import { planOf } from '../helpers/plans.js';
 
 test('the bundle has a kubectl for the host', (t) => {
   const forHost = (platform) =>
-    releaseFiles('1.36.4', platform)
+    releaseFiles(planOf('kubernetes: 1.36.4'), platform)
       .filter(({ files }) => files[0].startsWith('host/'))
       .map(({ url }) => url);
   const release = 'https://dl.k8s.io/release/v1.36.4/bin';
   t.deepEqual(forHost('darwin'), [`${release}/darwin/${hostArchitecture()}/kubectl`]);
   t.deepEqual(forHost('win32'), [`${release}/windows/${hostArchitecture()}/kubectl.exe`]);
   t.deepEqual(forHost('linux'), []);
+});
+
+test('a lab downloads the tool versions that it has stored', (t) => {
+  const plan = structuredClone(planOf(''));
+  plan.versions.tools.runc = '1.0.0';
+  t.regex(releaseFiles(plan).find(({ files }) => files[0] === 'bin/runc').url, /\/v1\.0\.0\/runc/);
 });
 
 test('references are read as Docker reads them', (t) => {

@@ -27,7 +27,7 @@ export async function toyContent(padding = '') {
     files.set(sums, `${files.get(sums) ?? ''}${sha256(content)}  ${path.posix.basename(url)}\n`);
   };
   for (const arch of ARCHITECTURES) {
-    const released = ['darwin', 'win32'].flatMap((platform) => releaseFiles(planOf('').kubernetes, platform, arch));
+    const released = ['darwin', 'win32'].flatMap((platform) => releaseFiles(planOf(''), platform, arch));
     for (const { url, checksumUrl, files: members } of new Map(released.map((file) => [file.url, file])).values()) {
       publish(url, checksumUrl, /gz$/.test(url) ? await archiveOf(members, arch) : `${url}${padding}`);
     }

@@ -56,7 +56,7 @@ test('install.sh downloads each program, and stops at a wrong checksum', async (
   const folder = await mkdtemp(join(tmpdir(), 'lab-by-hand-'));
   t.teardown(() => rm(folder, { recursive: true }));
   const plan = planOf('', { source: 'upstream' });
-  const releases = releaseFiles(plan.kubernetes, 'linux');
+  const releases = releaseFiles(plan, 'linux');
   const { served, origin } = await serveReleases(folder, releases);
   // Only the downloads are run: the rest would install into this computer.
   const downloads = /^mkdir bin cni$.*^esac$/ms.exec(renderLab(plan)['install.sh'])[0].replaceAll('https:/', origin);
