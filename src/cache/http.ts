@@ -75,7 +75,7 @@ export function get<T>(wanted: string, options: RequestOptions, reader: Reader<T
       await response.body.dump();
 
       const location = String(headers.location ?? '');
-      if (status < 400 && location && URL.canParse(location, url)) {
+      if (status < 400 && location && isWebUrl(location, url)) {
         url = new URL(location, url).href;
       } else if (mayHaveExpired && !isBusy(status)) {
         // A signed URL lasts only minutes. The first server signs a new one.
@@ -172,4 +172,8 @@ function isWebPage(start: Buffer): boolean {
   return /^\s*<(!doctype|!--|\?xml[^>]*>\s*<(!doctype|html)|html|head|body|meta|script)/i.test(
     start.toString('utf8', 0, 1024),
   );
+}
+
+function isWebUrl(location: string, base: string): boolean {
+  return URL.canParse(location, base) && /^https?:$/.test(new URL(location, base).protocol);
 }

@@ -38,7 +38,7 @@ export async function proxyAdvice(url: string): Promise<string[]> {
   const setting =
     process.platform === 'win32' ? '$env:HTTPS_PROXY = "http://HOST:PORT"' : 'export HTTPS_PROXY=http://HOST:PORT';
   return [
-    `Your browser gets its proxy from the script ${script}, which lab does not run.`,
+    `Your browser gets its proxy from the script ${script.replace(/\/\/[^/]*@/, '//')}, which lab does not run.`,
     `Open that script, find PROXY HOST:PORT in it, and run: ${setting}`,
   ];
 }
@@ -47,17 +47,21 @@ function parseProxy(setting: string, setIn: string): ProxyChoice {
   // Windows' `set X="a"` keeps the quotes.
   const bare = setting.trim().replace(/^"(.*)"$/, '$1');
   const address = bare.includes('://') ? bare : `http://${bare}`;
-  if (/^https?:/i.test(address) && URL.canParse(address)) return { url: new URL(address), setIn };
+  const hasStrayPercent = /%(?![\da-f]{2})/i.test(address);
+  if (/^https?:/i.test(address) && URL.canParse(address) && !hasStrayPercent) return { url: new URL(address), setIn };
   // The value is not shown, since it may hold a password.
-  throw badInput(`The proxy in ${setIn} is not an HTTP proxy's address.`, 'Write it as http://HOST:PORT.');
+  throw badInput(
+    `The proxy in ${setIn} is not an HTTP proxy's address.`,
+    'Write it as http://HOST:PORT or http://USER:PASSWORD@HOST:PORT. Write special characters as %XX.',
+  );
 }
 
-/** An entry is a host, with a port or not. One that starts with `.` or `*` matches the end of a name. */
+/** An entry is a host, with or without a port. `*` stands for any text, and a leading dot for any subdomain. */
 function isListed({ hostname, port, protocol }: URL, entries: string[]): boolean {
   const names = [hostname, `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`];
-  return entries
-    .map((entry) => entry.trim().toLowerCase())
-    .some((entry) =>
-      names.some((name) => (/^[.*]/.test(entry) ? name.endsWith(entry.replace('*', '')) : name === entry)),
-    );
+  return entries.some((entry) => {
+    const glob = entry.trim().replace(/^\./, '*.');
+    const pattern = new RegExp(`^${glob.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`, 'i');
+    return names.some((name) => pattern.test(name));
+  });
 }

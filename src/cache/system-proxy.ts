@@ -34,7 +34,7 @@ export function parseWindowsProxy(output: string): SystemProxy {
   return { http: serverFor('http'), https: serverFor('https'), bypass: value('ProxyOverride')?.split(';'), script };
 }
 
-/** Reads `scutil --proxy`. The first value of a key counts: later ones belong to single interfaces. */
+/** Reads `scutil --proxy`. Keys that are indented further belong to single interfaces. */
 export function parseMacProxy(output: string): SystemProxy {
   const value = (key: string): string | undefined => new RegExp(`^  ${key} : (\\S+)`, 'm').exec(output)?.[1];
   const serverFor = (scheme: string): string | undefined =>

@@ -1,4 +1,5 @@
-import { appendFile, readFile } from 'node:fs/promises';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { appendFile, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import test from 'ava';
 import { extract } from 'tar';
@@ -13,7 +14,7 @@ import { hostWith } from './recording.js';
 import { newStage } from './stage.js';
 
 /** The commands that Vagrant, which has the `installed` boxes, was given. */
-async function addBox(plan, installed = [], host = hostWith()) {
+async function addBox(plan, installed = [], host = hostWith(), wrap = wrapForLibvirt) {
   const commands = [];
   const vagrant = async (args) => {
     commands.push(args);
@@ -22,7 +23,7 @@ async function addBox(plan, installed = [], host = hostWith()) {
       { type: 'box-provider', data: [provider] },
     ]);
   };
-  const hypervisor = { name: 'libvirt', wrap: wrapForLibvirt, storedPerByte: 3 };
+  const hypervisor = { name: 'libvirt', wrap, storedPerByte: 3 };
   const box = boxOf({ provider: 'libvirt', ...plan }, 'amd64');
   await ensureBox({ box, arch: 'amd64', offline: true, host, hypervisor, vagrant, progress: silentProgress });
   return commands;
@@ -59,6 +60,20 @@ test.serial('a box that is in the cache needs no server', async (t) => {
   const first = await addBox({ os: 'debian' });
   process.env.LAB_MIRRORS = '';
   t.deepEqual(await addBox({ os: 'debian' }), first);
+});
+
+test.serial('after a failed export, the verified image is not downloaded again', async (t) => {
+  await newStage(t);
+  const asked = [];
+  const failing = () => Promise.reject(new Error('export failed'));
+  const watch = ({ request }) => asked.push(request.path);
+  subscribe('undici:request:create', watch);
+  t.teardown(() => unsubscribe('undici:request:create', watch));
+  await t.throwsAsync(addBox({ os: 'debian' }, [], hostWith(), failing), { message: 'export failed' });
+  t.regex(asked.splice(0).join(), /qcow2/);
+  t.is((await addBox({ os: 'debian' })).length, 2);
+  t.notRegex(asked.join(), /qcow2/);
+  t.deepEqual(await readdir(join(process.env.LAB_CACHE, 'downloads')), []);
 });
 
 test.serial("a kit's copy of the vendor's image becomes a box with no server", async (t) => {
