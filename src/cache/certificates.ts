@@ -1,4 +1,5 @@
 import tls, { type SecureContext } from 'node:tls';
+import { setVariable } from '../support/host-shell.js';
 
 // Node has it from 22.15 and 23.10.
 const { getCACertificates } = tls as { getCACertificates?(type: 'default' | 'system'): string[] };
@@ -13,12 +14,13 @@ export function untrustedCertificateAdvice(
   platform: NodeJS.Platform = process.platform,
   readsSystemStore = Boolean(getCACertificates),
 ): string[] {
-  const setting =
-    platform === 'win32'
-      ? '$env:NODE_EXTRA_CA_CERTS = "C:\\path\\proxy.pem"'
-      : 'export NODE_EXTRA_CA_CERTS=/path/proxy.pem';
+  const setting = setVariable(
+    'NODE_EXTRA_CA_CERTS',
+    platform === 'win32' ? 'C:\\path\\proxy.pem' : '/path/proxy.pem',
+    platform,
+  );
   const cause = 'A proxy, a virus scanner or a Wi-Fi sign-in page may answer with its own certificate.';
-  const byFile = `the network's administrator for the certificate as a PEM file, and run: ${setting}`;
+  const byFile = `the network's administrator for the certificate as a PEM file, and run ${setting}.`;
   if (readsSystemStore) return [cause, `This computer does not trust it. Sign in with a browser, or ask ${byFile}`];
   return [
     cause,

@@ -1,4 +1,5 @@
 import { badInput } from '../support/errors.js';
+import { setVariable } from '../support/host-shell.js';
 import { isLoopback } from './mirrors.js';
 import { readSystemProxy, type SystemProxy } from './system-proxy.js';
 
@@ -35,11 +36,9 @@ export async function proxyAdvice(url: string): Promise<string[]> {
   if (proxy) return [`lab used the proxy ${proxy.url.host}, from ${proxy.setIn}. NO_PROXY=* turns it off.`];
   const script = isLoopback(url) ? undefined : (await systemProxy)?.script;
   if (!script) return [];
-  const setting =
-    process.platform === 'win32' ? '$env:HTTPS_PROXY = "http://HOST:PORT"' : 'export HTTPS_PROXY=http://HOST:PORT';
   return [
     `Your browser gets its proxy from the script ${script.replace(/\/\/[^/]*@/, '//')}, which lab does not run.`,
-    `Open that script, find PROXY HOST:PORT in it, and run: ${setting}`,
+    `Open that script, find PROXY HOST:PORT in it, and run ${setVariable('HTTPS_PROXY', 'http://HOST:PORT')}.`,
   ];
 }
 
