@@ -6,8 +6,9 @@ import type { LabState } from '../lab/state.js';
 import { exerciseSnapshots, readExercise } from '../scenarios/exercise.js';
 import type { Consent } from '../support/consent.js';
 import { badInput } from '../support/errors.js';
+import { hostWord } from '../support/host-shell.js';
 import type { Progress } from '../support/progress.js';
-import { listOf, shellQuote } from '../support/text.js';
+import { listOf } from '../support/text.js';
 import { bringUp } from './bring-up.js';
 
 type Snapshot = LabState['snapshots'][number];
@@ -19,7 +20,7 @@ export async function saveSnapshot(
   lab: Lab,
   name: string,
   progress: Progress,
-  consent: Consent = refusing(`lab snapshot save ${shellQuote(name)} --lab ${lab.name} --yes`),
+  consent: Consent = refusing(`lab snapshot save ${hostWord(name)} --lab ${lab.name} --yes`),
 ): Promise<void> {
   if (!SNAPSHOT_NAME.test(name)) throw badInput("A snapshot's name is one line of at most 60 characters.");
   const missing = Object.entries(await lab.status()).filter(([, state]) => state === 'missing');

@@ -7,6 +7,7 @@ import { LAB_NAME, LAB_NAME_RULE, type LabSpec } from '../labfile/schema.js';
 import type { ProviderName, SourceName } from '../plan/plan.js';
 import type { Consent } from '../support/consent.js';
 import { badInput } from '../support/errors.js';
+import { hostWord } from '../support/host-shell.js';
 import type { Progress } from '../support/progress.js';
 import { firstWorking, weighProviders } from './choose-provider.js';
 import { chooseSource, defaultLabFiles } from './choose-source.js';
@@ -63,7 +64,7 @@ export async function openOrCreate(
   { name, named, fresh }: UpTarget,
   request: UpRequest,
   progress: Progress,
-  consent: Consent = refusing(`lab up ${named?.label ?? name} --name ${name} --yes`),
+  consent: Consent = refusing(`lab up ${hostWord(named?.label ?? name)} --name ${name} --yes`),
 ): Promise<Lab> {
   if (fresh && !labExists(name)) return createLab(fresh, progress);
   const lab = await Lab.open(name);

@@ -1,12 +1,9 @@
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import type { Evidence, Finding } from '../causes/finding.js';
 import { explain, posterLab, readPaste } from '../explain/index.js';
 import { allScenarios } from '../scenarios/library.js';
 import type { Scenario } from '../scenarios/scenario.js';
 import type { Variables } from '../scenarios/variables.js';
 import { badInput } from '../support/errors.js';
-import { writeWhole } from '../support/files.js';
 import { labFileFor, type Reproduction } from './lab-file.js';
 
 export interface ReadPost extends Reproduction {
@@ -38,11 +35,4 @@ export async function readPost(file: string): Promise<ReadPost> {
   const values: Variables =
     poster.cniRange && finding.cause === 'pod-cidr-mismatch' ? { OTHER_RANGE: poster.cniRange } : {};
   return { text, assumed: [...doubt, ...assumed], finding, scenario, symptom: poster.symptom, values };
-}
-
-export async function writeLabFile(file: string, text: string, force: boolean): Promise<void> {
-  if (!force && existsSync(file) && (await readFile(file, 'utf8').catch(() => '')) !== text) {
-    throw badInput(`${file} exists, and says something else.`, 'Name another with --out, or add --force.');
-  }
-  await writeWhole(file, text);
 }

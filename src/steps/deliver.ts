@@ -33,7 +33,7 @@ export async function deliver(
       note(`${remote.node} has ${formatBytes(sent)} of ${total}`);
     });
     await remote
-      .run(accept(file), { input, seconds: SECONDS_FOR_A_FILE, advice: ['Run `lab up` again to copy it anew.'] })
+      .run(accept(file), { input, seconds: SECONDS_FOR_A_FILE, advice: ['Run `lab up` again to copy it again.'] })
       .catch(async (error: unknown) => {
         await packed.discard();
         throw error;

@@ -71,7 +71,7 @@ async function join(context: StepContext, config: string): Promise<void> {
 
 async function runKubeadm({ lab, node, remote }: StepContext, script: string): Promise<void> {
   const advice = [
-    `The kubelet's side of it: lab ssh ${node.name} --lab ${lab.name} -- sudo journalctl -u kubelet -n 30`,
+    `To see the kubelet's log, run: lab ssh ${node.name} --lab ${lab.name} sudo journalctl -u kubelet -n 30`,
   ];
   await remote.run(SERVING_CERTIFICATE);
   await remote.run(script, { seconds: KUBEADM_SECONDS, advice });

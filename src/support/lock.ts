@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import lockfile from 'proper-lockfile';
+import { onExit } from 'signal-exit';
 import { codeOf, hostLacks } from './errors.js';
 import { unlessMissing } from './files.js';
 import { retryUntil, waitUntil } from './wait.js';
@@ -28,10 +29,16 @@ export async function withLock<T>(name: string, onWait: (holder: string) => void
     release = await retryUntil(() => tryLock(name), Boolean, { seconds: LONGEST_WAIT_SECONDS, everyMs: 250 });
     if (!release) throw hostLacks(`Gave up waiting for ${holder}.`, 'End that process and try again.');
   }
+  const self = `\`lab ${process.argv[2] ?? ''}\` (process ${process.pid})`;
+  const cancelCleanup = onExit(() => {
+    // After a takeover, the file is the other process's.
+    if (existsSync(holderFile) && readFileSync(holderFile, 'utf8') === self) rmSync(holderFile);
+  });
   try {
-    await writeFile(holderFile, `\`lab ${process.argv[2] ?? ''}\` (process ${process.pid})`);
+    await writeFile(holderFile, self);
     return await work();
   } finally {
+    cancelCleanup();
     await rm(holderFile, { force: true });
     // If this fails, the lock goes stale by itself. The result of the work matters more.
     await release().catch(() => {});

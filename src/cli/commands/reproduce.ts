@@ -7,12 +7,14 @@ import type { Lab } from '../../lab/lab.js';
 import { withLabLock } from '../../lab/state.js';
 import { type LabFile, parseLabFile } from '../../labfile/index.js';
 import { labFileFor } from '../../reproduce/lab-file.js';
-import { readPost, writeLabFile } from '../../reproduce/post.js';
+import { readPost } from '../../reproduce/post.js';
 import { findScenario, scenarioNamed } from '../../scenarios/library.js';
 import type { Scenario } from '../../scenarios/scenario.js';
 import { badInput } from '../../support/errors.js';
+import { hostWord } from '../../support/host-shell.js';
 import { indent, printable } from '../../support/text.js';
 import { type Arguments, choicesInVariables } from '../options.js';
+import { writeOutputFiles } from '../output-files.js';
 import { Reporter } from '../reporter.js';
 import type { Result } from '../result.js';
 import { brokenResult } from '../show-broken.js';
@@ -39,7 +41,7 @@ async function reproducePost(post: string, args: Arguments): Promise<Result> {
   const { text, assumed, finding, scenario, symptom, values } = await readPost(post);
   const out = args.out ?? `${post === '-' ? 'post' : path.parse(post).name}-lab.yaml`;
   const isWritten = args.lab === undefined;
-  if (isWritten) await writeLabFile(out, text, args.force ?? false);
+  if (isWritten) await writeOutputFiles([{ file: out, content: text }], args);
   const listed = (heading: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${heading}\n${indent(lines.join('\n'), 2)}`] : [];
   const account = [
@@ -56,7 +58,7 @@ async function reproducePost(post: string, args: Arguments): Promise<Result> {
   };
   const noScenario = `${finding.cause} cannot be put into a running cluster, so no lab can show it.`;
   if (args.dryRun) return { json, text: printable([...account, ...(scenario ? [] : [noScenario])].join('\n\n')) };
-  if (!scenario) throw badInput(noScenario, `\`lab explain ${post}\` gives the fix.`);
+  if (!scenario) throw badInput(noScenario, `\`lab explain ${hostWord(post)}\` gives the fix.`);
 
   const shown = listed(
     'The post shows:',

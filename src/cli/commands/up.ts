@@ -3,6 +3,7 @@ import { bringUp } from '../../actions/bring-up.js';
 import { decideTarget, openOrCreate } from '../../actions/up.js';
 import type { Lab } from '../../lab/lab.js';
 import { existingLabNames, withLabLock } from '../../lab/state.js';
+import { setVariableCommands } from '../../support/host-shell.js';
 import { indent, table } from '../../support/text.js';
 import { consentFrom } from '../consent.js';
 import { type Arguments, choicesInVariables } from '../options.js';
@@ -33,24 +34,19 @@ export async function up(args: Arguments): Promise<Result> {
 
 async function howToUse(lab: Lab): Promise<string> {
   const which = (await existingLabNames()).length > 1 ? ` --lab ${lab.name}` : '';
-  const ownKubectl =
-    process.platform === 'win32'
-      ? `$env:KUBECONFIG = lab kubeconfig${which}`
-      : `export KUBECONFIG="$(lab kubeconfig${which})"`;
-  const forCluster = [
-    [`lab kubectl${which} -- get nodes -o wide`, 'use the cluster'],
-    [ownKubectl, 'for your own kubectl and tools'],
-  ];
+  const hasCluster = existsSync(lab.kubeconfig);
   const rows = [
-    ...(existsSync(lab.kubeconfig) ? forCluster : []),
+    ...(hasCluster ? [[`lab kubectl${which} get nodes -o wide`, 'use the cluster']] : []),
     [`lab ssh ${lab.plan.nodes[0].name}${which}`, 'a shell on a node'],
-    [`lab halt${which}, lab destroy${which}`, 'when you are done'],
+    [`lab halt${which}`, 'stop it, and keep its disks'],
+    [`lab destroy${which}`, 'remove it'],
     ...lab.plan.ports.map(({ node, guest }) => [
       `127.0.0.1:${lab.hostPort(node, guest)}`,
       `leads to ${node}'s port ${guest}`,
     ]),
   ];
-  const throughNpm =
-    process.env.npm_lifecycle_event === 'start' ? '\nType `npm start --` for `lab`, or run `npm link` once.' : '';
-  return `${lab.name} is up.\n${indent(table(rows), 2)}${throughNpm}`;
+  const ownKubectl = (hasCluster ? setVariableCommands('KUBECONFIG', lab.kubeconfig) : []).map(
+    ({ command, shell }) => `For your own kubectl and tools${shell ? `, in ${shell}` : ''}:\n  ${command}`,
+  );
+  return [`${lab.name} is up.`, indent(table(rows), 2), ...ownKubectl].join('\n');
 }

@@ -32,7 +32,7 @@ async function programsForSource(source: SourceName | undefined): Promise<Record
 }
 
 async function rootCheck(): Promise<HostCheck> {
-  if (await canBecomeRoot()) return { id: 'root', status: 'pass', detail: 'root can be had' };
+  if (await canBecomeRoot()) return { id: 'root', status: 'pass', detail: 'root is available' };
   return {
     id: 'root',
     status: 'fail',
