@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { readText } from '../labfile/decode.js';
 import { LIMITS } from '../labfile/limits.js';
-import { badInput } from '../support/errors.js';
+import { badInput, messageOf } from '../support/errors.js';
 import { namesIn } from '../support/files.js';
 import { packageFile } from '../support/paths.js';
 import { nearest } from '../support/text.js';
 import { LAB_FILE, parseScenario, REQUIRED_FILES, type Scenario } from './scenario.js';
+import { refuseNearMisses } from './script.js';
 
 /** The shipped scenarios, then those in LAB_SCENARIOS. Of two with one name, the teacher's wins. */
 async function scenarioFolders(): Promise<Map<string, string>> {
@@ -21,10 +22,30 @@ async function scenarioFolders(): Promise<Map<string, string>> {
   return found;
 }
 
-/** The stories come first. */
+export interface Library {
+  /** The stories come first. */
+  scenarios: Scenario[];
+  /** Folders that cannot be read, such as one that a teacher is still writing. */
+  invalid: { id: string; folder: string; error: string }[];
+}
+
+export async function readLibrary(): Promise<Library> {
+  const folders = [...(await scenarioFolders())];
+  const read = await Promise.all(
+    folders.map(([id, folder]) =>
+      readScenario(folder).catch((error: unknown) => ({ id, folder, error: messageOf(error) })),
+    ),
+  );
+  return {
+    scenarios: read
+      .filter((one): one is Scenario => !('error' in one))
+      .sort((a, b) => (a.story ?? 100) - (b.story ?? 100) || a.act - b.act || a.id.localeCompare(b.id)),
+    invalid: read.filter((one) => 'error' in one),
+  };
+}
+
 export async function allScenarios(): Promise<Scenario[]> {
-  const scenarios = await Promise.all([...(await scenarioFolders()).values()].map(readScenario));
-  return scenarios.sort((a, b) => (a.story ?? 100) - (b.story ?? 100) || a.act - b.act || a.id.localeCompare(b.id));
+  return (await readLibrary()).scenarios;
 }
 
 /** By its id, or by the path of its folder. Nothing where it is neither. */
@@ -37,7 +58,7 @@ export async function scenarioNamed(wanted: string): Promise<Scenario | undefine
 export async function findScenario(wanted: string): Promise<Scenario> {
   const scenario = await scenarioNamed(wanted);
   if (scenario) return scenario;
-  if (existsSync(wanted)) throw badInput(`${wanted} is no scenario: that is a folder with a scenario.yaml.`);
+  if (existsSync(wanted)) throw badInput(`${wanted} is not a scenario: it has no scenario.yaml.`);
   const meant = nearest(wanted, [...(await scenarioFolders()).keys()]);
   throw badInput(
     `There is no scenario named "${wanted}".`,
@@ -56,5 +77,6 @@ async function readScenario(folder: string): Promise<Scenario> {
     await readText(path.join(folder, name), "a scenario's file", LIMITS.fileBytes),
   ];
   const files = Object.fromEntries(await Promise.all(names.map(read)));
+  for (const script of ['break.sh', 'fix.sh']) refuseNearMisses(files[script], path.join(folder, script));
   return parseScenario(path.basename(path.resolve(folder)), files, folder);
 }

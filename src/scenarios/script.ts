@@ -12,6 +12,26 @@ export interface Section {
 
 const HEADING = new RegExp(`^## (on|reboot|rebuild) (${PLACES.join('|')})(?: with (${SCENARIO_CNIS.join('|')}))?$`);
 
+const ACTION = '(?:on|reboot|rebuild)';
+const PLACE = `(?:${PLACES.join('|')}|(?:cp|w)\\d+)`;
+// To the shell these are comments, so the commands below one would run on the node of the heading before.
+const NEAR_MISS = new RegExp(
+  `^\\s*(?:#\\s?#+\\s*(?:${ACTION}|${PLACE})(?![a-z])|#\\s*${ACTION}\\s+${PLACE}(?:\\s+with\\s+\\w+)?[\\s:]*$)`,
+  'i',
+);
+const ABOUT_HEADINGS = `A heading is \`## on\`, \`## reboot\` or \`## rebuild\`, then ${listOf(PLACES, 'or')}, then perhaps \`with\` and ${listOf(SCENARIO_CNIS, 'or')}.`;
+
+/** Apart from parsing, because the copy of a script that has already been applied must still open. */
+export function refuseNearMisses(text: string, file: string): void {
+  const index = text.split('\n').findIndex((line) => NEAR_MISS.test(line) && !HEADING.test(line.trimEnd()));
+  if (index < 0) return;
+  throw badInput(
+    `${file}:${index + 1}: this looks like a heading, but is not written as one.`,
+    ABOUT_HEADINGS,
+    'It starts the line, in lower case, with one space between words. If this is a comment, reword it.',
+  );
+}
+
 export function parseScript(text: string, file: string): Section[] {
   const sections: Section[] = [];
   for (const [index, line] of text.split('\n').entries()) {
@@ -23,8 +43,8 @@ export function parseScript(text: string, file: string): Section[] {
       current.script += `${line}\n`;
     } else if (!/^\s*(#(?!# ).*)?$/.test(line)) {
       throw badInput(
-        `${file}:${index + 1}: ${line.startsWith('## ') ? 'this is no heading that lab knows' : 'this line is under no `## on` heading'}.`,
-        `A heading is \`## on\`, \`## reboot\` or \`## rebuild\`, then ${listOf(PLACES, 'or')}, then perhaps \`with\` and ${listOf(SCENARIO_CNIS, 'or')}.`,
+        `${file}:${index + 1}: ${line.startsWith('## ') ? 'lab does not know this heading' : 'this line is under no `## on` heading'}.`,
+        ABOUT_HEADINGS,
       );
     }
   }

@@ -3,15 +3,17 @@ import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
 import { pattern } from '../../dist/labfile/values.js';
-import { allScenarios } from '../../dist/scenarios/library.js';
-import { parseScript } from '../../dist/scenarios/script.js';
+import { readLibrary } from '../../dist/scenarios/library.js';
+import { parseScript, refuseNearMisses } from '../../dist/scenarios/script.js';
 import { castOf, expand, variablesOf } from '../../dist/scenarios/variables.js';
 import { CATALOGUE, catalogue } from '../../scripts/catalogue.js';
 import { checkout, labCommand } from '../helpers/command.js';
 import { lacking, unless } from '../helpers/host.js';
 import { planOf } from '../helpers/plans.js';
 
-const scenarios = await allScenarios();
+const { scenarios, invalid } = await readLibrary();
+
+test('every shipped scenario can be read', (t) => t.deepEqual(invalid, []));
 
 test('the five stories are there, and at least 28 causes have a scenario, 22 of them in containers on vxlan', (t) => {
   const causesOf = (some) => new Set(some.map(({ causes }) => causes[0])).size;
@@ -46,7 +48,33 @@ test('a script is cut at its headings, and a line that would never run is refuse
     { action: 'reboot', place: 'target', cni: undefined, script: '' },
   ]);
   t.throws(() => parseScript('## reboot target\nrm x\n', 'break.sh'), { message: /^break.sh:2: .*under no/ });
-  t.throws(() => parseScript('## on w9\n', 'break.sh'), { message: /^break.sh:1: .*no heading/ });
+  t.throws(() => parseScript('## on w9\n', 'break.sh'), { message: /^break.sh:1: .*not know this heading/ });
+});
+
+test('a line that only looks like a heading is refused, but an applied script still opens', (t) => {
+  const script = (line) => `## on target\na\n${line}\nb\n`;
+  const lines = [
+    '##on cp1',
+    ' ## on cp1',
+    '### on cp1',
+    '# on cp1',
+    '#On w1:',
+    '# # on all',
+    '##\ton cp1',
+    '##\u00a0on cp1',
+    '##reboot target',
+    '##cp1',
+  ];
+  for (const line of lines) {
+    t.throws(
+      () => refuseNearMisses(script(line), 'break.sh'),
+      { message: /^break.sh:3: .*looks like a heading/ },
+      line,
+    );
+    t.is(parseScript(script(line), 'break.sh').length, 1);
+  }
+  for (const line of ['## on cp1', '# On cp1 the file differs.', '# Reboot is not needed.', '##only', '########'])
+    t.notThrows(() => refuseNearMisses(script(line), 'break.sh'), line);
 });
 
 async function teachersShelf(lab) {
@@ -56,10 +84,14 @@ async function teachersShelf(lab) {
   return folder;
 }
 
-test("a teacher's scenarios are listed with the shipped ones", async (t) => {
+test("a teacher's scenarios are listed with the shipped ones, and an unfinished one is named", async (t) => {
   const lab = labCommand({ LAB_SCENARIOS: 'shelf' });
-  await teachersShelf(lab);
-  const { scenarios: listed } = await lab.json(['scenarios']);
+  const draft = `${await teachersShelf(lab)}-draft`;
+  await mkdir(draft);
+  await writeFile(path.join(draft, 'scenario.yaml'), 'title: Not finished\n');
+  const { scenarios: listed, invalid: drafts, exitCode } = await lab.json(['scenarios']);
+  t.deepEqual([exitCode, drafts.map(({ id }) => id)], [0, ['mine-draft']]);
+  t.regex((await lab(['scenarios'])).stdout, /mine-draft is left out[\s\S]*there is no such file/);
   t.like(
     listed.find(({ id }) => id === 'mine'),
     { causes: ['kubeconfig-missing'], available: false },

@@ -1,16 +1,17 @@
 import { findExistingLab } from '../../lab/find.js';
 import { Lab } from '../../lab/lab.js';
 import { existingLabNames } from '../../lab/state.js';
-import { allScenarios } from '../../scenarios/library.js';
+import { readLibrary } from '../../scenarios/library.js';
 import { refusalOf } from '../../scenarios/scenario.js';
-import { printable, table } from '../../support/text.js';
+import { indent, printable, table } from '../../support/text.js';
 import type { Arguments } from '../options.js';
 import type { Result } from '../result.js';
 
 export async function scenarios(args: Arguments): Promise<Result> {
   const isAtHand = args.lab !== undefined || (await existingLabNames()).length === 1;
   const lab = isAtHand ? await Lab.open(await findExistingLab(args.lab)) : undefined;
-  const listed = (await allScenarios()).map((scenario) => {
+  const { scenarios: valid, invalid } = await readLibrary();
+  const listed = valid.map((scenario) => {
     const { id, title, causes, cnis, story, simulated } = scenario;
     const refusal = lab ? refusalOf(scenario, lab.plan) : 'needs a lab';
     return { id, title, causes, cnis, story, simulated, available: !refusal, reason: refusal && `It ${refusal}.` };
@@ -24,7 +25,8 @@ export async function scenarios(args: Arguments): Promise<Result> {
   const parts = [
     table([['SCENARIO', 'STORY', 'WHAT THE POSTER SEES'], ...rows]),
     ...(refused.length > 0 ? [`Not for ${lab?.name}:\n${refused.join('\n')}`] : []),
+    ...invalid.map(({ id, error }) => `${id} is left out, because it cannot be read:\n${indent(error, 2)}`),
     '`lab break SCENARIO` applies one to a lab, and `lab reproduce SCENARIO` boots a lab for it.',
   ];
-  return { json: { lab: lab?.name, scenarios: listed }, text: printable(parts.join('\n\n')) };
+  return { json: { lab: lab?.name, scenarios: listed, invalid }, text: printable(parts.join('\n\n')) };
 }
