@@ -5,12 +5,12 @@ post: |
   My one node is Ready and all of kube-system is Running, but my own deployment stays Pending.
 commands:
   - { run: kubectl get nodes }
-  - { run: kubectl get pods -l app=first, shows: Pending }
-  - run: kubectl describe pods -l app=first | grep Warning | sort -uk2,2
+  - { run: kubectl get pods -l app=lab-first-app, shows: Pending }
+  - run: kubectl describe pods -l app=lab-first-app | grep Warning | sort -uk2,2
     shows: untolerated taint
 goal:
-  claim: the pods of the deployment first are ready
-  run: are_ready pods --selector app=first
+  claim: the pods of the deployment lab-first-app are ready
+  run: are_ready pods --selector app=lab-first-app
 hints:
   - The scheduler says why it passed over each node.
   - Run `kubectl describe node cp1 | grep Taints`. Why does CoreDNS run there all the same?

@@ -3,11 +3,13 @@ import { withConnections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import { readExercise, writeExercise } from '../scenarios/exercise.js';
 import { mistakenPlan, ownMistakes } from '../scenarios/plans.js';
-import { playScript, writeSettings } from '../scenarios/play.js';
+import { nodesRebuiltBy, playScript, writeSettings } from '../scenarios/play.js';
+import { askBeforeRebuild } from '../scenarios/restart.js';
 import { refusalOf, type Scenario } from '../scenarios/scenario.js';
 import { Stage } from '../scenarios/stage.js';
-import { type Exchange, obstacleToGoal, runPostersCommands } from '../scenarios/symptom.js';
+import { type Exchange, runPostersCommands, testGoal } from '../scenarios/symptom.js';
 import { expand, type Variables } from '../scenarios/variables.js';
+import type { Consent } from '../support/consent.js';
 import { badInput, type LabError, stepFailed } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
 import { lastLines, listOf } from '../support/text.js';
@@ -28,13 +30,15 @@ export interface BreakOptions {
   node?: string;
   /** In place of the usual ones. */
   values?: Variables;
+  /** Asked before a scenario rebuilds the cluster. */
+  consent: Consent;
 }
 
 /** Returns once the poster's commands show the symptom. A fault that is applied to a broken lab joins the others. */
 export async function breakLab(
   lab: Lab,
   scenario: Scenario,
-  { node, values }: BreakOptions,
+  { node, values, consent }: BreakOptions,
   progress: Progress,
 ): Promise<Broken> {
   const refusal = refusalOf(scenario, lab.plan);
@@ -59,6 +63,8 @@ export async function breakLab(
     await requireEveryNode(lab, connections);
     const stage = new Stage(lab, connections, node);
     Object.assign(stage.variables, values);
+    const isBuiltIn = scenario.lab !== undefined && ownMistakes(lab).length > 0;
+    if (!isBuiltIn) await askBeforeRebuild(stage, nodesRebuiltBy(stage, scenario.injection), consent);
     // Recorded first, so that `fix` also mends a fault that was cut off half-way.
     await writeExercise(lab, {
       faults: [
@@ -68,7 +74,6 @@ export async function breakLab(
       healthy: open?.healthy ?? (await takeFingerprints(stage)),
       isRepaired: false,
     });
-    const isBuiltIn = scenario.lab !== undefined && ownMistakes(lab).length > 0;
     if (!isBuiltIn) {
       await progress.step('Make the fault', async () => {
         if (scenario.lab) await writeSettings(stage, mistakenPlan(lab, scenario.lab));
@@ -101,10 +106,7 @@ interface Sight {
 
 function awaitSymptom(stage: Stage, scenario: Scenario, seconds: number): Promise<Sight> {
   const look = async (): Promise<Sight> => {
-    const [transcript, obstacle] = await Promise.all([
-      runPostersCommands(stage, scenario),
-      obstacleToGoal(stage, scenario),
-    ]);
+    const [transcript, goal] = await Promise.all([runPostersCommands(stage, scenario), testGoal(stage, scenario)]);
     const missing = transcript.flatMap(({ node, command, output, lacks }) =>
       lacks
         ? [
@@ -114,7 +116,7 @@ function awaitSymptom(stage: Stage, scenario: Scenario, seconds: number): Promis
         : [],
     );
     const stillWorks =
-      obstacle === undefined ? [`It is still true that ${expand(scenario.goal.claim, stage.variables)}.`] : [];
+      goal.status === 'pass' ? [`It is still true that ${expand(scenario.goal.claim, stage.variables)}.`] : [];
     return { transcript, missing: [...missing, ...stillWorks] };
   };
   return retryUntil(look, ({ missing }) => missing.length === 0, {

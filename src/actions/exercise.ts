@@ -1,22 +1,32 @@
 import type { CheckResult } from '../checks/check.js';
 import { allWell, checkCluster } from '../checks/index.js';
 import { tallyFix, tallyGrade, tallyHints } from '../class/tally.js';
-import { gradeRepair, type Played, SECONDS_TO_RECOVER, showsFalseRepair } from '../grade/index.js';
+import {
+  gradeRepair,
+  type Played,
+  SECONDS_TO_RECOVER,
+  showsFalseRepair,
+  type Verdict,
+  verdictOn,
+} from '../grade/index.js';
 import { lookForShortcuts, SHORTCUTS } from '../grade/shortcuts.js';
 import { type Connections, withConnections } from '../lab/connections.js';
 import { refreshKubeconfig } from '../lab/kubeconfig.js';
 import type { Lab } from '../lab/lab.js';
 import { type Exercise, type Fault, readExercise, requireExercise, writeExercise } from '../scenarios/exercise.js';
 import { soundPlanOf } from '../scenarios/plans.js';
-import { playScript, writeSettings } from '../scenarios/play.js';
+import { nodesRebuiltBy, playScript, writeSettings } from '../scenarios/play.js';
+import { askBeforeRebuild } from '../scenarios/restart.js';
 import { parseScenario } from '../scenarios/scenario.js';
 import { Stage } from '../scenarios/stage.js';
-import { obstacleToGoal } from '../scenarios/symptom.js';
+import { testGoal } from '../scenarios/symptom.js';
 import { castOf, expand, variablesOf } from '../scenarios/variables.js';
+import type { Consent } from '../support/consent.js';
 import { hostLacks } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
 
 export interface Outcome {
+  verdict: Verdict;
   checks: CheckResult[];
   /** Once the lab is repaired. */
   debriefs: string[];
@@ -72,21 +82,24 @@ export async function gradeLab(lab: Lab, progress: Progress): Promise<Outcome> {
 }
 
 /** Applies the reference repairs, the latest fault's first, and takes back any false repair. */
-export async function fixLab(lab: Lab, progress: Progress): Promise<Outcome> {
+export async function fixLab(lab: Lab, consent: Consent, progress: Progress): Promise<Outcome> {
   const exercise = await requireExercise(lab);
   return withConnections(lab, progress.log, async (connections) => {
     await requireEveryNode(lab, connections);
-    await tallyFix(lab);
     const played = playedIn(exercise, lab, connections);
-    for (const { scenario, stage } of exercise.isRepaired ? [] : played.toReversed()) {
+    const unrepaired = exercise.isRepaired ? [] : played.toReversed();
+    const rebuilt = unrepaired.flatMap(({ scenario, stage }) => nodesRebuiltBy(stage, scenario.repair));
+    await askBeforeRebuild(played[0].stage, rebuilt, consent);
+    await tallyFix(lab);
+    for (const { scenario, stage } of unrepaired) {
       await progress.step(`Repair ${scenario.id}`, async () => {
         if (scenario.lab) await writeSettings(stage, soundPlanOf(lab));
         await playScript(stage, scenario.repair, progress);
       });
     }
-    await undoShortcuts(played[0].stage, progress);
+    await undoShortcuts(played[0].stage, consent, progress);
     const checks = await progress.step('Wait for the cluster to recover', async (note) => {
-      await Promise.all(played.map(({ stage, scenario }) => obstacleToGoal(stage, scenario, SECONDS_TO_RECOVER)));
+      await Promise.all(played.map(({ stage, scenario }) => testGoal(stage, scenario, SECONDS_TO_RECOVER)));
       await refreshKubeconfig(lab, await connections.to(lab.plan.nodes[0].name));
       return checkCluster(lab, connections, { seconds: SECONDS_TO_RECOVER, note });
     });
@@ -113,18 +126,21 @@ function playedIn({ faults }: Exercise, lab: Lab, connections: Connections): [Pl
   })) as [Played, ...Played[]];
 }
 
-async function undoShortcuts(stage: Stage, progress: Progress): Promise<void> {
+async function undoShortcuts(stage: Stage, consent: Consent, progress: Progress): Promise<void> {
   const api = await lookForShortcuts(stage);
-  for (const { claim, objection, undo } of SHORTCUTS) {
-    if (api && objection(api, stage.lab.plan))
-      await progress.step(`See to it that ${claim}`, () => undo(api, stage, progress));
+  for (const { claim, objection, undo, resets } of SHORTCUTS) {
+    if (!api || !objection(api, stage.lab.plan)) continue;
+    await askBeforeRebuild(stage, resets?.(api, stage.lab.plan) ?? [], consent);
+    await progress.step(`Make sure that ${claim}`, () => undo(api, stage, progress));
   }
 }
 
 async function conclude(lab: Lab, exercise: Exercise, played: Played[], checks: CheckResult[]): Promise<Outcome> {
-  const isRepaired = allWell(checks);
-  await writeExercise(lab, { ...exercise, isRepaired });
+  const verdict = verdictOn(checks);
+  const isRepaired = verdict === 'repaired';
+  if (verdict !== 'unknown') await writeExercise(lab, { ...exercise, isRepaired });
   return {
+    verdict,
     checks,
     debriefs: isRepaired ? played.map(({ scenario, stage }) => expand(scenario.debrief, stage.variables)) : [],
   };

@@ -158,7 +158,7 @@ export async function setFault(
   progress: Progress,
 ): Promise<ClassRecord> {
   const { scenario, node } = drawFault(lesson, await scenariosOf(course, lesson), lab.plan, record.result.student.id);
-  await notingFault(lab, () => breakLab(lab, scenario, { node }, progress));
+  await notingFault(lab, () => breakLab(lab, scenario, { node, consent: agreed }, progress));
   const api = await lookForShortcuts({ lab });
   return changeRecord(record.key, (latest) => {
     latest.excused = SHORTCUTS.filter(({ objection }) => api && objection(api, lab.plan)).map(({ id }) => id);

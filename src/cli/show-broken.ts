@@ -18,7 +18,8 @@ export async function brokenResult(
     [`lab ssh ${lab.plan.nodes[0].name}${which}`, 'look around, and repair it'],
     [`lab hint${which}`, 'one of three hints'],
     [`lab grade${which}`, 'judge your repair'],
-    [`lab diagnose${which}, lab fix${which}`, 'give the answer away'],
+    [`lab diagnose${which}`, 'name the cause'],
+    [`lab fix${which}`, 'repair it for you'],
   ]);
   const parts = [
     before ?? post.replace(/^/gm, '> '),

@@ -4,7 +4,7 @@ import { refreshFromFront } from '../lab/kubeconfig.js';
 import { rebootNodes } from '../scenarios/restart.js';
 import type { Scenario } from '../scenarios/scenario.js';
 import type { Stage } from '../scenarios/stage.js';
-import { obstacleToGoal } from '../scenarios/symptom.js';
+import { testGoal } from '../scenarios/symptom.js';
 import { expand } from '../scenarios/variables.js';
 import type { Progress } from '../support/progress.js';
 import { listOf } from '../support/text.js';
@@ -34,12 +34,18 @@ export async function gradeRepair(
     progress.step(title, (note) => checkCluster(lab, connections, { seconds, note }));
   await refreshFromFront(lab, connections);
 
-  const first = await progress.step('Try what the poster wanted', async () =>
-    (await Promise.all([goalChecks(played), shortcutChecks(stage)])).flat(),
-  );
-  if (first.some(({ status }) => status === 'fail')) return first;
+  const askFirst = async (): Promise<CheckResult[]> =>
+    (await Promise.all([goalChecks(played), shortcutChecks(stage)])).flat();
+  let first = await progress.step('Test the goal of the exercise', async () => {
+    const results = await askFirst();
+    // A timeout on a host that has got busy is not the student's mistake.
+    return !allWell(results) && (await connections.adaptToSlowness()) ? askFirst() : results;
+  });
+  if (verdictOn(first) === 'not-repaired') return first;
   let cluster = await check('Check the cluster', CHECK_SECONDS);
   if (isCatchingUp(cluster)) cluster = await check('Wait for the cluster to catch up', SECONDS_TO_RECOVER);
+  // What could not be read at first may be readable by now.
+  if (!allWell(first) && allWell(cluster)) first = await askFirst();
   const checks = [...first, ...cluster];
   if (!allWell(checks)) return checks;
 
@@ -52,14 +58,26 @@ export async function gradeRepair(
     return lasting('pass', 'every setting is as it was before the fault, so no reboot was needed');
   await rebootNodes(stage, doubted, progress);
   const again = [...(await check('Check the cluster again', SECONDS_TO_RECOVER)), ...(await goalChecks(played))];
-  const undone = again.filter((one) => !allWell([one])).map(({ id }) => id);
+  const idsWith = (wanted: CheckResult['status']): string[] =>
+    again.filter(({ status }) => status === wanted).map(({ id }) => id);
+  const undone = idsWith('fail');
   const reboot = `a reboot of ${listOf(doubted.map(({ name }) => name))}`;
+  if (verdictOn(again) === 'unknown')
+    return lasting('unknown', `after ${reboot}, ${listOf(idsWith('unknown'))} could not be checked`);
   return undone.length === 0
     ? lasting('pass', `the repair outlasts ${reboot}`)
     : lasting(
         'fail',
         `${reboot} undid the repair, and ${listOf(undone)} no longer pass: make the change in a file that is read at boot`,
       );
+}
+
+export type Verdict = 'repaired' | 'not-repaired' | 'unknown';
+
+/** Only a check that failed counts against a repair. */
+export function verdictOn(checks: CheckResult[]): Verdict {
+  if (checks.some(({ status }) => status === 'fail')) return 'not-repaired';
+  return allWell(checks) ? 'repaired' : 'unknown';
 }
 
 /** Whether the check has caught a way round the fault, or a repair that does not last. */
@@ -70,11 +88,14 @@ export function showsFalseRepair({ id, status }: CheckResult): boolean {
 function goalChecks(played: Played[]): Promise<CheckResult[]> {
   return Promise.all(
     played.map(async ({ stage, scenario }, index): Promise<CheckResult> => {
-      const obstacle = await obstacleToGoal(stage, scenario, GOAL_SECONDS);
+      const { status, reason } = await testGoal(stage, scenario, GOAL_SECONDS);
       const [id, claim] = [index === 0 ? 'goal' : `goal-${index + 1}`, expand(scenario.goal.claim, stage.variables)];
-      return obstacle === undefined
-        ? { id, status: 'pass', detail: claim }
-        : { id, status: 'fail', detail: `not yet true: ${claim} (${obstacle})` };
+      const details = {
+        pass: claim,
+        fail: `not yet true: ${claim} (${reason})`,
+        unknown: `could not test whether ${claim} (${reason})`,
+      };
+      return { id, status, detail: details[status] };
     }),
   );
 }

@@ -2,7 +2,7 @@ import { Api } from '../checks/api.js';
 import { readApiFacts } from '../facts/api-facts.js';
 import type { ApiFacts } from '../facts/facts.js';
 import { COREDNS } from '../facts/view/dns.js';
-import type { Plan } from '../plan/plan.js';
+import type { Plan, PlannedNode } from '../plan/plan.js';
 import { rebuildNodes } from '../scenarios/restart.js';
 import type { Stage } from '../scenarios/stage.js';
 import type { Progress } from '../support/progress.js';
@@ -16,9 +16,11 @@ export interface Shortcut {
   /** Why this is no repair, where it was taken. */
   objection(api: ApiFacts, plan: Plan): string | undefined;
   undo(api: ApiFacts, stage: Stage, progress: Progress): Promise<unknown>;
+  /** The nodes that `undo` resets. */
+  resets?(api: ApiFacts, plan: Plan): PlannedNode[];
 }
 
-const missingNodes = (api: ApiFacts, plan: Plan): Plan['nodes'][number][] =>
+const missingNodes = (api: ApiFacts, plan: Plan): PlannedNode[] =>
   plan.nodes.filter((node) => !api.nodes.some(({ name }) => name === node.name));
 // Kubernetes sets and lifts its own taints.
 const handMade = (taints: string[]): string[] => taints.filter((key) => !/^node(-role)?\.kubernetes\.io\//.test(key));
@@ -34,6 +36,7 @@ export const SHORTCUTS: Shortcut[] = [
         : undefined;
     },
     undo: (api, stage, progress) => rebuildNodes(stage, missingNodes(api, stage.lab.plan), progress),
+    resets: missingNodes,
   },
   {
     id: 'pods-free',

@@ -1,4 +1,4 @@
-import type { Plan } from '../plan/plan.js';
+import type { Plan, PlannedNode } from '../plan/plan.js';
 import { describeNode } from '../render/node-setup.js';
 import type { Progress } from '../support/progress.js';
 import { shellQuote } from '../support/text.js';
@@ -16,6 +16,13 @@ export async function playScript(stage: Stage, sections: Section[], progress: Pr
     else if (action === 'rebuild') await rebuildNodes(stage, nodes, progress);
     else [previous = ''] = await allFinished(nodes.map((node) => stage.run(node, script, { PREVIOUS: previous })));
   }
+}
+
+/** The nodes that a script takes through `kubeadm reset`. */
+export function nodesRebuiltBy(stage: Stage, sections: Section[]): PlannedNode[] {
+  return sectionsFor(sections, stage.lab.plan.cni)
+    .filter(({ action }) => action === 'rebuild')
+    .flatMap(({ place }) => stage.nodesAt(place));
 }
 
 /** Gives the nodes the kubeadm and CNI files of another plan, as if their owner had typed its ranges. */

@@ -5,6 +5,7 @@ import type { PlannedNode } from '../plan/plan.js';
 import { awaitBoot } from '../steps/await-boot.js';
 import { formCluster } from '../steps/index.js';
 import { MARKS } from '../steps/marks.js';
+import type { Consent } from '../support/consent.js';
 import { stepFailed } from '../support/errors.js';
 import type { Progress } from '../support/progress.js';
 import { listOf } from '../support/text.js';
@@ -26,13 +27,21 @@ export function rebootNodes({ lab, connections }: Stage, nodes: PlannedNode[], p
     if (!(await waitUntil(isBack, { seconds: REBOOT_SECONDS * lab.patience, everyMs: 500 }))) {
       throw stepFailed(
         `${name} did not come back from a reboot.`,
-        `\`lab halt\` and \`lab up ${lab.name}\` start it anew.`,
+        `\`lab halt\` and \`lab up ${lab.name}\` start it again.`,
       );
     }
   };
   return progress.step(`Reboot ${listOf(nodes.map(({ name }) => name))}`, async () => {
     await allFinished(nodes.map(reboot));
   });
+}
+
+/** A worker joins again and loses nothing that the API holds. With the first control plane, all of that goes. */
+export async function askBeforeRebuild({ lab }: Stage, nodes: PlannedNode[], consent: Consent): Promise<void> {
+  if (!nodes.includes(lab.plan.nodes[0])) return;
+  await consent(
+    `This resets the cluster of ${lab.name} and forms a new one. Every Kubernetes object that you created is deleted; files in home folders stay.`,
+  );
 }
 
 /** Takes nodes out of the cluster and through `up`'s steps again, with whatever /etc/lab holds by now. */

@@ -1,3 +1,4 @@
+import { fail, type Outcome, PASS, unknown } from '../checks/check.js';
 import { redact } from '../support/redact.js';
 import { lastLines } from '../support/text.js';
 import { retryUntil } from '../support/wait.js';
@@ -42,14 +43,15 @@ export async function runPostersCommands(stage: Stage, scenario: Scenario): Prom
   );
 }
 
-/** What stands in the way of the poster's goal. Nothing once it is reached, which is waited for as long as given. */
-export function obstacleToGoal(stage: Stage, { goal }: Scenario, seconds = 0): Promise<string | undefined> {
-  const look = async (): Promise<string | undefined> => {
+/** Tests the goal of the exercise, and waits up to `seconds` for it. A test that did not run to its end is unknown. */
+export function testGoal(stage: Stage, { goal }: Scenario, seconds = 0): Promise<Outcome> {
+  const look = async (): Promise<Outcome> => {
     const { code, stdout, stderr } = await stage.attempt(stage.nodeAt(goal.on), goal.run);
     const said = lastLines(redact(`${stdout}\n${stderr}`).replace(/^command terminated with exit code.*/gm, ''), 1);
-    return code === 0 ? undefined : (said[0] ?? 'no answer');
+    if (code === 0) return PASS;
+    return (code === undefined ? unknown : fail)(said[0] ?? 'no answer');
   };
-  return retryUntil(look, (obstacle) => obstacle === undefined, {
+  return retryUntil(look, ({ status }) => status === 'pass', {
     seconds: seconds * stage.lab.patience,
     everyMs: 500,
   });

@@ -47,7 +47,7 @@ for (const [cni, variables, ...reasons] of [
   for (const scenario of scenarios.filter(isAlone)) {
     test(`${cni}: ${scenario.id}, on the lab that \`reproduce\` boots for it`, async (t) => {
       t.like(await lab.json(['reproduce', scenario.id]), { exitCode: 0, showsSymptom: true });
-      assertAllPass(t, await lab.json(['fix']));
+      assertAllPass(t, await lab.json(['fix', '--yes']));
       await playScenario(t, lab, scenario);
       await lab.destroyAll();
     });

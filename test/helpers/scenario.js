@@ -20,7 +20,7 @@ export function pasteOf({ post, commands }) {
 
 /** Takes a healthy lab through broken, diagnosed, graded as failing, fixed, graded as passing, and healthy again. */
 export async function playScenario(t, lab, { id, causes, needs }) {
-  const broken = await lab.json(['break', id]);
+  const broken = await lab.json(['break', id, '--yes']);
   try {
     t.like(broken, { exitCode: 0, showsSymptom: true }, broken.stderr);
 
@@ -51,7 +51,7 @@ export async function playScenario(t, lab, { id, causes, needs }) {
     t.like(failing, { exitCode: 1, ok: false });
     t.true(idsWith('fail', failing).includes('goal'));
   } finally {
-    assertAllPass(t, await lab.json(['fix']));
+    assertAllPass(t, await lab.json(['fix', '--yes']));
   }
   // A fault that made pods leak their addresses would, given time, leave a node that no repair brings back.
   const leases = await lab.onNode(

@@ -41,7 +41,7 @@ test('deleting the loop plugin is no repair, and `fix` puts it back', async (t) 
     kubectl -n kube-system delete pods -l k8s-app=kube-dns --grace-period 1`,
   );
   t.true(idsWith('fail', await lab.json(['grade'])).includes('loop-plugin'));
-  assertAllPass(t, await lab.json(['fix']));
+  assertAllPass(t, await lab.json(['fix', '--yes']));
   t.regex(await lab.kubectl('-n', 'kube-system', 'get', 'configmap', 'coredns', '-o', 'yaml'), /^ +loop$/m);
 });
 

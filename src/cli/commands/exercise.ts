@@ -1,18 +1,28 @@
 import { breakLab } from '../../actions/break.js';
 import { fixLab, giveHint, gradeLab, type Outcome } from '../../actions/exercise.js';
 import { findScenario } from '../../scenarios/library.js';
-import { ExitCode } from '../../support/errors.js';
+import { setVariable } from '../../support/host-shell.js';
 import { printable } from '../../support/text.js';
+import { consentFrom } from '../consent.js';
 import type { Arguments } from '../options.js';
 import type { Result } from '../result.js';
 import { brokenResult } from '../show-broken.js';
 import { checksResult } from '../show-checks.js';
 import { changingLab } from '../with-lab.js';
 
+const UNKNOWN =
+  'The result is unknown: no check failed, but some could not be made. This does not count against you.\n' +
+  `Run \`lab grade\` again. To wait longer on a busy computer, first run ${setVariable('LAB_PATIENCE', '4')}.`;
+
 export async function breakIt(args: Arguments): Promise<Result> {
   const scenario = await findScenario(args.scenario ?? '');
   return changingLab(args, async (lab, reporter) =>
-    brokenResult(lab, scenario, await breakLab(lab, scenario, args, reporter), { showsCommands: false }),
+    brokenResult(
+      lab,
+      scenario,
+      await breakLab(lab, scenario, { node: args.node, consent: consentFrom(args) }, reporter),
+      { showsCommands: false },
+    ),
   );
 }
 
@@ -40,14 +50,14 @@ export function grade(args: Arguments): Promise<Result> {
 export function fix(args: Arguments): Promise<Result> {
   return changingLab(args, async (lab, reporter) =>
     outcomeResult(
-      await fixLab(lab, reporter),
+      await fixLab(lab, consentFrom(args), reporter),
       'The reference repair was made, and was not enough. `lab diagnose` may say what else has been changed.',
     ),
   );
 }
 
-function outcomeResult({ checks, debriefs }: Outcome, otherwise: string): Result {
+function outcomeResult({ verdict, checks, debriefs }: Outcome, ifNotRepaired: string): Result {
   const { exitCode, json, text } = checksResult(checks);
-  const ending = exitCode === ExitCode.fine ? ['Repaired.', ...debriefs] : [otherwise];
-  return { exitCode, json: { ...json, debriefs }, text: [text, ...ending.map(printable)].join('\n\n') };
+  const ending = { repaired: ['Repaired.', ...debriefs], 'not-repaired': [ifNotRepaired], unknown: [UNKNOWN] }[verdict];
+  return { exitCode, json: { ...json, verdict, debriefs }, text: [text, ...ending.map(printable)].join('\n\n') };
 }

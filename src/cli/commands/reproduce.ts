@@ -10,9 +10,11 @@ import { labFileFor } from '../../reproduce/lab-file.js';
 import { readPost } from '../../reproduce/post.js';
 import { findScenario, scenarioNamed } from '../../scenarios/library.js';
 import type { Scenario } from '../../scenarios/scenario.js';
+import { agreed } from '../../support/consent.js';
 import { badInput } from '../../support/errors.js';
 import { hostWord } from '../../support/host-shell.js';
 import { indent, printable } from '../../support/text.js';
+import { consentFrom } from '../consent.js';
 import { type Arguments, choicesInVariables } from '../options.js';
 import { writeOutputFiles } from '../output-files.js';
 import { Reporter } from '../reporter.js';
@@ -73,10 +75,15 @@ function breakInLab(
   file: LabFile,
   scenario: Scenario,
   args: Arguments,
-  options: BreakOptions & { before?: string } = {},
+  options: Pick<BreakOptions, 'values'> & { before?: string } = {},
 ): Promise<Required<Result>> {
+  // A lab that has just been made holds nothing of the user's.
+  const consent = args.lab === undefined ? agreed : consentFrom(args);
   const breakIt = async (lab: Lab, reporter: Reporter): Promise<Required<Result>> =>
-    brokenResult(lab, scenario, await breakLab(lab, scenario, options, reporter), { ...options, showsCommands: true });
+    brokenResult(lab, scenario, await breakLab(lab, scenario, { ...options, consent }, reporter), {
+      ...options,
+      showsCommands: true,
+    });
   if (args.lab !== undefined) return changingLab(args, breakIt);
 
   const reporter = new Reporter();

@@ -1,10 +1,14 @@
-import { type Command, existingLab, flag, forceOption, list, newLab, text } from './command.js';
+import type { Argv } from 'yargs';
+import { type Command, existingLab, flag, forceOption, list, newLab, text, yesOption } from './command.js';
+
+const YES = 'Do not ask before the cluster is reset, which a few scenarios need';
+const mayRebuild = (yargs: Argv): Argv => yesOption(existingLab(yargs), YES);
 
 const onExercise = (name: 'hint' | 'grade' | 'fix', summary: string, effect: string): Command => ({
   usage: `${name} [lab]`,
   summary,
   example: [name, effect],
-  options: existingLab,
+  options: name === 'fix' ? mayRebuild : existingLab,
   load: async () => (await import('../commands/exercise.js'))[name],
 });
 
@@ -21,7 +25,7 @@ export const FAULT_COMMANDS: Command[] = [
     summary: 'Make a fault in a running lab',
     example: ['break coredns-loop', 'Returns once the symptom shows'],
     options: (yargs) =>
-      existingLab(yargs)
+      mayRebuild(yargs)
         .positional('scenario', { type: 'string', describe: 'Its id, or its folder' })
         .option('node', text('The worker to break, where the fault is on one')),
     load: async () => (await import('../commands/exercise.js')).breakIt,
@@ -78,7 +82,7 @@ export const FAULT_COMMANDS: Command[] = [
     summary: "Boot a lab for a scenario or a forum post, break it, and run the poster's commands",
     example: ['reproduce post.txt --dry-run', "Only write a lab file with the poster's cluster"],
     options: (yargs) =>
-      forceOption(newLab(yargs))
+      yesOption(forceOption(newLab(yargs)), YES)
         .positional('scenario', {
           type: 'string',
           describe: "A scenario's id or folder, or a post; - is standard input",
