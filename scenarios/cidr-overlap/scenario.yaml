@@ -21,4 +21,4 @@ goal:
 hints:
   - Work out the first and the last address of 10.0.1.0/16.
   - Which of a node's own addresses and routes lie in that range? Which traffic does the add-on masquerade?
-  - A Node's podCIDR cannot be changed. Put another range into the files in /etc/lab, then `kubeadm reset`, init and join.
+  - A Node's podCIDR cannot be changed. Put another range into the files in /etc/lab, then `systemctl stop kubelet`, `kubeadm reset`, init and join.

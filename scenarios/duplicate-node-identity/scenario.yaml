@@ -8,7 +8,7 @@ post: |
 commands:
   - {
       on: target,
-      run: sudo kubeadm reset -f >/dev/null 2>&1; sudo ./join.sh 2>&1 | grep error,
+      run: sudo systemctl stop kubelet; sudo kubeadm reset -f >/dev/null 2>&1; sudo ./join.sh 2>&1 | grep error,
       shows: already exists in the cluster,
     }
   - { run: kubectl get nodes }
@@ -18,4 +18,4 @@ goal:
 hints:
   - Which name does the error give?
   - A node is known by its host name. Run `hostname` on $TARGET. Do not delete the Node, whatever kubeadm suggests.
-  - Run `sudo hostnamectl set-hostname $TARGET`, `sudo kubeadm reset`, and ~/join.sh again.
+  - Run `sudo hostnamectl set-hostname $TARGET`, `sudo systemctl stop kubelet`, `sudo kubeadm reset`, and ~/join.sh again.

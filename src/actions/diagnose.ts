@@ -15,8 +15,9 @@ export function examineLab(lab: Lab, progress: Progress, checks?: Promise<CheckR
       connections.dialAll();
       await refreshFromFront(lab, connections);
       let facts = await collectLabFacts(lab, connections, checks);
-      // Time-outs without a cause may be those of a host that has got busy.
-      if (!checks && diagnose(facts).unexplained.length > 0 && (await connections.adaptToSlowness()))
+      // Timeouts without a cause may be those of a host that has got busy.
+      const { unexplained, unseen } = diagnose(facts);
+      if (!checks && unexplained.length + unseen.length > 0 && (await connections.adaptToSlowness()))
         facts = await collectLabFacts(lab, connections);
       if (facts.machines.every(({ error }) => error)) await requireRunning(lab);
       return facts;

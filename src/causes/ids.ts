@@ -40,6 +40,7 @@ export const CAUSE_IDS = [
   'service-route-missing',
   'cni-stale-config',
   'firewall-blocks-api',
+  'nic-down',
 ] as const;
 
 export type CauseId = (typeof CAUSE_IDS)[number];

@@ -30,6 +30,7 @@ import { cause as kubeconfigStale } from './kubeconfig-stale/index.js';
 import { cause as kubeletWrongNodeIp } from './kubelet-wrong-node-ip/index.js';
 import { cause as legacyPackageRepo } from './legacy-package-repo/index.js';
 import { cause as mtuMismatch } from './mtu-mismatch/index.js';
+import { cause as nicDown } from './nic-down/index.js';
 import { cause as nodeUndersized } from './node-undersized/index.js';
 import { cause as podCidrMismatch } from './pod-cidr-mismatch/index.js';
 import { cause as podCidrMissing } from './pod-cidr-missing/index.js';
@@ -82,4 +83,5 @@ export const CAUSES: Cause[] = [
   serviceRouteMissing,
   cniStaleConfig,
   firewallBlocksApi,
+  nicDown,
 ];

@@ -1,4 +1,5 @@
 import type { Cluster } from '../facts/view/cluster.js';
+import { groupBy } from '../facts/view/group.js';
 import { CONFIDENCES, type Evidence, type Sighting, type Step } from './finding.js';
 
 /** A pure rule over the facts of a live cluster. It judges the present state, and quotes logs only to illustrate it. */
@@ -47,13 +48,10 @@ export function fromApi(text: string): Evidence {
 
 /** The same commands for several nodes are given once, at the place of the last. */
 function mergeSteps(steps: Step[]): Step[] {
-  const isSame = (a: Step, b: Step): boolean => a.to === b.to && a.run.join() === b.run.join();
-  return steps
-    .filter((step, index) => steps.findLastIndex((other) => isSame(step, other)) === index)
-    .map((step) => ({
-      ...step,
-      on: distinct(steps.filter((other) => isSame(step, other)).map(({ on }) => on)).join(', '),
-    }));
+  const groups = groupBy(steps.toReversed(), ({ to, run }) => JSON.stringify([to, run]));
+  return [...groups.values()]
+    .map((same) => ({ ...same[0], on: distinct(same.map(({ on }) => on).reverse()).join(', ') }))
+    .reverse();
 }
 
 function distinct<T>(items: T[]): T[] {

@@ -25,12 +25,12 @@ export function rankFindings(sighted: Sighted[]): Finding[] {
 
 /** A mere suspicion swallows nothing, and a fault on one node does not account for another node's. */
 function explains({ cause, sighting }: Sighted, other: Sighted): boolean {
-  const [mine, theirs] = [sighting.nodes ?? [], other.sighting.nodes ?? []];
+  const [mine, theirs] = [new Set(sighting.nodes), other.sighting.nodes ?? []];
   return (
     (cause.leadsTo ?? []).includes(other.cause.id) &&
     isFirm(sighting) &&
     strength(sighting) >= strength(other.sighting) &&
-    (mine.length === 0 || theirs.every((node) => mine.includes(node)))
+    (mine.size === 0 || theirs.every((node) => mine.has(node)))
   );
 }
 

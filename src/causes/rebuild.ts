@@ -1,12 +1,15 @@
 import type { Step } from './finding.js';
 
+/** kubeadm stops the kubelet only after it has emptied etcd's folder, and by then the kubelet may have restarted etcd. */
+export const RESET_NODE = ['systemctl stop kubelet', 'kubeadm reset --force'];
+
 /** The steps for a fault that `kubeadm init` has built in, around the command that avoids it. */
 export function rebuild(reason: string, init: Step): Step[] {
   return [
     {
       on: 'every node',
       to: `${reason}, so start again. This erases the cluster.`,
-      run: ['kubeadm reset --force', 'rm -f /etc/cni/net.d/*', 'reboot'],
+      run: [...RESET_NODE, 'rm -f /etc/cni/net.d/*', 'reboot'],
     },
     init,
     {

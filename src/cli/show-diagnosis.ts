@@ -1,7 +1,13 @@
 import type { Evidence } from '../causes/finding.js';
-import { type Diagnosis, isWell } from '../diagnose/index.js';
+import { type Diagnosis, verdictOf } from '../diagnose/index.js';
 import { indent, printable } from '../support/text.js';
 import { showFindings } from './show-findings.js';
+
+const ENDINGS = {
+  healthy: 'No fault was found.',
+  faulty: '',
+  unknown: 'The state of the cluster is unknown. No fault was found in the part that could be read.',
+};
 
 export function showDiagnosis(diagnosis: Diagnosis): string {
   const { findings, unexplained, unseen } = diagnosis;
@@ -12,8 +18,8 @@ export function showDiagnosis(diagnosis: Diagnosis): string {
   const parts = [
     showFindings(findings),
     listed('Something is wrong, and no cause that lab knows fits. This is what it saw:', unexplained),
-    listed('Could not be looked at:', unseen),
-    isWell(diagnosis) ? 'No fault was found.' : '',
+    listed('Could not be read:', unseen),
+    ENDINGS[verdictOf(diagnosis)],
   ];
   return printable(parts.filter(Boolean).join('\n\n'));
 }

@@ -1,7 +1,8 @@
 import { examineLab } from '../actions/diagnose.js';
+import type { Evidence } from '../causes/finding.js';
 import type { CheckResult } from '../checks/check.js';
 import { openRecordOf } from '../class/tally.js';
-import { type Diagnosis, diagnose, isWell } from '../diagnose/index.js';
+import { type Diagnosis, diagnose, verdictOf } from '../diagnose/index.js';
 import type { Lab } from '../lab/lab.js';
 import { asLabError, ExitCode } from '../support/errors.js';
 import type { Reporter } from './reporter.js';
@@ -42,9 +43,13 @@ export async function withFindings(
   const diagnosis = await (result.exitCode === ExitCode.failed ? diagnosed() : diagnosing?.then(() => undefined));
   if (!diagnosis) return result;
   // The failed checks have just been listed.
-  const unexplained = diagnosis.unexplained.filter(({ source }) => !source?.startsWith('the check '));
-  const rest = { ...diagnosis, unexplained };
-  const said = isWell(rest) ? 'No cause that lab knows fits these failures.' : showDiagnosis(rest);
+  const isNew = ({ source }: Evidence): boolean => !source?.startsWith('the check ');
+  const rest = {
+    ...diagnosis,
+    unexplained: diagnosis.unexplained.filter(isNew),
+    unseen: diagnosis.unseen.filter(isNew),
+  };
+  const said = verdictOf(rest) === 'faulty' ? showDiagnosis(rest) : 'No cause that lab knows fits these failures.';
   return { ...result, json: { ...result.json, ...diagnosis }, text: `${result.text}\n\n${said}` };
 }
 

@@ -3,6 +3,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { execa, type Options } from 'execa';
+import { itemsOf } from '../checks/objects.js';
 import { collectFacts } from '../facts/collect.js';
 import type { Facts } from '../facts/facts.js';
 import type { Shell } from '../facts/subject.js';
@@ -11,6 +12,7 @@ import { readText } from '../labfile/decode.js';
 import { NODE_PATH, SCRIPT_FROM_INPUT } from '../remote/script.js';
 import { badInput, hostLacks } from '../support/errors.js';
 import { parseJson } from '../support/files.js';
+import { setVariable } from '../support/host-shell.js';
 import { findProgram, runProgram } from '../support/programs.js';
 import { lastLines, listOf, shellCommand, shellQuote } from '../support/text.js';
 import { askedPatience } from '../support/wait.js';
@@ -52,7 +54,7 @@ async function collect({ kubeconfig, sshConfig, host, probes = false }: ForeignC
   // Only raw requests, for which kubectl neither asks for the API's catalogue nor keeps a cache of it.
   const get = (url: string): Promise<string> => kubectl([`--request-timeout=${seconds(5)}s`, 'get', '--raw', url]);
   return collectFacts({
-    list: async (url) => (parseJson(await get(url)) as { items?: never[] } | undefined)?.items ?? [],
+    list: async (url) => itemsOf(parseJson(await get(url)), url),
     logOf: ({ namespace, name }) => get(`/api/v1/namespaces/${namespace}/pods/${name}/log?tailLines=30`),
     shells,
     sendsProbes: probes,
@@ -116,7 +118,7 @@ async function output(program: string, args: string[], options: Options = {}): P
   if (!failed) return String(stdout);
   throw new Error(
     timedOut
-      ? `no answer within ${seconds(20)} s; LAB_PATIENCE=4 waits longer`
-      : (lastLines(String(stderr), 1)[0] ?? 'it failed without a word'),
+      ? `no answer within ${seconds(20)} s; to wait longer, run ${setVariable('LAB_PATIENCE', '4')}`
+      : (lastLines(String(stderr), 1)[0] ?? 'it failed with no output'),
   );
 }

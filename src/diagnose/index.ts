@@ -4,6 +4,7 @@ import { CAUSES } from '../causes/index.js';
 import { rankFindings } from '../causes/rank.js';
 import type { Facts } from '../facts/facts.js';
 import { Cluster } from '../facts/view/cluster.js';
+import type { Machine } from '../facts/view/machine.js';
 import { troublesOf } from './troubles.js';
 
 export interface Diagnosis {
@@ -16,6 +17,7 @@ export interface Diagnosis {
 
 /** Of two faults, the one that the other's repair depends on comes first. Causes that are left out come last. */
 const FOUNDATIONS_FIRST: CauseId[] = [
+  ...(['nic-down'] as const),
   ...(['control-plane-ip-changed', 'clock-skew', 'cert-expired', 'cert-san-missing', 'firewall-blocks-api'] as const),
   ...(['swap-enabled', 'cri-disabled', 'cgroup-driver-mismatch', 'duplicate-node-identity', 'cidr-overlap'] as const),
   ...(['apiserver-wrong-advertise-address', 'kube-proxy-broken', 'service-route-missing', 'pod-cidr-missing'] as const),
@@ -36,10 +38,25 @@ export function diagnose(facts: Facts): Diagnosis {
   const unseen = [
     ...(facts.apiError ? [{ source: 'the API', text: facts.apiError }] : []),
     ...facts.machines.flatMap(({ name, error }) => (error ? [{ source: name, text: error }] : [])),
+    ...cluster.machines.flatMap(gapsIn),
+    ...facts.unread,
   ];
   return { findings, unexplained: isExplained ? [] : troublesOf(cluster), unseen };
 }
 
-export function isWell({ findings, unexplained }: Diagnosis): boolean {
-  return unexplained.length === 0 && findings.every(({ confidence }) => confidence === 'note');
+/** A fault that was seen stands, whatever else could not be read. Health needs everything to have been read. */
+export function verdictOf({ findings, unexplained, unseen }: Diagnosis): 'healthy' | 'faulty' | 'unknown' {
+  if (unexplained.length > 0 || findings.some(({ confidence }) => confidence !== 'note')) return 'faulty';
+  return unseen.length > 0 ? 'unknown' : 'healthy';
+}
+
+export function isWell(diagnosis: Diagnosis): boolean {
+  return verdictOf(diagnosis) === 'healthy';
+}
+
+function gapsIn(machine: Machine): Evidence[] {
+  return [
+    ...(machine.network.nics.length === 0 ? [machine.saw('ip -json address', 'it listed no interface')] : []),
+    ...(machine.has('iptables-failed') ? [machine.saw('iptables-save', 'it failed or timed out')] : []),
+  ];
 }

@@ -1,6 +1,7 @@
 import { Api } from '../checks/api.js';
 import type { CheckResult } from '../checks/check.js';
 import { checkAtAGlance } from '../checks/index.js';
+import { whyNoInternet } from '../checks/internet.js';
 import { collectFacts } from '../facts/collect.js';
 import type { Facts } from '../facts/facts.js';
 import type { Shell } from '../facts/subject.js';
@@ -26,7 +27,7 @@ export async function collectLabFacts(
         secretOutput: true,
         seconds: SCRIPT_SECONDS,
       });
-      if (code !== 0) throw stepFailed(`${node} lets SSH in, and does not finish a command as root.`);
+      if (code !== 0) throw stepFailed(`${node} accepts SSH connections, but did not finish a command as root.`);
       return stdout;
     };
   const api = await Api.open(lab);
@@ -35,7 +36,7 @@ export async function collectLabFacts(
       list: api && ((path) => api.list(path)),
       shells: new Map(lab.plan.nodes.map(({ name }) => [name, shellOn(name)])),
       sendsProbes: true,
-      silentResolvers: lab.state.offline ? lab.plan.network.resolvers : [],
+      silentResolvers: (await whyNoInternet(lab)) ? lab.plan.network.resolvers : [],
       check: async () => checks ?? (api ? checkAtAGlance(api, lab, connections) : []),
       patience: lab.patience,
     });

@@ -1,5 +1,4 @@
 import { CNIS } from '../cni/index.js';
-import { redact } from '../support/redact.js';
 import type { ApiFacts, NodeFacts, PodFacts } from './facts.js';
 import type { ConfigMap, EndpointSlice, KubeEvent, KubeNode, Pod, Service } from './objects.js';
 
@@ -41,7 +40,7 @@ export async function readApiFacts(list: Lister): Promise<ApiFacts> {
       .map(({ involvedObject, reason = '', message = '' }) => ({
         object: involvedObject.name ?? '',
         reason,
-        message: redact(message),
+        message,
       })),
     serviceAddress: addressOf('kubernetes'),
     dnsAddress: addressOf('kube-dns'),
@@ -83,7 +82,7 @@ function podFacts({ metadata, spec, status }: Pod): PodFacts {
     node: spec.nodeName,
     isReady: status.conditions?.some(({ type, status: holds }) => type === 'Ready' && holds === 'True') ?? false,
     state: reason,
-    message: redact(message),
+    message,
     isPinned: isReplica && placement.includes('kubernetes.io/hostname'),
   };
 }

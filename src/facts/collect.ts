@@ -1,9 +1,9 @@
 import { messageOf } from '../support/errors.js';
-import { redact } from '../support/redact.js';
 import { readApiFacts } from './api-facts.js';
 import { FACTS_VERSION, type Facts } from './facts.js';
 import { readMachine } from './machine-facts.js';
 import { sendProbes } from './probes.js';
+import { redacted } from './redacted.js';
 import type { Subject } from './subject.js';
 import { Cluster } from './view/cluster.js';
 
@@ -19,36 +19,52 @@ export async function collectFacts(subject: Subject): Promise<Facts> {
   ]);
   const machines = read.map(({ machine }) => machine);
   const logs = read.flatMap((one) => one.logs);
-  const facts: Facts = { version: FACTS_VERSION, taken, ...fromApi, machines, logs, failedChecks: [] };
+  const facts: Facts = { version: FACTS_VERSION, taken, ...fromApi, machines, logs, failedChecks: [], unread: [] };
 
   const cluster = new Cluster(facts);
   const probing = (subject.sendsProbes ? cluster.machines : []).map(async (machine) => {
-    machine.facts.probes = await sendProbes(machine, cluster, subject);
+    machine.facts.probes = await sendProbes(machine, cluster, subject).catch((error: unknown) => {
+      facts.unread.push({ source: `the probes from ${machine.name}`, text: messageOf(error) });
+      return {};
+    });
   });
   const [moreLogs, checks = []] = await Promise.all([logsThroughApi(subject, facts), checking, ...probing]);
   const failedChecks = checks.filter(({ status }) => status === 'fail').map(({ id, detail }) => ({ id, detail }));
-  return { ...facts, logs: [...logs, ...moreLogs], failedChecks };
+  const unknownChecks = checks
+    .filter(({ status }) => status === 'unknown')
+    .map(({ id, detail }) => ({ source: `the check ${id}`, text: detail }));
+  return redacted({
+    ...facts,
+    logs: [...logs, ...moreLogs],
+    failedChecks,
+    unread: [...facts.unread, ...unknownChecks],
+  });
 }
 
 async function askApi({ list }: Subject): Promise<Pick<Facts, 'api' | 'apiError'>> {
   try {
     return { api: list && (await readApiFacts(list)) };
   } catch (error) {
-    return { apiError: redact(messageOf(error)) };
+    return { apiError: messageOf(error) };
   }
 }
 
-function logsThroughApi({ logOf }: Subject, { api, logs }: Facts): Promise<Facts['logs']> {
+function logsThroughApi({ logOf }: Subject, { api, logs, unread }: Facts): Promise<Facts['logs']> {
   if (!logOf || !api) return Promise.resolve([]);
+  const known = new Set(logs.map(({ pod }) => pod));
   const wanted = api.pods
     .filter(({ name, node }) => node && /^(coredns|kube-proxy|kube-flannel|calico-node)/.test(name))
-    .filter(({ name }) => !logs.some(({ pod }) => pod === name))
+    .filter(({ name }) => !known.has(name))
     .toSorted((a, b) => Number(a.isReady) - Number(b.isReady));
   return Promise.all(
     wanted.slice(0, MOST_LOGS).map(async (pod) => ({
       node: pod.node ?? '',
       pod: pod.name,
-      text: redact(await logOf(pod).catch(() => '')),
+      text: await logOf(pod).catch((error: unknown) => {
+        // A pod that has not started has no log.
+        if (pod.isReady) unread.push({ source: `the log of ${pod.name}`, text: messageOf(error) });
+        return '';
+      }),
     })),
   );
 }

@@ -69,6 +69,8 @@ export const factsSchema = z.object({
   /** The last lines of system pods. */
   logs: z.array(z.object({ node: text, pod: text, text })),
   failedChecks: z.array(z.object({ id: text, detail: text })),
+  /** What was asked for and not obtained, apart from the API and whole machines. */
+  unread: z.array(z.object({ source: text, text })).default([]),
 });
 
 /** What was seen on a cluster at one moment. It holds no secret, and nothing about scenarios. */

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { renderTemplate } from '../render/template.js';
 import { messageOf } from '../support/errors.js';
-import { redact } from '../support/redact.js';
 import { SYSTEM_NAMESPACES } from './api-facts.js';
 import type { Facts, MachineFacts } from './facts.js';
 import type { Shell } from './subject.js';
@@ -25,18 +24,20 @@ export async function readMachine(
       .split(new RegExp(`^${marker} `, 'm'))
       .slice(1)
       .map((section): [string, string] => {
-        const [title = '', ...lines] = redact(section).split(/\r?\n/);
+        const [title = '', ...lines] = section.split(/\r?\n/);
         return [title, lines.join('\n').trim()];
       });
     const readings = Object.fromEntries(sections.filter(([title]) => !title.startsWith(LOG)));
     const logs = sections
       .filter(([title]) => title.startsWith(LOG))
       .map(([title, text]) => ({ node: name, pod: title.slice(LOG.length), text }));
-    const clockAheadSeconds = Math.round(Number(readings.clock) - began) || 0;
+    // A login that runs a command of its own, such as a menu, also ends with status 0.
+    if (!/^\d+$/.test(readings.clock ?? '')) throw new Error('it accepted the login, but did not run the commands');
+    const clockAheadSeconds = Math.round(Number(readings.clock) - began);
     return { machine: { name, readings, clockAheadSeconds, probes: {} }, logs };
   } catch (error) {
     return {
-      machine: { name, error: redact(messageOf(error)), readings: {}, clockAheadSeconds: 0, probes: {} },
+      machine: { name, error: messageOf(error), readings: {}, clockAheadSeconds: 0, probes: {} },
       logs: [],
     };
   }

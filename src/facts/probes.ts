@@ -10,8 +10,7 @@ import type { Machine } from './view/machine.js';
 type Probe = [kind: 'https' | 'small' | 'large' | 'dns', target: string, ...more: string[]];
 
 const PROBE_SECONDS = 2;
-// A fault between two nodes shows with a few neighbours, and pairs would grow with the square of the nodes.
-const MOST_PEERS = 3;
+export const MOST_PEERS = 3;
 // What a shell answers when it cannot start a program. That says nothing about the network.
 const COULD_NOT_RUN = ['126', '127'];
 
@@ -22,9 +21,7 @@ export async function sendProbes(
 ): Promise<MachineFacts['probes']> {
   const probes = probesFor(machine, cluster);
   const script = renderTemplate('facts/probes.sh', { probes, seconds: Math.ceil(PROBE_SECONDS * subject.patience) });
-  const printed = await subject.shells
-    .get(machine.name)?.(script)
-    .catch(() => '');
+  const printed = await subject.shells.get(machine.name)?.(script);
   const results = [...(printed ?? '').matchAll(/^(\d+) (\d+) ?(.*)$/gm)]
     .filter(([, , status = '']) => !COULD_NOT_RUN.includes(status))
     .map(
@@ -36,8 +33,7 @@ export async function sendProbes(
 }
 
 function probesFor(machine: Machine, cluster: Cluster): Probe[] {
-  const position = cluster.machines.indexOf(machine);
-  const peers = [...cluster.machines.slice(position + 1), ...cluster.machines.slice(0, position)].slice(0, MOST_PEERS);
+  const peers = cluster.neighboursOf(machine, MOST_PEERS);
   const bothSizes = (target: string | undefined, mtu: number | undefined): Probe[] =>
     target && mtu
       ? [

@@ -2,13 +2,14 @@ import { readText } from '../labfile/decode.js';
 import { badInput } from '../support/errors.js';
 import { parseJson } from '../support/files.js';
 import { FACTS_VERSION, type Facts, factsSchema } from './facts.js';
+import { redacted } from './redacted.js';
 
 const MOST_BYTES = 64 * 2 ** 20;
 
 export async function readSavedFacts(file: string): Promise<Facts> {
   const stored = parseJson(await readText(file, 'a file of facts', MOST_BYTES));
   const { data, error } = factsSchema.safeParse(stored);
-  if (data) return data;
+  if (data) return redacted(data);
   if (Number((stored as { version?: unknown } | undefined)?.version) > FACTS_VERSION) {
     throw badInput(`${file} was saved by a newer release of lab.`, 'Update lab to read it.');
   }

@@ -13,7 +13,7 @@ export interface Subject {
   logOf?(pod: PodFacts): Promise<string>;
   /** Whether nodes may send traffic to each other and to their resolvers. */
   sendsProbes: boolean;
-  /** Resolvers whose silence is no fault of the cluster, such as those of an offline lab. */
+  /** Resolvers whose silence is no fault of the cluster, because the lab or its host is offline. */
   silentResolvers?: string[];
   check?(): Promise<CheckResult[]>;
   /** How many times the usual deadlines it gets. */

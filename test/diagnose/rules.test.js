@@ -7,11 +7,12 @@ import test from 'ava';
 import fc from 'fast-check';
 import { diagnose } from '../../dist/diagnose/index.js';
 import { hostsIn } from '../../dist/diagnose/ssh-config.js';
+import { factsSchema } from '../../dist/facts/facts.js';
 import { redact } from '../../dist/support/redact.js';
 import { labCommand } from '../helpers/command.js';
 
 const FILE = fileURLToPath(new URL('../fixtures/facts-1.json', import.meta.url));
-const healthy = () => JSON.parse(readFileSync(FILE, 'utf8'));
+const healthy = () => factsSchema.parse(JSON.parse(readFileSync(FILE, 'utf8')));
 
 function findingsAfter(change) {
   const facts = healthy();

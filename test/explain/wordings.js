@@ -186,4 +186,5 @@ export const WORDINGS = {
     `${JOIN}: dial tcp 192.168.56.10:6443: connect: no route to host`,
     '-A INPUT -i eth1 -p tcp -m tcp --dport 6443 -j REJECT --reject-with icmp-host-prohibited',
   ],
+  'nic-down': [lines('w1 NotReady <none> 9m v1.34.3', '$ ip -brief address', 'eth1 DOWN 192.168.56.21/24')],
 };

@@ -13,7 +13,8 @@ export const inCluster: LiveRule = (cluster) => {
 
   return onEach(cluster.machines, (machine) => {
     const value = machine.sysctl(KEY.replaceAll('.', '/'));
-    const usesBridge = machine.network.bridge || cniConfigs(machine)[0]?.plugins.includes('bridge');
+    // A bridge may be left over from an earlier add-on.
+    const usesBridge = cniConfigs(machine)[0]?.plugins.includes('bridge') ?? machine.network.bridge;
     if (value === '1' || !usesBridge || !machine.read('sysctls')) return undefined;
     const { evidence, step } = sysctlOn(machine, KEY, value === undefined ? LOAD : []);
     const state = value === undefined ? `there is no ${KEY}: br_netfilter is not loaded` : `${KEY} = ${value}`;

@@ -4,9 +4,9 @@ import { fromApiError, type LiveRule, onEach } from '../live-rule.js';
 
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.machines, (machine) => {
-    const expired = certificatesOn(machine).filter(
-      ({ certificate }) => Date.parse(certificate.validTo) < Date.parse(cluster.facts.taken),
-    );
+    // By both clocks, since the wrong one may be that of the computer that collected the facts.
+    const now = Date.parse(cluster.facts.taken) + Math.min(0, machine.facts.clockAheadSeconds) * 1000;
+    const expired = certificatesOn(machine).filter(({ certificate }) => Date.parse(certificate.validTo) < now);
     if (expired.length === 0) return undefined;
     const renew = {
       on: machine.name,

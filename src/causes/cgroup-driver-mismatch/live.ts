@@ -9,10 +9,13 @@ export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.joined, (machine) => {
     // A kubelet takes its driver from containerd 2, whatever its own setting says.
     const isAsked = !/ v?1\.\d+\.\d/.test(machine.read('containerd-version'));
-    if (isAsked || !machine.has(CONTAINERD_CONFIG) || !/\bok\s*$/m.test(machine.read('containerd-plugins')))
-      return undefined;
-    const kubelet = machine.kubelet.setting('cgroup-driver', 'cgroupDriver') ?? 'cgroupfs';
-    const runtime = /SystemdCgroup\s*=\s*true/.test(machine.read(CONTAINERD_CONFIG)) ? 'systemd' : 'cgroupfs';
+    if (isAsked || !machine.has(CONTAINERD_CONFIG) || !machine.servesCri) return undefined;
+    const config = machine.read(CONTAINERD_CONFIG);
+    const setting = machine.kubelet.setting('cgroup-driver', 'cgroupDriver');
+    // A default holds only if no file that was not read has the setting.
+    const isUnread = !(setting || machine.has(KUBELET_CONFIG)) || /imports\s*=\s*\[(?!\s*\])/.test(config);
+    const kubelet = setting ?? 'cgroupfs';
+    const runtime = /SystemdCgroup\s*=\s*true/.test(config) ? 'systemd' : 'cgroupfs';
     if (kubelet === runtime) return undefined;
     const run =
       runtime === 'systemd'
@@ -23,7 +26,8 @@ export const inCluster: LiveRule = (cluster) =>
           ];
     return {
       // On cgroup v1, containers that systemd does not know of are left alone.
-      confidence: runtime === 'systemd' || machine.read('cgroups') === 'cgroup2fs' ? 'certain' : 'possible',
+      confidence:
+        !isUnread && (runtime === 'systemd' || machine.read('cgroups') === 'cgroup2fs') ? 'certain' : 'possible',
       evidence: [
         machine.saw(KUBELET_CONFIG, `the kubelet's cgroup driver is ${kubelet}`),
         machine.saw(CONTAINERD_CONFIG, `containerd's is ${runtime}`),

@@ -12,7 +12,7 @@ export const cause: Cause = {
   fix: [
     {
       on: 'every node',
-      to: 'Keep the clock in step. If the clock was ahead when kubeadm ran, also run `kubeadm reset` and start again.',
+      to: 'Keep the clock in step. If the clock was ahead when kubeadm ran, also run `systemctl stop kubelet` and `kubeadm reset`, and start again.',
       run: ['timedatectl set-ntp true', 'timedatectl'],
     },
   ],

@@ -6,16 +6,22 @@ const HARMLESS_SECONDS = 300;
 
 export const inCluster: LiveRule = (cluster) => {
   const now = Date.parse(cluster.facts.taken);
-  const certificates = cluster.machines.flatMap(certificatesOn);
+  const valid = cluster.machines
+    .flatMap(certificatesOn)
+    .map(({ file, certificate }) => ({
+      file,
+      from: Date.parse(certificate.validFrom),
+      to: Date.parse(certificate.validTo),
+    }))
+    .filter(({ from, to }) => from <= now && now <= to);
+  const [newest] = valid.toSorted((a, b) => b.from - a.from);
+  const [firstToExpire] = valid.toSorted((a, b) => a.to - b.to);
   return (
     onEach(cluster.machines, (machine) => {
       const ahead = machine.facts.clockAheadSeconds;
       if (Math.abs(ahead) <= HARMLESS_SECONDS) return undefined;
-      const misjudged = certificates.find(({ certificate }) => {
-        const isValidAt = (time: number): boolean =>
-          Date.parse(certificate.validFrom) <= time && time <= Date.parse(certificate.validTo);
-        return isValidAt(now) && !isValidAt(now + ahead * 1000);
-      });
+      const theirNow = now + ahead * 1000;
+      const misjudged = [newest, firstToExpire].find((one) => one && (theirNow < one.from || one.to < theirNow));
       const offset = `${Math.round(Math.abs(ahead) / 60)} minutes ${ahead > 0 ? 'ahead' : 'behind'}`;
       return {
         confidence: misjudged ? 'certain' : 'note',

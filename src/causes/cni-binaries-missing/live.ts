@@ -17,7 +17,7 @@ const freeAddresses = (on: string): Step => ({
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.joined, (machine) => {
     const [config] = cniConfigs(machine);
-    if (!config || leftoverConfig(machine, cluster)) return undefined;
+    if (!config || !machine.has('cni-plugins') || leftoverConfig(machine, cluster)) return undefined;
     const folder = machine.read('cni-folder');
     const missing = [...new Set(config.plugins)].filter((plugin) => !machine.lines('cni-plugins').includes(plugin));
     if (missing.length === 0) return undefined;
@@ -28,8 +28,12 @@ export const inCluster: LiveRule = (cluster) =>
       to: "Install the plugins from lab's bundle.",
       run: [`install -D -t ${folder} /opt/lab/bundle/cni/*`],
     };
+    // Only containerd's first folder was read. It may have more, and another runtime has its own.
+    const isOnlyFolder =
+      machine.servesCri && !/bin_dirs\s*=.*(,|\[\s*$)/m.test(machine.read('/etc/containerd/config.toml'));
+    const isSeen = cluster.quoteWarning(MESSAGE, { ofStuckPod: true }).length > 0;
     return {
-      confidence: 'certain',
+      confidence: isOnlyFolder || isSeen ? 'certain' : 'possible',
       evidence: [
         machine.saw(config.file, `it needs ${listOf(missing)}, and the runtime finds no such program in ${folder}`),
         ...cluster.quoteWarning(MESSAGE),

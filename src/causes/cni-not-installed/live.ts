@@ -12,11 +12,12 @@ export const inCluster: LiveRule = (cluster) =>
       fromApi(`${node.name} is NotReady: ${node.message}`),
       ...(machine ? [machine.saw('/etc/cni/net.d', 'it holds no configuration')] : []),
     ];
-    const pod = cluster.pods(AGENT_POD).find((one) => one.node === node.name);
+    const pod = cluster.podOn(node.name, AGENT_POD);
     if (!pod && !(machine && runsVxlan(machine))) {
       const start = { on: node.name, to: 'Start the pod network.', run: ['systemctl enable --now lab-vxlan'] };
       return {
-        confidence: machine ? 'certain' : 'likely',
+        // An add-on with pods on other nodes, or with none scheduled, is installed.
+        confidence: machine && cluster.pods(AGENT_POD).length === 0 ? 'certain' : 'likely',
         evidence: [...evidence, fromApi('no network add-on runs there')],
         fix: machine?.has(VXLAN_CONF) ? [start] : undefined,
       };

@@ -1,5 +1,6 @@
 import { inRange } from '../../facts/view/addresses.js';
 import { cniConfigs } from '../../facts/view/cni.js';
+import { Range } from '../../plan/range.js';
 import { fromStuckPod, type LiveRule, onEach } from '../live-rule.js';
 
 const MESSAGE = /already has an IP address different from/;
@@ -11,7 +12,8 @@ export const inCluster: LiveRule = (cluster) =>
       ? machine.find('/run/flannel/subnet.env', /^FLANNEL_SUBNET=(\S+)/m)
       : config?.subnet;
     const addresses = machine.network.bridge?.addresses.map(({ address }) => address) ?? [];
-    if (!subnet || addresses.length === 0 || addresses.some((address) => inRange(address, subnet))) return undefined;
+    if (!Range.parse(subnet ?? '') || addresses.length === 0 || addresses.some((address) => inRange(address, subnet)))
+      return undefined;
     return {
       confidence: 'certain',
       evidence: [

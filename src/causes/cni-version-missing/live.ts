@@ -12,9 +12,10 @@ export const inCluster: LiveRule = (cluster) =>
     const fault = config && faultOf(config, machine);
     if (!fault) return undefined;
     const complaints = ['kubelet', 'containerd'].flatMap((unit) => machine.quote(`journal ${unit}`, MESSAGE));
+    // Today's runtimes do without the field, and a complaint on a Ready node may be an old one.
+    const ifAbsent = complaints.length === 0 ? 'note' : cluster.nodeOf(machine)?.isReady ? 'possible' : 'certain';
     return {
-      // Today's runtimes do without the field.
-      confidence: config.version === undefined && complaints.length === 0 ? 'note' : 'certain',
+      confidence: config.version === undefined ? ifAbsent : 'certain',
       evidence: [machine.saw(config.file, fault), ...complaints.slice(-1)],
       fix: fixOn(machine, config, cluster),
     };

@@ -1,5 +1,6 @@
-import type { Cluster } from '../../facts/view/cluster.js';
+import { type Cluster, isReporting } from '../../facts/view/cluster.js';
 import { AGENT_POD, RESTART_FLANNEL, runsFlannel, runsVxlan, VXLAN_CONF } from '../../facts/view/cni.js';
+import { groupBy } from '../../facts/view/group.js';
 import type { Machine } from '../../facts/view/machine.js';
 import type { Step } from '../finding.js';
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
@@ -8,22 +9,26 @@ const CHOICE = /Using interface with name|Using autodetected IPv4 address|alread
 
 export const inCluster: LiveRule = (cluster) => {
   const ends = cluster.api
-    ? cluster.nodes.map((node) => ({ name: node.name, address: node.tunnelEndpoint, machine: cluster.machineOf(node) }))
+    ? cluster.nodes
+        .filter(isReporting)
+        .map((node) => ({ name: node.name, address: node.tunnelEndpoint, machine: cluster.machineOf(node) }))
     : cluster.joined.map((machine) => ({ name: machine.name, address: machine.network.tunnel?.endpoint, machine }));
+  const areAgentsReady = cluster.pods(AGENT_POD).every(({ isReady }) => isReady);
+  const endsAt = groupBy(ends, ({ address }) => address);
 
   return onEach(ends, ({ name, address, machine }) => {
     const own = machine && cluster.linkOf(machine);
     if (!address || address === own?.address) return undefined;
-    const isShared =
-      cluster.holdersOf(address).length > 1 || ends.filter((other) => other.address === address).length > 1;
-    const isCutOff =
-      own && cluster.machines.some((peer) => peer.reaches('small', machine.network.podGateway) === false);
-    if (!isShared && !isCutOff) return undefined;
+    const isShared = cluster.holdersOf(address).length > 1 || (endsAt.get(address)?.length ?? 0) > 1;
+    const answers = cluster.answersPing(machine?.network.podGateway);
+    const isCutOff = own && answers === false;
+    // Where traffic arrives and the add-on is well, an earlier add-on left the address on the Node.
+    if ((answers && areAgentsReady) || !(isShared || isCutOff)) return undefined;
     return {
       confidence: isShared ? 'certain' : 'likely',
       evidence: [
         fromApi(
-          `${name}'s pods are said to be behind ${address}${isShared ? ', which other nodes have too' : ''}` +
+          `${name}'s tunnel uses ${address}${isShared ? ', which other nodes have too' : ''}` +
             (own ? `; it is reached at ${own.address}, on ${own.nic.name}` : ''),
         ),
         ...(machine && runsVxlan(machine) ? machine.quote('journal lab-vxlan', CHOICE) : []),

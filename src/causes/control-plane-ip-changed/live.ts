@@ -1,16 +1,13 @@
-import { hostOf, isLoopback } from '../../facts/view/addresses.js';
 import { manifestOf } from '../../facts/view/machine.js';
 import { type LiveRule, onEach } from '../live-rule.js';
 
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.controlPlanes, (machine) => {
-    // The API server may advertise a balancer's address, but etcd can listen only on one that the machine has.
-    const old = (machine.flagOf('etcd', 'listen-client-urls') ?? '')
-      .split(',')
-      .map(hostOf)
-      .find((address) => /^[\d.]+$/.test(address) && !isLoopback(address) && !machine.network.has(address));
+    const { network, etcdAddress: old } = machine;
+    if (!old || network.nics.length === 0 || network.has(old) || network.downNicOf(old)) return undefined;
     const now = cluster.linkOf(machine);
-    if (!old || machine.network.nics.length === 0) return undefined;
+    // A NIC that is down, or that waits for DHCP, has lost its address and has not changed it.
+    const mayBeLost = network.downNics.length > 0 || !now;
     const { name = '<nic>' } = now?.nic ?? {};
     const run = [
       `networkctl status ${name} | grep 'Network File'`,
@@ -19,7 +16,7 @@ export const inCluster: LiveRule = (cluster) =>
       'reboot',
     ];
     return {
-      confidence: 'certain',
+      confidence: network.isOnNetworkOf(old) || !mayBeLost ? 'certain' : 'likely',
       evidence: [
         machine.saw(manifestOf('etcd'), `the cluster was made for ${old}`),
         machine.saw('ip address', `no NIC has that address${now ? `; ${name} has ${now.address}` : ''}`),

@@ -1,4 +1,5 @@
 import type { Cause } from '../cause.js';
+import { RESET_NODE } from '../rebuild.js';
 import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
@@ -15,7 +16,7 @@ export const cause: Cause = {
       on: 'the cloned machine',
       to: 'Take it out of the cluster, and give it a name and an id of its own.',
       run: [
-        'kubeadm reset --force',
+        ...RESET_NODE,
         'hostnamectl set-hostname <new-name>',
         'rm -f /etc/machine-id /var/lib/dbus/machine-id && systemd-machine-id-setup',
         'reboot',

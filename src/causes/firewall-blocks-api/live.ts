@@ -1,10 +1,11 @@
-import { blockBetween } from '../../facts/firewall/index.js';
+import { blockBetween, MOST_NEIGHBOURS } from '../../facts/firewall/index.js';
+import { portOf } from '../../facts/view/addresses.js';
 import { openFirewall } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
 
 export const inCluster: LiveRule = (cluster) => {
-  const port = Number(cluster.apiServer?.split(':')[1] ?? 6443);
-  const blocked = cluster.controlPlanes.flatMap((to) =>
+  const port = portOf(cluster.apiServer ?? '') ?? 6443;
+  const blocked = cluster.controlPlanes.slice(0, MOST_NEIGHBOURS).flatMap((to) =>
     cluster.machines.flatMap((from) => {
       const block = from === to ? undefined : blockBetween(cluster, [from, to], { protocol: 'tcp', port });
       return block && !from.reaches('https', cluster.apiServer) ? [{ name: block.machine.name, block, from }] : [];

@@ -1,4 +1,4 @@
-import { blockBetween, blockOfPods } from '../../facts/firewall/index.js';
+import { blockBetween, blockOfPods, MOST_NEIGHBOURS } from '../../facts/firewall/index.js';
 import { openFirewall } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
 
@@ -6,7 +6,10 @@ const BGP = { protocol: 'tcp', port: 179 } as const;
 
 export const inCluster: LiveRule = (cluster) => {
   const paths = cluster.joined.flatMap((from) =>
-    cluster.joined.filter((to) => to !== from).map((to) => ({ from, to })),
+    cluster
+      .neighboursOf(from, MOST_NEIGHBOURS)
+      .filter(({ hasJoined }) => hasJoined)
+      .map((to) => ({ from, to })),
   );
   const onTunnels = paths.flatMap(({ from, to }) => {
     const port = to.network.tunnel?.port;
@@ -28,7 +31,7 @@ export const inCluster: LiveRule = (cluster) => {
   });
   const onPods = cluster.joined.flatMap((machine) => {
     const block = blockOfPods(machine, cluster);
-    const isProven = cluster.facts.failedChecks.some(({ id }) => id === 'pod-to-pod');
+    const isProven = cluster.hasFailed('pod-to-pod');
     return block && !block.isPolicy
       ? [{ name: machine.name, block, what: "pods' traffic", isProven, matches: [] }]
       : [];

@@ -8,7 +8,7 @@ export const inCluster: LiveRule = (cluster) =>
     if (!block?.isPolicy) return undefined;
     const range = cluster.podRange ?? '<pod-range>';
     return {
-      confidence: cluster.facts.failedChecks.some(({ id }) => id === 'pod-to-pod') ? 'certain' : 'likely',
+      confidence: cluster.hasFailed('pod-to-pod') ? 'certain' : 'likely',
       evidence: [machine.saw(block.shownBy, `no rule accepts a pod's packet, so this decides: ${block.text}`)],
       fix: openFirewall(block, `-s ${range}`, `-d ${range}`),
     };

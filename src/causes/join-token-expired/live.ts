@@ -5,8 +5,10 @@ export const inCluster: LiveRule = (cluster) =>
     const tried = [...new Set(machine.lines('join-tokens'))];
     const valid = cluster.api?.tokenIds;
     if (machine.hasJoined || !valid || tried.length === 0 || tried.some((id) => valid.includes(id))) return undefined;
+    // The controller manager signs cluster-info. While it is down, a valid token is not listed either.
+    const isSigning = cluster.pods(/^kube-controller-manager-/).some(({ isReady }) => isReady);
     return {
-      confidence: 'certain',
+      confidence: isSigning ? 'certain' : 'possible',
       evidence: [
         machine.saw('its join command', `it has not joined, and has the token with the id ${tried.join(' or ')}`),
         fromApi(`cluster-info is signed for ${valid.length > 0 ? `${valid.join(', ')} only` : 'no token'}`),

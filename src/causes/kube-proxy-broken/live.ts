@@ -1,4 +1,4 @@
-import { hostOf, isLoopback } from '../../facts/view/addresses.js';
+import { hostOf, isLoopback, portOf } from '../../facts/view/addresses.js';
 import type { Cluster } from '../../facts/view/cluster.js';
 import type { Machine } from '../../facts/view/machine.js';
 import type { Evidence, Step } from '../finding.js';
@@ -12,14 +12,17 @@ export const inCluster: LiveRule = (cluster) => {
   // Without its ConfigMap, the cluster has something else in kube-proxy's place.
   if (!server) return undefined;
   const right = cluster.apiServer;
-  const isMisdirected = right ? server !== `https://${right}` : isLoopback(hostOf(server)) && server.endsWith(':8080');
+  const isDefault = isLoopback(hostOf(server)) && portOf(server) === 8080;
+  const isMisdirected = isDefault || (right !== undefined && server !== `https://${right}`);
 
   return onEach(cluster.nodes, (node) => {
     const machine = cluster.machineOf(node);
-    const pod = cluster.pods(PROXY).find((one) => one.node === node.name);
+    const pod = cluster.podOn(node.name, PROXY);
     const complaint = cluster.quoteLog(PROXY, /dial tcp|x509|Unauthorized/, machine?.name ?? node.name);
     const lacksRules = machine ? missingRules(machine, cluster) : [];
-    if (isMisdirected && complaint.length + lacksRules.length > 0) {
+    // Another name for the API server may work too, and a complaint in the log may be an old one.
+    const isStuck = isDefault || cluster.hasFailed('kube-proxy');
+    if (isMisdirected && (lacksRules.length > 0 || (isStuck && complaint.length > 0))) {
       const setting = fromApi(
         `kube-proxy's ConfigMap says "server: ${server}"${right ? `; the API is at ${right}` : ''}`,
       );
@@ -44,7 +47,8 @@ export const inCluster: LiveRule = (cluster) => {
 function missingRules(machine: Machine, { serviceAddress = '' }: Cluster): Evidence[] {
   const rules = `${machine.read('iptables')}\n${machine.read('nftables')}`;
   const isKnown = rules.split(/[\s/]/).includes(serviceAddress) || machine.network.has(serviceAddress);
-  return isKnown ? [] : [machine.saw('iptables-save', `no rule mentions ${serviceAddress}`)];
+  const wasRead = serviceAddress !== '' && rules.trim() !== '' && !machine.has('iptables-failed');
+  return isKnown || !wasRead ? [] : [machine.saw('iptables-save', `no rule mentions ${serviceAddress}`)];
 }
 
 function pointAt(server: string | undefined, { admin }: Cluster): Step[] {

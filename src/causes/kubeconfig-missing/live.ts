@@ -8,7 +8,8 @@ export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.controlPlanes.slice(0, 1), (machine) => {
     const file = userKubeconfig(machine);
     const setsVariable = Object.values(machine.facts.readings).some((text) => /^\s*(export )?KUBECONFIG=/m.test(text));
-    if (!machine.has(ADMIN_CONF) || machine.read(file).includes('server:') || setsVariable) return undefined;
+    if (!machine.has(ADMIN_CONF) || !machine.read('home') || machine.read(file).includes('server:') || setsVariable)
+      return undefined;
     return {
       confidence: machine.has('/root/.kube/config') ? 'note' : 'certain',
       evidence: [

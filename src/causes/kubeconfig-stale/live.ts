@@ -1,3 +1,4 @@
+import { hostOf } from '../../facts/view/addresses.js';
 import { CA_FILE, certificateIn, embeddedCertificate, userKubeconfig } from '../../facts/view/certificates.js';
 import { copyAdminConf } from '../live-fixes.js';
 import { fromApiError, type LiveRule, onEach } from '../live-rule.js';
@@ -18,8 +19,11 @@ export const inCluster: LiveRule = (cluster) =>
       ca && client && !client.verify(ca.publicKey) && `its user's certificate was not signed by ${CA_FILE}`,
     ].filter((fault) => typeof fault === 'string');
     if (faults.length === 0) return undefined;
+    // One that dials another host may be meant for another cluster.
+    const host = hostOf(machine.find(file, /server: *["']?([^\s"']+)/) ?? '');
+    const dialsThisCluster = machine.network.has(host) || host === hostOf(cluster.apiServer ?? '');
     return {
-      confidence: 'certain',
+      confidence: dialsThisCluster ? 'certain' : 'possible',
       evidence: faults.map((fault) => machine.saw(file, fault)),
       fix: [copyAdminConf(machine)],
     };

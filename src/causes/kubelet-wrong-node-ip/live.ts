@@ -1,4 +1,5 @@
-import type { Cluster } from '../../facts/view/cluster.js';
+import { type Cluster, isReporting } from '../../facts/view/cluster.js';
+import { groupBy } from '../../facts/view/group.js';
 import type { Machine } from '../../facts/view/machine.js';
 import type { Step } from '../finding.js';
 import { RESTART_KUBELET } from '../live-fixes.js';
@@ -6,15 +7,18 @@ import { fromApi, type LiveRule, onEach } from '../live-rule.js';
 
 export const inCluster: LiveRule = (cluster) => {
   const registered = cluster.api
-    ? cluster.nodes.map((node) => ({ name: node.name, address: node.address, machine: cluster.machineOf(node) }))
+    ? cluster.nodes
+        .filter(isReporting)
+        .map((node) => ({ name: node.name, address: node.address, machine: cluster.machineOf(node) }))
     : cluster.joined.map((machine) => ({ name: machine.name, address: machine.kubelet.flag('node-ip'), machine }));
-  const logsFail = cluster.facts.failedChecks.some(({ id }) => id === 'logs');
+  const registeredAt = groupBy(registered, ({ address }) => address);
+  const logsFail = cluster.hasFailed('logs');
 
   return onEach(registered, ({ name, address, machine }) => {
     const own = machine && cluster.linkOf(machine);
-    if (!address || address === own?.address) return undefined;
-    const isShared =
-      cluster.holdersOf(address).length > 1 || registered.filter((other) => other.address === address).length > 1;
+    // `--node-ip=::` and `0.0.0.0` only choose a family.
+    if (!address || ['::', '0.0.0.0'].includes(address) || address === own?.address) return undefined;
+    const isShared = cluster.holdersOf(address).length > 1 || (registeredAt.get(address)?.length ?? 0) > 1;
     // A second address of a node's own may be meant, and counts only where the API server cannot reach it.
     if (!isShared && !(own && logsFail)) return undefined;
     const flag = machine?.kubelet.flag('node-ip');

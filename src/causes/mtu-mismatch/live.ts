@@ -1,4 +1,6 @@
+import { MOST_PEERS } from '../../facts/probes.js';
 import type { Cluster } from '../../facts/view/cluster.js';
+import { groupBy } from '../../facts/view/group.js';
 import type { Machine } from '../../facts/view/machine.js';
 import type { Evidence } from '../finding.js';
 import type { LiveRule } from '../live-rule.js';
@@ -8,10 +10,16 @@ export const inCluster: LiveRule = (cluster) => {
     const nic = cluster.linkOf(machine)?.nic;
     return nic ? [{ machine, nic }] : [];
   });
-  const sharing = (mtu: number): number => nics.filter(({ nic }) => nic.mtu === mtu).length;
+  const byMtu = groupBy(nics, ({ nic }) => nic.mtu);
+  const sharing = (mtu: number): number => byMtu.get(mtu)?.length ?? 0;
   const [usual = 0] = nics.map(({ nic }) => nic.mtu).toSorted((a, b) => sharing(b) - sharing(a) || b - a);
   const odd = nics.filter(({ nic }) => nic.mtu !== usual);
-  const losses = cluster.joined.flatMap((from) => cluster.joined.flatMap((to) => lossBetween(from, to, cluster)));
+  const losses = cluster.joined.flatMap((from) =>
+    cluster
+      .neighboursOf(from, MOST_PEERS)
+      .filter(({ hasJoined }) => hasJoined)
+      .flatMap((to) => lossBetween(from, to, cluster)),
+  );
   if (odd.length + losses.length === 0) return undefined;
 
   const wasProbed = cluster.machines.some(({ facts }) => Object.keys(facts.probes).length > 0);

@@ -19,9 +19,10 @@ export const inCluster: LiveRule = (cluster) => {
     const flags = `    - --allocate-node-cidrs=true\\n    - --cluster-cidr=${range}`;
     const edit = `sed -i -E '/--(allocate-node-cidrs|cluster-cidr)=/d; s#^    - ${MANAGER}$#&\\n${flags}#' ${manifestOf(MANAGER)}`;
     return {
-      confidence: 'certain',
+      // With the flag, the controller manager may be down, or the node may have only just joined.
+      confidence: controlPlane?.has(manifestOf(MANAGER)) && !allocates ? 'certain' : 'likely',
       evidence: [
-        ...(controlPlane && !allocates
+        ...(controlPlane?.has(manifestOf(MANAGER)) && !allocates
           ? [controlPlane.saw(manifestOf(MANAGER), 'there is no --allocate-node-cidrs=true')]
           : []),
         fromApi(`${node.name} has no spec.podCIDR`),

@@ -1,4 +1,4 @@
-import { hostOf, inRange } from '../../facts/view/addresses.js';
+import { hostOf, inRange, inRange6 } from '../../facts/view/addresses.js';
 import { RESTART_KUBELET } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
 
@@ -7,8 +7,8 @@ export const inCluster: LiveRule = (cluster) =>
     const proxy = machine.find('kubelet-proxies', /^https_proxy=(.+)/im);
     const exceptions = machine.find('kubelet-proxies', /^no_proxy=(.*)/im) ?? '';
     const api = hostOf(cluster.apiServer ?? '');
-    if (!proxy || exceptions.split(',').some((entry) => covers(entry.trim(), api))) return undefined;
-    const complaint = machine.quote('journal kubelet', /proxyconnect|socks connect|Forbidden|Service Unavailable/);
+    if (!proxy || !api || exceptions.split(',').some((entry) => covers(entry.trim(), api))) return undefined;
+    const complaint = machine.quote('journal kubelet', /proxyconnect|socks connect|": (Forbidden|Service Unavailable)/);
     const direct = [exceptions, cluster.linkOf(machine)?.range ?? api, cluster.podRange, cluster.serviceRange].filter(
       Boolean,
     );
@@ -29,5 +29,6 @@ export const inCluster: LiveRule = (cluster) =>
 /** As Go reads NO_PROXY: a range, a domain or a whole name. A wildcard within an address means nothing. */
 function covers(entry: string, host: string): boolean {
   const name = hostOf(entry).replace(/^\*?\./, '');
+  if (inRange6(host, entry) || inRange6(host, name)) return true;
   return entry === '*' || inRange(host, entry) || host === name || (/[a-z]/i.test(name) && host.endsWith(`.${name}`));
 }

@@ -2,8 +2,8 @@ import { type LiveRule, onEach } from '../live-rule.js';
 
 // The count is since boot and of all UDP, so it is believed only while service traffic fails and pods' traffic passes.
 export const inCluster: LiveRule = (cluster) => {
-  const fails = (check: string): boolean => cluster.facts.failedChecks.some(({ id }) => id === check);
-  const isSuspect = (fails('node-port') || fails('cluster-ip')) && !fails('pod-to-pod');
+  const isSuspect =
+    (cluster.hasFailed('node-port') || cluster.hasFailed('cluster-ip')) && !cluster.hasFailed('pod-to-pod');
   return onEach(cluster.joined, (machine) => {
     const [names = [], counts = []] = machine.lines('/proc/net/snmp').map((line) => line.split(' '));
     const dropped = Number(counts[names.indexOf('InCsumErrors')]);

@@ -1,7 +1,7 @@
 import { examineLab } from '../../actions/diagnose.js';
 import { tallyDiagnosis } from '../../class/tally.js';
 import { collectForeignFacts } from '../../diagnose/foreign.js';
-import { diagnose as applyRules, isWell } from '../../diagnose/index.js';
+import { diagnose as applyRules, verdictOf } from '../../diagnose/index.js';
 import type { Facts } from '../../facts/facts.js';
 import { readSavedFacts } from '../../facts/saved.js';
 import { badInput, ExitCode } from '../../support/errors.js';
@@ -13,6 +13,8 @@ import type { Result } from '../result.js';
 import { showDiagnosis } from '../show-diagnosis.js';
 import { openLab } from '../with-lab.js';
 
+const EXIT_CODES = { healthy: ExitCode.fine, faulty: ExitCode.failed, unknown: ExitCode.hostLacks };
+
 export async function diagnose(args: Arguments): Promise<Result> {
   const reporter = new Reporter();
   const facts = await factsFor(args, reporter);
@@ -21,16 +23,15 @@ export async function diagnose(args: Arguments): Promise<Result> {
     reporter.say(`The facts are in ${args.save}. They name hosts and addresses, and hold no keys or tokens.`);
   }
   const diagnosis = applyRules(facts);
-  const hasFinding = diagnosis.findings.some(({ confidence }) => confidence !== 'note');
-  const sawNothing = !facts.api && facts.machines.every(({ error }) => error);
-  const exitCode = isWell(diagnosis) ? ExitCode.fine : sawNothing && !hasFinding ? ExitCode.hostLacks : ExitCode.failed;
+  const verdict = verdictOf(diagnosis);
+  const exitCode = EXIT_CODES[verdict];
   const blindSpot =
-    facts.machines.length === 0
+    facts.api && facts.machines.length === 0
       ? '\n\nOnly the API was read. Most causes are on the nodes: add --ssh-config or --vagrant.'
       : '';
   return {
     exitCode,
-    json: { ok: exitCode === ExitCode.fine, ...diagnosis },
+    json: { ok: exitCode === ExitCode.fine, verdict, ...diagnosis },
     text: `${showDiagnosis(diagnosis)}${blindSpot}`,
   };
 }

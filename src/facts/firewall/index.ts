@@ -3,7 +3,12 @@ import type { Cluster } from '../view/cluster.js';
 import type { Machine } from '../view/machine.js';
 import { parseIptables } from './iptables.js';
 import { parseNftables } from './nftables.js';
-import { type Blocker, blockerOf, type Hook, type Packet } from './ruleset.js';
+import { type Blocker, blockerOf, type Hook, type Packet, type Table } from './ruleset.js';
+
+/** How many other machines a rule follows a packet to, from each machine. */
+export const MOST_NEIGHBOURS = 8;
+
+const tablesOf = new WeakMap<Machine, Table[]>();
 
 export interface Block extends Blocker {
   /** Whose firewall it is. */
@@ -31,13 +36,7 @@ export function blockOfPods(machine: Machine, cluster: Cluster): Block | undefin
   const { bridge, tunnel } = machine.network;
   const podOn = ({ network }: Machine): string | undefined =>
     Range.parse(network.bridge?.addresses[0]?.range ?? '')?.at(2);
-  const [own, other] = [
-    podOn(machine),
-    cluster.machines
-      .filter((peer) => peer !== machine)
-      .map(podOn)
-      .find(Boolean),
-  ];
+  const [own, other] = [podOn(machine), cluster.neighboursOf(machine, MOST_NEIGHBOURS).map(podOn).find(Boolean)];
   const way = (tunnel ?? cluster.linkOf(machine)?.nic)?.name;
   if (!bridge || !own || !other) return undefined;
   const web = { protocol: 'tcp', port: 8080 } as const;
@@ -54,7 +53,11 @@ const HOOKS: Record<Block['direction'], Hook[]> = {
 };
 
 function blockOn(machine: Machine, direction: Block['direction'], packet: Packet): Block | undefined {
-  const tables = [...parseIptables(machine.read('iptables')), ...parseNftables(machine.read('nftables'))];
+  const tables = tablesOf.get(machine) ?? [
+    ...parseIptables(machine.read('iptables')),
+    ...parseNftables(machine.read('nftables')),
+  ];
+  tablesOf.set(machine, tables);
   const blocker = blockerOf(tables, HOOKS[direction], packet);
   return blocker && { ...blocker, machine, direction };
 }

@@ -8,7 +8,9 @@ export const COREDNS = /^coredns-/;
 
 /** Addresses that the Corefile names itself, instead of taking the node's. */
 export function namedUpstreams({ api }: Cluster): string[] {
-  return (api?.coreDns?.upstreams ?? []).filter((upstream) => /^(dns:\/\/)?[\d.]+(:53)?$/.test(upstream)).map(hostOf);
+  return (api?.coreDns?.upstreams ?? [])
+    .filter((upstream) => /^(dns:\/\/)?([\d.]+(:53)?|[\da-f:]+|\[[\da-f:]+\](:53)?)$/i.test(upstream))
+    .map((upstream) => hostOf(upstream.replace('dns://', '')));
 }
 
 export function usesNodeResolvers({ api }: Cluster): boolean {
@@ -22,5 +24,5 @@ export function upstreamsOn(machine: Machine, cluster: Cluster): string[] {
 }
 
 export function hostsCoreDns(machine: Machine, cluster: Cluster): boolean {
-  return cluster.pods(COREDNS).some(({ node }) => node === machine.nodeName);
+  return cluster.podOn(machine.nodeName, COREDNS) !== undefined;
 }

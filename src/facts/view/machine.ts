@@ -1,5 +1,7 @@
+import { isIPv4 } from 'node:net';
 import type { Evidence } from '../../causes/finding.js';
 import type { MachineFacts } from '../facts.js';
+import { hostOf, isLoopback } from './addresses.js';
 import { Kubelet } from './kubelet.js';
 import { Network } from './network.js';
 
@@ -50,6 +52,19 @@ export class Machine {
 
   get isControlPlane(): boolean {
     return this.has(manifestOf('kube-apiserver'));
+  }
+
+  /** The API server may advertise a balancer's address, but etcd can listen only on one that the machine has. */
+  get etcdAddress(): string | undefined {
+    return this.flagOf('etcd', 'listen-client-urls')
+      ?.split(',')
+      .map(hostOf)
+      .find((address) => isIPv4(address) && !isLoopback(address));
+  }
+
+  /** With CRI disabled, containerd 2 still lists its two `io.containerd.cri.v1` plugins as ok. */
+  get servesCri(): boolean {
+    return /^io\.containerd\.grpc\.v1\s+cri\s.*\bok\s*$/m.test(this.read('containerd-plugins'));
   }
 
   /** A container sees its host's swap, CPUs and memory. */

@@ -7,10 +7,13 @@ export interface Nic {
   mtu: number;
   /** bridge, vxlan, veth and so on. Absent for hardware. */
   kind?: string;
+  /** `down` is set so on the machine. `no-carrier` is a cable that is not connected. */
+  state: 'up' | 'down' | 'no-carrier';
   addresses: { address: string; range: string }[];
   /** Of a VXLAN device. */
   endpoint?: string;
   port?: number;
+  underlay?: string;
 }
 
 /** One address, and the NIC that has it. */
@@ -29,7 +32,8 @@ interface Route {
 interface Device {
   ifname?: string;
   mtu?: number;
-  linkinfo?: { info_kind?: string; info_data?: { local?: string; port?: number } };
+  flags?: unknown;
+  linkinfo?: { info_kind?: string; info_data?: { local?: string; port?: number; link?: string } };
   addr_info?: { family?: string; local?: string; prefixlen?: number }[];
 }
 
@@ -50,6 +54,28 @@ export class Network {
     return this.nics
       .filter(({ name }) => !NOT_A_WAY_OUT.test(name))
       .flatMap((nic) => nic.addresses.map((address) => ({ nic, ...address })));
+  }
+
+  get addresses(): string[] {
+    return [...new Set(this.nics.flatMap(({ addresses }) => addresses.map(({ address }) => address)))];
+  }
+
+  get downNics(): Nic[] {
+    return this.nics.filter(({ name, state }) => state !== 'up' && !NOT_A_WAY_OUT.test(name));
+  }
+
+  /** The NIC that is down and provably is this address's. A network manager may have taken the address off it. */
+  downNicOf(address: string): Nic | undefined {
+    const underlay = this.tunnel?.endpoint === address ? this.tunnel.underlay : undefined;
+    return this.downNics.find(
+      ({ name, addresses }) => name === underlay || addresses.some((own) => own.address === address),
+    );
+  }
+
+  isOnNetworkOf(address: string): boolean {
+    return this.nics.some(
+      ({ state, addresses }) => state === 'up' && addresses.some(({ range }) => inRange(address, range)),
+    );
   }
 
   get tunnel(): Nic | undefined {
@@ -90,11 +116,13 @@ export function objectsIn<T>(value: unknown): T[] {
   return Array.isArray(value) ? value.filter((item) => typeof item === 'object' && item !== null) : [];
 }
 
-function nicOf({ ifname = '', mtu = 0, linkinfo, addr_info }: Device): Nic {
+function nicOf({ ifname = '', mtu = 0, flags, linkinfo, addr_info }: Device): Nic {
   const addresses = objectsIn<NonNullable<Device['addr_info']>[number]>(addr_info).flatMap(({ local, prefixlen }) => {
     const range = Range.parse(`${local}/${prefixlen}`);
     return range ? [{ address: String(local), range: String(range) }] : [];
   });
-  const { local: endpoint, port } = linkinfo?.info_data ?? {};
-  return { name: String(ifname), mtu, kind: linkinfo?.info_kind, addresses, endpoint, port };
+  const { local: endpoint, port, link: underlay } = linkinfo?.info_data ?? {};
+  const listed = Array.isArray(flags) ? flags : ['UP'];
+  const state = !listed.includes('UP') ? 'down' : listed.includes('NO-CARRIER') ? 'no-carrier' : 'up';
+  return { name: String(ifname), mtu, kind: linkinfo?.info_kind, state, addresses, endpoint, port, underlay };
 }

@@ -1,0 +1,29 @@
+import type { Cause } from '../cause.js';
+import { likely, showing } from '../post-rule.js';
+import { inCluster } from './live.js';
+
+export const cause: Cause = {
+  id: 'nic-down',
+  title: 'A network interface that the cluster uses is down',
+  chain: [
+    'The interface was set down, or its cable is not connected.',
+    'The kernel removes its routes, and the network manager may remove its address too.',
+    'Traffic between this node and the others has no path.',
+  ],
+  fix: [
+    {
+      on: 'the affected node',
+      to: "Set the interface up. If it then shows NO-CARRIER, connect its cable in the VM's settings.",
+      run: ['ip link set <cluster-nic> up', 'ip link show <cluster-nic>'],
+    },
+  ],
+  test: {
+    on: 'the affected node',
+    run: 'ip -brief link',
+    expect: 'The interface of the cluster network, or of the tunnel, is DOWN.',
+  },
+  leadsTo: ['kubelet-wrong-node-ip', 'cni-wrong-interface', 'service-route-missing', 'dns-upstream-unreachable'],
+  inCluster,
+  // Many machines have a spare interface that is down. A spare one has no address.
+  inPost: (post) => likely(post.written(/^(?:eth|en)\w{1,12} DOWN \d+\.\d+\./), showing(post)),
+};
