@@ -50,10 +50,7 @@ jobs:
       - name: Install Vagrant and ${{ matrix.provider }}
         timeout-minutes: 15
         run: .github/scripts/install-provider.sh "$LAB_PROVIDER"
-      - name: Install lab
-        run: |
-          npm ci
-          npm link
+      - run: node lab.cjs link
       - run: lab doctor "$LAB"
       - name: Bring the cluster up
         # Shorter than the job's, which leaves time to save the logs.

@@ -19,7 +19,7 @@ export const test = unless(ava, noPackages);
 export const FIRST_SEED = Number(LAB_TEST_SEED);
 
 const readme = await readFile(join(checkout, 'README.md'), 'utf8');
-export const README_COMMAND = /^npm start .*\bup\b/m.exec(readme.replace(/ +#.*/g, ''))[0];
+export const README_COMMAND = /^(npm|node) .* up$/m.exec(readme.replace(/ +#.*/g, ''))[0];
 export const NAMED_COMMAND = `lab up ${LAB}`;
 
 let network;

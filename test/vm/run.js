@@ -3,6 +3,7 @@
 // npm run test:vm -- --shell              opens a shell in the rig
 import { execa } from 'execa';
 import { cacheDir } from '../../dist/support/paths.js';
+import { prepareCheckout } from '../../scripts/checkout.cjs';
 import { installHostPackages } from './rig/host-packages.js';
 import { preparePackages } from './rig/packages.js';
 import { vendorDisk } from './rig/vendor-disk.js';
@@ -15,8 +16,8 @@ if (process.platform !== 'linux' || process.arch !== 'x64' || process.getuid() !
 
 await installHostPackages();
 const [disk, root] = await Promise.all([vendorDisk(), virtualboxRoot(), preparePackages()]);
-// If `npm start` has dependencies to install, it must do so while it has a network.
-await execa({ stdin: 'ignore' })`npm start -- --version`;
+// The README's command may have dependencies to install, which needs a network.
+prepareCheckout();
 
 const [mode, ...args] = process.argv.slice(2);
 const command = {
