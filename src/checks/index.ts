@@ -1,6 +1,7 @@
 import type { Connections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import type { Plan } from '../plan/plan.js';
+import { messageOf } from '../support/errors.js';
 import type { Note } from '../support/progress.js';
 import { pauseMs, retryUntil } from '../support/wait.js';
 import { Api } from './api.js';
@@ -97,14 +98,15 @@ export async function checkCluster(lab: Lab, connections: Connections, options: 
   }
 }
 
-/** One round with the probes that are there. It creates nothing and waits for nothing. Nothing without an API server. */
+/** One round with the probes that are there. It creates nothing and waits for nothing. */
 export async function checkAtAGlance(api: Api, lab: Lab, connections: Connections): Promise<CheckResult[]> {
   const [cluster, noInternet] = await Promise.all([
-    viewCluster(api, lab.plan, '', connections).catch(() => undefined),
+    viewCluster(api, lab.plan, '', connections).catch(messageOf),
     whyNoInternet(lab),
   ]);
+  if (typeof cluster === 'string') return [{ id: API_ANSWERS.id, status: 'unknown', detail: cluster }];
   const checks = checksOf(lab.plan).filter((check) => !OF_CHANGES.includes(check));
-  return cluster ? runRound(checks, { ...cluster, noInternet }, meansOf(lab, connections)) : [];
+  return runRound(checks, { ...cluster, noInternet }, meansOf(lab, connections));
 }
 
 /** Whether all that is wrong is that some component has not acted on a change. It may still be reconnecting. */

@@ -29,7 +29,7 @@ export function steadyPodToPod(samples: number): Check {
         extraSeconds: samples * seconds * 0.15,
         objection: (output) => describeLoss(output.match(/lost/g)?.length ?? 0, samples),
       };
-      return [...(to === from ? [] : [toProbe(to, sampling)]), ...callEveryPod(cluster, seconds)];
+      return [...callEveryPod(cluster, seconds), ...(to === from ? [] : [toProbe(to, sampling)])];
     },
   };
 }

@@ -62,7 +62,7 @@ const machine = z.object({
 
 export const factsSchema = z.object({
   version: z.literal(FACTS_VERSION),
-  taken: z.iso.datetime(),
+  taken: z.iso.datetime({ offset: true }),
   api: api.optional(),
   apiError: maybe,
   machines: z.array(machine),

@@ -10,10 +10,11 @@ done | sha256sum | cut -c -16`;
 /** One for the settings of each node, and one for those that the API holds. */
 export async function takeFingerprints(stage: Stage): Promise<Record<string, string>> {
   const { nodes } = stage.lab.plan;
-  const take = async (key: string, node: PlannedNode, script: string): Promise<string[]> => [
-    key,
-    (await stage.attempt(node, script)).stdout,
-  ];
+  const take = async (key: string, node: PlannedNode, script: string): Promise<string[]> => {
+    const { code, stdout } = await stage.attempt(node, script);
+    // Two readings that failed would have the same hash, and pass for unchanged settings.
+    return [key, code === 0 ? stdout : ''];
+  };
   const ofNode = renderTemplate('scenarios/fingerprint.sh', {});
   return Object.fromEntries(
     await Promise.all([

@@ -8,7 +8,9 @@ const nodeIp = (address) =>
 const internalIp = (address) => `--for=jsonpath={.status.addresses[0].address}=${address}`;
 const ACROSS_NODES = ['pod-to-pod', 'large-payload', 'cluster-ip', 'node-port'];
 // Whether DNS crosses the cut depends on where its pods were scheduled.
-const DNS = ['dns-udp', 'dns-tcp'];
+const DNS = ['dns-udp', 'dns-tcp', 'dns-outside'];
+// kube-proxy restarts when its node's address changes, and the kubelet may make it wait.
+const RESTARTING = ['kube-proxy'];
 
 /** Ways to cut one path. Exactly the checks in `fails` must fail, and those in `mayFail` may. */
 export const CUTS = {
@@ -38,6 +40,7 @@ export const CUTS = {
   'DNS over UDP is blocked': {
     ...dropping('w1', 'prerouting', 'ip daddr 10.96.0.10 udp dport 53'),
     fails: ['dns-udp'],
+    mayFail: ['dns-outside'],
   },
   'DNS over TCP is blocked': {
     ...dropping('w1', 'prerouting', 'ip daddr 10.96.0.10 tcp dport 53'),
@@ -63,6 +66,7 @@ export const CUTS = {
     mend: nodeIp('192.168.56.21'),
     mended: internalIp('192.168.56.21'),
     fails: ['node-addresses', 'logs', 'exec'],
+    mayFail: RESTARTING,
   },
   'a node has no CNI configuration': {
     node: 'w1',
@@ -71,5 +75,6 @@ export const CUTS = {
     mend: 'systemctl restart lab-vxlan',
     mended: '--for=condition=Ready',
     fails: ['nodes-ready', 'new-pods'],
+    mayFail: RESTARTING,
   },
 };

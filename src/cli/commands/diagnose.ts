@@ -25,15 +25,21 @@ export async function diagnose(args: Arguments): Promise<Result> {
   const diagnosis = applyRules(facts);
   const verdict = verdictOf(diagnosis);
   const exitCode = EXIT_CODES[verdict];
-  const blindSpot =
-    facts.api && facts.machines.length === 0
-      ? '\n\nOnly the API was read. Most causes are on the nodes: add --ssh-config or --vagrant.'
-      : '';
   return {
     exitCode,
     json: { ok: exitCode === ExitCode.fine, verdict, ...diagnosis },
-    text: `${showDiagnosis(diagnosis)}${blindSpot}`,
+    text: [showDiagnosis(diagnosis), ...blindSpotsOf(facts)].join('\n\n'),
   };
+}
+
+/** What the user did not ask to have read. */
+function blindSpotsOf({ api, machines }: Facts): string[] {
+  if (!api || machines.length >= api.nodes.length) return [];
+  return [
+    machines.length === 0
+      ? 'Only the API was read. Most causes are on the nodes: add --ssh-config or --vagrant.'
+      : `The cluster has ${api.nodes.length} nodes, and lab was given a way to only ${machines.length} of them.`,
+  ];
 }
 
 async function factsFor(args: Arguments, reporter: Reporter): Promise<Facts> {
