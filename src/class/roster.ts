@@ -162,7 +162,9 @@ function whyNoStudent({ id, name }: Student, { cells }: Row, columns: Columns): 
   if (!id) return 'it has no id';
   if (name === 'Student, Test') return "it is Canvas's test student";
   const [first = '', ...rest] = cells.filter(Boolean);
-  const isTotal = TOTAL.test(headingKey(first)) || (/^\d+$/.test(name) && !/\d/.test(id));
+  // Summe is also a family name, but a student's row has other words too.
+  const hasWords = rest.some((cell) => /\p{L}/u.test(cell.replace(/students?/i, '')));
+  const isTotal = (TOTAL.test(headingKey(first)) && !hasWords) || (/^\d+$/.test(name) && !/\d/.test(id));
   if (isTotal) return 'it is a total';
   const isNote = rest.length === 0 && columns.name.length > 0 && !name && /\p{L}/u.test(id) && id.includes(' ');
   return isNote ? 'it is a note' : undefined;

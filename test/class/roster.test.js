@@ -80,6 +80,13 @@ test('rows that are left out are told of', async (t) => {
   );
 });
 
+test('a student whose name means "total" is a student', async (t) => {
+  t.like((await read('Nachname,Vorname,ID\nSumme,Jo,1\nSumme,,2 students\n')).students, [
+    { name: 'Jo Summe' },
+    undefined,
+  ]);
+});
+
 test('names alone, or mail addresses alone, will do', async (t) => {
   t.like((await read('Name\nStudent One\n')).students, [{ id: 'Student One' }]);
   t.like((await read('E-Mail\none@example.edu\n')).students, [{ id: 'one@example.edu' }]);

@@ -21,7 +21,7 @@ for (const [index, { id }] of exercises.entries()) {
     }
     const broken = await lab.json(['class', 'next']);
     t.like(broken, { exitCode: 0, stage: 'open' }, broken.stderr);
-    assertAllPass(t, await lab.json(['fix']));
+    assertAllPass(t, await lab.json(['fix', '--yes']));
   });
 }
 

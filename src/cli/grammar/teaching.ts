@@ -23,7 +23,7 @@ const BUNDLE: Command[] = [
       'For Windows, Linux and both kinds of Mac',
     ],
     options: (yargs) =>
-      imageOption(yargs)
+      forceOption(imageOption(yargs))
         .positional('labs', { type: 'string', describe: 'Shipped labs or lab files; left out, the usual one' })
         .option('out', { ...text('The folder to write to'), demandOption: true })
         .option('course', text('Also the labs of this course'))
