@@ -159,7 +159,7 @@ export async function resetLesson(
   progress: Progress,
 ): Promise<ClassRecord> {
   await makeHealthy(lab, keepingWork(consent, progress, true), progress, true);
-  return currentAttempt(record)?.broken ? setFault(lab, record, course, lesson, progress) : record;
+  return currentAttempt(record)?.broken ? setFault(lab, record, course, lesson, consent, progress) : record;
 }
 
 export function skipLesson({ record }: Standing): Promise<ClassRecord> {

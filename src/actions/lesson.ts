@@ -155,10 +155,15 @@ export async function setFault(
   record: ClassRecord,
   course: Course,
   lesson: Lesson,
+  consent: Consent,
   progress: Progress,
 ): Promise<ClassRecord> {
   const { scenario, node } = drawFault(lesson, await scenariosOf(course, lesson), lab.plan, record.result.student.id);
-  await notingFault(lab, () => breakLab(lab, scenario, { node, consent: agreed }, progress));
+  // A few scenarios form a new cluster. That needs a question only if the student has work in the old one.
+  const ifWorkAtRisk: Consent = async (loss) => {
+    if (await workAtRisk(lab)) await consent(loss);
+  };
+  await notingFault(lab, () => breakLab(lab, scenario, { node, consent: ifWorkAtRisk }, progress));
   const api = await lookForShortcuts({ lab });
   return changeRecord(record.key, (latest) => {
     latest.excused = SHORTCUTS.filter(({ objection }) => api && objection(api, lab.plan)).map(({ id }) => id);

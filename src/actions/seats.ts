@@ -7,7 +7,7 @@ import { drawFault } from '../class/draw.js';
 import { type ClassRecord, currentAttempt, newRecord, readRecord, writeRecord } from '../class/record.js';
 import type { Seat, Seating } from '../class/seating.js';
 import type { Student } from '../class/student.js';
-import { isUndecided, openRecordOf } from '../class/tally.js';
+import { openRecordOf } from '../class/tally.js';
 import { withConnections } from '../lab/connections.js';
 import { Lab } from '../lab/lab.js';
 import { labExists } from '../lab/state.js';
@@ -112,7 +112,7 @@ export async function breakSeat(
   await makeHealthy(lab, guard, progress, mustRestore);
   await openDoors(lab, seating, seat);
   const turned = await turnTo(record, lesson, lab);
-  const attempt = currentAttempt(await setFault(lab, turned, course, lesson, progress));
+  const attempt = currentAttempt(await setFault(lab, turned, course, lesson, () => guard(lab), progress));
   const input = await paper(lab);
   await withConnections(lab, progress.log, async (connections) => {
     const { user, nodes } = lab.plan;
@@ -140,9 +140,9 @@ export async function gradeSeat(seat: Seat, progress: Progress): Promise<SeatOut
   const outcome = record && currentAttempt(record)?.outcome;
   if (outcome === 'repaired') return { ok: true, detail: 'repaired' };
   if (outcome === 'fixed') return { ok: false, detail: 'given by `lab fix`' };
-  const { checks } = await gradeLab(await openSeat(seat), progress);
-  if (allWell(checks)) return { ok: true, detail: 'repaired' };
-  if (isUndecided(checks))
+  const { verdict } = await gradeLab(await openSeat(seat), progress);
+  if (verdict === 'repaired') return { ok: true, detail: 'repaired' };
+  if (verdict === 'unknown')
     return {
       ok: false,
       isUnknown: true,

@@ -30,17 +30,13 @@ export function tallyFix(lab: Place): Promise<void> {
   return tally(lab, ({ fixes }) => ({ fixes: fixes + 1, outcome: 'fixed', ended: now() }));
 }
 
-/** True if nothing failed, but some checks could not be made. That says nothing about the repair. */
-export function isUndecided(checks: CheckResult[]): boolean {
-  return checks.some(({ status }) => status === 'unknown') && !checks.some(({ status }) => status === 'fail');
-}
-
-/** `notPassed` failed or could not be made. `suspect` are those among them that look for a false repair. */
+/** `notPassed` failed or could not be made. `suspect` are the failed ones that look for a false repair. */
 export async function tallyGrade(lab: Place, notPassed: CheckResult[], suspect: CheckResult[]): Promise<void> {
-  if (isUndecided(notPassed)) return;
   const failed = notPassed.filter(({ status }) => status === 'fail');
+  // Checks that could not be made say nothing about the repair.
+  if (failed.length === 0 && notPassed.length > 0) return;
   await tally(lab, ({ grades, shortcuts }, { excused }) => {
-    const caught = suspect.filter(({ id, status }) => status === 'fail' && !excused.includes(id));
+    const caught = suspect.filter(({ id }) => !excused.includes(id));
     return {
       grades: grades + 1,
       obstacle: (caught[0] ?? failed[0])?.detail.slice(0, 500),

@@ -96,8 +96,8 @@ test('checks that could not be made are no grade', async (t) => {
   const attempt = async () => (await readRecord(KEY)).result.attempts[1];
   const unknown = { id: 'pods-free', status: 'unknown', detail: 'no answer' };
 
-  await tallyGrade(lab, [unknown], [unknown]);
+  await tallyGrade(lab, [unknown], []);
   t.like(await attempt(), { outcome: 'open', grades: 0, obstacle: undefined, isShortcut: false });
-  await tallyGrade(lab, [unknown, { id: 'dns', status: 'fail', detail: 'no names' }], [unknown]);
+  await tallyGrade(lab, [unknown, { id: 'dns', status: 'fail', detail: 'no names' }], []);
   t.like(await attempt(), { outcome: 'open', grades: 1, obstacle: 'no names', isShortcut: false });
 });

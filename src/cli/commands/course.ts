@@ -15,11 +15,10 @@ import {
 import { briefingOn, gradeLab } from '../../actions/exercise.js';
 import { brief, keepingWork, makeHealthy, setFault, turnTo } from '../../actions/lesson.js';
 import { decideTarget, openOrCreate } from '../../actions/up.js';
-import { allWell } from '../../checks/index.js';
 import { type Lesson, lessonNamed } from '../../class/course.js';
 import { markForCourse } from '../../class/own-work.js';
 import { type ClassRecord, currentAttempt } from '../../class/record.js';
-import { isUndecided, openRecordOf } from '../../class/tally.js';
+import { openRecordOf } from '../../class/tally.js';
 import type { Lab } from '../../lab/lab.js';
 import { existingLabNames, labExists, withLabLock } from '../../lab/state.js';
 import type { Consent } from '../../support/consent.js';
@@ -63,7 +62,7 @@ export async function start(args: Arguments): Promise<Result> {
     const outcome = currentAttempt(turned)?.outcome;
     // An open exercise has lost its fault with the lab. One that is chosen again gets its fault at once.
     const needsFault = isChosen ? outcome !== 'reading' : outcome === 'open';
-    return needsFault ? setFault(lab, turned, course, lesson, reporter) : turned;
+    return needsFault ? setFault(lab, turned, course, lesson, consent, reporter) : turned;
   });
 }
 
@@ -76,18 +75,23 @@ export async function next(args: Arguments): Promise<Result> {
     const consent = consentFrom(args);
     return inLab(standing, lesson, args, consent, async (lab, reporter) => {
       await makeHealthy(lab, keepingWork(consent, reporter), reporter);
-      return setFault(lab, record, course, lesson, reporter);
+      return setFault(lab, record, course, lesson, consent, reporter);
     });
   }
   if (attempt.outcome !== 'open') return goOn(standing, args, []);
 
-  const { checks, debriefs } = await gradeOpen(attempt.lab);
-  if (allWell(checks)) return goOn(standing, args, debriefs);
+  const { verdict, checks, debriefs } = await gradeOpen(attempt.lab);
+  if (verdict === 'repaired') return goOn(standing, args, debriefs);
   const { exitCode, json, text } = checksResult(checks);
-  const verdict = isUndecided(checks)
-    ? 'Unknown: some checks could not be made, so nothing was recorded. Run `lab class next` again.'
-    : 'Not repaired yet. `lab hint` helps, and `lab class next --skip` goes on without it.';
-  return { exitCode, json: { ...json, exercise: attempt.exercise, stage: 'open' }, text: `${text}\n\n${verdict}` };
+  const advice =
+    verdict === 'unknown'
+      ? 'The result is unknown: some checks could not be made, so nothing was recorded. Run `lab class next` again.'
+      : 'Not repaired yet. `lab hint` helps, and `lab class next --skip` goes on without it.';
+  return {
+    exitCode,
+    json: { ...json, verdict, exercise: attempt.exercise, stage: 'open' },
+    text: `${text}\n\n${advice}`,
+  };
 }
 
 async function goOn(standing: Standing, args: Arguments, debriefs: string[]): Promise<Result> {
