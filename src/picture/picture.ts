@@ -11,7 +11,8 @@ export interface Picture {
 export interface PictureNode {
   name: string;
   role: string;
-  isDown: boolean;
+  /** Why the node's parts are not its current ones, or are missing. */
+  status?: 'stopped' | 'no answer' | 'unknown';
   pod?: Part;
   bridge?: Part;
   /** `over` names the NIC that carries it. */
@@ -22,6 +23,7 @@ export interface PictureNode {
 export interface Part {
   name: string;
   lines: string[];
+  isDown?: boolean;
 }
 
 /** Devices have no names before they exist, and which share of the pod range a node gets is the cluster's to decide. */
@@ -41,7 +43,6 @@ export function pictureOfPlan(plan: Plan): Picture {
     return {
       name: node.name,
       role: node.role.replace('-', ' '),
-      isDown: false,
       pod: { name: 'pods', lines: [`a /${network.podPrefixPerNode} of ${network.pods}`] },
       bridge: cni === 'flannel' || cni === 'vxlan' ? { name: 'bridge', lines: ["the pods' gateway"] } : undefined,
       tunnel: hasTunnel
@@ -68,7 +69,7 @@ export function frameOf({ name, cni, network, api }: Plan): Omit<Picture, 'nodes
         : [
             {
               id: 'nat',
-              label: nat.guest ? 'its own NAT' : `NAT network ${nat.range}`,
+              label: nat.guest ? 'own NAT' : `NAT network ${nat.range}`,
               isPerNode: nat.guest !== undefined,
             } as const,
           ]),

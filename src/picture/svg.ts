@@ -1,52 +1,58 @@
 import { renderTemplate } from '../render/template.js';
 import type { Hop } from '../trace/hops.js';
-import { type Box, layOut, type Point } from './layout.js';
+import { layOut } from './layout.js';
+import { LINE_HEIGHT, PADDING, textWidth } from './measure.js';
+import { pathOf, pointOn } from './path.js';
 import type { Picture } from './picture.js';
 
-/** Plain shapes and attributes alone, which slide programs take over as they are. */
-export function drawPicture(picture: Picture, hops: Hop[] = []): string {
-  const { width, height, cards, boxes, wires, buses } = layOut(picture);
-  return renderTemplate('pages/picture.svg', {
-    ...picture,
-    width,
-    height,
-    right: width - 20,
-    wires,
-    cards: cards.map((card) => ({ ...card, textX: card.x + 14, textY: card.y + 29 })),
-    buses: buses.map((bus) => ({ ...bus, textY: bus.y + 24 })),
-    boxes: boxes.map((box) => ({
-      ...box,
-      isTunnel: box.kind === 'tunnel',
-      textX: box.x + 10,
-      textY: box.y + 22,
-      lines: box.lines.map((text, index) => ({ text, y: box.y + 42 + 19 * index })),
-    })),
-    ...pathOf(hops, boxes),
-  });
+export interface DrawOptions {
+  /** A trace to draw over the picture. */
+  hops?: Hop[];
+  /** How many nodes stand side by side. All of them, if absent. */
+  columns?: number;
+  /** False on a page that has its own heading and margins. */
+  isStandalone?: boolean;
 }
 
-/** The way of the packet that is lost, or else of the request: a numbered stop at each device, joined by a line. */
-function pathOf(
-  hops: Hop[],
-  boxes: Box[],
-): { points: string; stops: (Point & { label: string; isLastSeen: boolean })[] } {
-  const leg = hops.find(({ isLastSeen }) => isLastSeen)?.leg ?? 'request';
-  const points: Point[] = [];
-  const stops = new Map<Box, Point & { label: string; isLastSeen: boolean }>();
-  for (const [index, hop] of hops.entries()) {
-    if (hop.leg !== leg) continue;
-    const own = boxes.filter(({ node }) => node === hop.node);
-    // Loopback has no box, and what ends there is marked at the stop before.
-    const box = own.find(({ kind, name }) => (hop.kind === 'veth' ? kind === 'pod' : name === hop.device));
-    const before = [...stops.values()].at(-1);
-    if (!box && hop.isLastSeen && before) before.isLastSeen = true;
-    if (!box) continue;
-    const stop = { x: box.x + box.width - 13, y: box.y + 6 };
-    const socket = box.socket ? [{ x: stop.x, y: box.socket.y }] : [];
-    points.push(...(hop.direction === 'in' ? [...socket, stop] : [stop, ...socket]));
-    const { isLastSeen = false } = hop;
-    const first = isLastSeen ? undefined : stops.get(box);
-    stops.set(box, first ?? { ...stop, label: String(index + 1), isLastSeen });
-  }
-  return { points: points.map(({ x, y }) => `${x},${y}`).join(' '), stops: [...stops.values()] };
+const [HEADING, MARGIN] = [76, 20];
+
+/** Plain shapes and attributes alone, which slide programs import as they are. */
+export function drawPicture(picture: Picture, { hops = [], columns, isStandalone = true }: DrawOptions = {}): string {
+  const { width, height, cards, boxes, wires, networks } = layOut(picture, columns);
+  const { points, stops } = pathOf(hops, boxes);
+  const headingWidth = Math.max(textWidth(picture.title, { size: 24, isBold: true }), textWidth(picture.caption));
+  const frame = isStandalone
+    ? {
+        left: MARGIN,
+        top: HEADING,
+        width: Math.max(width, headingWidth) + 2 * MARGIN,
+        height: HEADING + height + MARGIN,
+      }
+    : { left: 0, top: 0, width, height };
+  return renderTemplate('pages/picture.svg', {
+    ...picture,
+    ...frame,
+    isStandalone,
+    wires,
+    cards: cards.map((card) => ({ ...card, textX: card.x + PADDING + 2, textY: card.y + 25 })),
+    networks: networks.map((network) => ({
+      ...network,
+      top: network.y + 7,
+      textY: network.y + 22,
+      width: textWidth(network.label, { isBold: true }),
+    })),
+    boxes: boxes.map((box) => {
+      const textY = box.y + PADDING + 15;
+      return {
+        ...box,
+        isTunnel: box.kind === 'tunnel',
+        isOnPath: stops.some((stop) => stop.box === box),
+        textX: box.x + PADDING,
+        textY,
+        lines: box.lines.map((text, index) => ({ text, y: textY + LINE_HEIGHT * (index + 1) })),
+      };
+    }),
+    points: points.map(({ x, y }) => `${x},${y}`).join(' '),
+    stops: stops.map(({ box, number, isLastSeen }) => ({ ...pointOn(box), number, isLastSeen })),
+  });
 }

@@ -2,7 +2,8 @@ import { Api } from '../checks/api.js';
 import type { EndpointSlice, Pod, Service } from '../checks/objects.js';
 import type { Connections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
-import { type Directory, findReceiver, findSender, labelOf } from './ends.js';
+import { type Directory, findReceiver, findSender, labelOf, type Receiver, type Sender } from './ends.js';
+import type { Setting } from './hops.js';
 import { type Observation, observe } from './observe.js';
 import { judge, type Verdict } from './verdict.js';
 
@@ -14,16 +15,26 @@ export interface Trace extends Verdict {
   unseen: Observation['unseen'];
 }
 
+export interface Ends extends Pick<Setting, 'nameOf'> {
+  sender: Sender;
+  receiver: Receiver;
+}
+
 export async function tracePacket(lab: Lab, connections: Connections, from: string, to: string): Promise<Trace> {
   const directory = await readDirectory(lab);
   const sender = findSender(from, lab.plan.nodes, directory);
   const receiver = findReceiver(to, lab.plan.nodes, directory);
-  const observation = await observe(lab, connections, sender, receiver);
-  const dialled = `${receiver.address}:${receiver.port}`;
   const nameOf = (address: string): string | undefined => {
     const pod = directory?.pods.find(({ spec, status }) => status.podIP === address && !spec.hostNetwork);
     return pod && labelOf('pod', pod);
   };
+  return traceBetween(lab, connections, { sender, receiver, nameOf });
+}
+
+export async function traceBetween(lab: Lab, connections: Connections, ends: Ends): Promise<Trace> {
+  const { sender, receiver, nameOf } = ends;
+  const observation = await observe(lab, connections, sender, receiver);
+  const dialled = `${receiver.address}:${receiver.port}`;
   const verdict = judge(observation, sender.node, { dialled, nameOf });
   return { from: sender.label, to: receiver.label, dialled, ...verdict, unseen: observation.unseen };
 }

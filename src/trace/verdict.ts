@@ -11,7 +11,10 @@ export interface Verdict {
 export function judge({ reports, isConnected, unseen }: Observation, sender: string, setting: Setting): Verdict {
   const [request, answer] = [hopsOf(reports, 'request', setting), hopsOf(reports, 'answer', setting)];
   const hops = [...request, ...answer];
-  if (isConnected) return { outcome: 'connected', summary: 'The connection was made.', hops };
+  if (isConnected) {
+    const inside = ` A pod reaches its own address over its own loopback device, so no device of ${sender} sees the packet.`;
+    return { outcome: 'connected', summary: `The connection was made.${hops.length === 0 ? inside : ''}`, hops };
+  }
 
   // A packet that circles ends in an ICMP error too, which is no refusal.
   const isLoop = request.at(-1)?.kind === 'loop';

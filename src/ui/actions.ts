@@ -1,109 +1,42 @@
 import { examineLab } from '../actions/diagnose.js';
-import { briefingOn, giveHint } from '../actions/exercise.js';
-import { allRecords, currentAttempt } from '../class/record.js';
+import { giveHint, requireRunning } from '../actions/exercise.js';
+import { PROBE_NAMESPACE, PROBE_PORT } from '../checks/probes.js';
 import { tallyDiagnosis } from '../class/tally.js';
-import { diagnose, isWell } from '../diagnose/index.js';
+import { diagnose } from '../diagnose/index.js';
 import { withConnections } from '../lab/connections.js';
 import { Lab } from '../lab/lab.js';
 import { withLabLock } from '../lab/state.js';
-import { drawPicture } from '../picture/svg.js';
-import { renderTemplate } from '../render/template.js';
 import { silentProgress } from '../support/progress.js';
-import { type Trace, tracePacket } from '../trace/index.js';
-import type { Actions } from './server.js';
-import type { Glance, Watch } from './watch.js';
+import { findReceiver, findSender } from '../trace/ends.js';
+import { type Ends, traceBetween } from '../trace/index.js';
+import type { LabReader } from './reader.js';
+import type { Cell, LabActions } from './session.js';
 
-const CELLS = { pass: '✓ ok', fail: '✗ FAIL', unknown: '? unknown' };
-
-export function pageActions(name: string, watch: Watch): Actions {
-  let [latest, underWay]: [Glance?, Promise<Glance>?] = [];
-  // A trace is drawn only for as long as its cell says the same.
-  let drawn: { trace: Trace; from: string; to: string } | undefined;
-
-  /** Several windows share one look. */
-  async function look(): Promise<Glance> {
-    underWay ??= watch.look().finally(() => {
-      underWay = undefined;
-    });
-    const [before, now] = [latest, await underWay];
-    const cellOf = (glance?: Glance): string | undefined => drawn && glance?.matrix[drawn.from]?.[drawn.to];
-    const agrees = (cellOf(now) === 'pass') === (drawn?.trace.outcome === 'connected');
-    if (cellOf(before) !== cellOf(now) && !agrees) drawn = undefined;
-    latest = now;
-    return now;
-  }
-
-  async function parts(glance: Glance): Promise<Record<string, string>> {
-    const { trace } = drawn ?? {};
-    return {
-      picture: drawPicture(glance.picture, trace?.hops),
-      matrix: matrixPart(glance),
-      trace: renderTemplate('pages/ui-trace.html', {
-        trace: trace ? { ...trace, hops: trace.hops.map(hopRow) } : false,
-      }),
-      exercise: await exercisePart(glance.lab),
-    };
-  }
-
+export function labActions(name: string, reader: LabReader): LabActions {
   return {
-    look: async () => parts(await look()),
-    async trace(query) {
+    async trace(cell) {
       const lab = await Lab.open(name);
-      const [from, to] = [query.get('from') ?? '', query.get('to') ?? ''];
-      const trace = await withConnections(lab, silentProgress.log, (connections) =>
-        tracePacket(lab, connections, `probe/${from}`, `probe/${to}`),
-      );
-      drawn = { trace, from, to };
-      return parts(latest ?? (await look()));
+      await requireRunning(lab);
+      const ends = endsOf(cell, lab, reader);
+      return withConnections(lab, silentProgress.log, (connections) => traceBetween(lab, connections, ends));
     },
+    diagnose: async () => diagnose(await examineLab(await Lab.open(name), silentProgress)),
+    countDiagnosis: async () => tallyDiagnosis(await Lab.open(name)),
     async hint() {
-      const lab = await Lab.open(name);
-      await withLabLock(name, silentProgress, () => giveHint(lab));
-      return { exercise: await exercisePart(lab) };
-    },
-    async diagnose() {
-      const lab = await Lab.open(name);
-      const diagnosis = diagnose(await examineLab(lab, silentProgress));
-      await tallyDiagnosis(lab);
-      const lines = (items: { source?: string; text: string }[]): string[] =>
-        items.map(({ source, text }) => (source ? `${source}: ${text}` : text));
-      const data = {
-        time: new Date().toLocaleTimeString(),
-        isWell: isWell(diagnosis),
-        findings: diagnosis.findings.map((finding) => ({ ...finding, evidence: lines(finding.evidence) })),
-        unexplained: lines([...diagnosis.unexplained, ...diagnosis.unseen]),
-      };
-      return { findings: renderTemplate('pages/ui-findings.html', data) };
+      await withLabLock(name, silentProgress, async () => giveHint(await Lab.open(name)));
     },
   };
 }
 
-function matrixPart({ picture, matrix, apiAnswers }: Glance): string {
-  const names = picture.nodes.map((node) => node.name);
-  const rows = names.map((from) => ({
-    from,
-    cells: names.map((to) => {
-      const status = matrix[from]?.[to] ?? 'unknown';
-      return { to, status, text: CELLS[status] };
-    }),
-  }));
-  const works = rows.flatMap(({ cells }) => cells).filter(({ status }) => status === 'pass').length;
-  return renderTemplate('pages/ui-matrix.html', { names, rows, works, all: names.length ** 2, apiAnswers });
-}
-
-function hopRow(hop: Trace['hops'][number], index: number): object {
-  const { kind, direction, device, isLastSeen = false } = hop;
+/** The pods that the cell tests, so no API server is needed. If one of them is not known, the two nodes. */
+function endsOf({ from, to }: Cell, { plan }: Lab, reader: LabReader): Ends {
+  const [source, target] = [reader.probeOn(from), reader.probeOn(to)];
+  if (!source || !target)
+    return { sender: findSender(from, plan.nodes), receiver: findReceiver(to, plan.nodes), nameOf: () => undefined };
+  const labelOf = ({ pod }: { pod: string }): string => `pod ${PROBE_NAMESPACE}/${pod}`;
   return {
-    ...hop,
-    number: index + 1,
-    kind: kind === 'nic' ? 'NIC' : kind,
-    where: [direction, device].filter(Boolean).join(' '),
-    isLastSeen,
+    sender: { label: labelOf(source), node: from, container: source.container },
+    receiver: { label: labelOf(target), address: target.address, port: PROBE_PORT, backends: [] },
+    nameOf: (address) => [source, target].filter((probe) => probe.address === address).map(labelOf)[0],
   };
-}
-
-async function exercisePart(lab: Lab): Promise<string> {
-  const record = (await allRecords()).find((one) => currentAttempt(one)?.lab === lab.name);
-  const title = record?.result.course.exercises.find(({ id }) => id === record.current)?.title ?? 'Exercise';
-  return renderTemplate('pages/ui-exercise.html', { title, briefing: (await briefingOn(lab)) ?? false });
 }

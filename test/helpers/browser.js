@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { findProgram } from '../../dist/support/programs.js';
 
@@ -10,14 +11,13 @@ const QUIET = [
   '--no-proxy-server',
 ];
 
-/** `lab ui` in Chromium, at a projector's size. `troubles` gathers the page's errors and any request that goes elsewhere. */
-export async function openUi(t, lab) {
-  const server = lab(['ui', '--json']);
-  t.teardown(() => server.kill());
-  const { url } = JSON.parse(await once(server.stdout, 'data'));
-  const browser = await chromium.launch({ executablePath: findProgram('chromium'), args: QUIET });
-  t.teardown(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1600, height: 900 } });
+export function launchBrowser() {
+  return chromium.launch({ executablePath: findProgram('chromium'), args: QUIET });
+}
+
+/** A page of `lab ui`. `troubles` gathers the page's errors and any request that goes elsewhere. */
+export async function openPage(browser, url, viewport = { width: 1280, height: 720 }) {
+  const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(90_000);
   const troubles = [];
   page.on('pageerror', (error) => troubles.push(error.message));
@@ -25,6 +25,37 @@ export async function openUi(t, lab) {
   page.on('request', (sent) => new URL(sent.url()).origin !== new URL(url).origin && troubles.push(sent.url()));
   await page.goto(url);
   const folder = process.env.LAB_TEST_SCREENSHOTS;
-  const photograph = (name) => folder && page.screenshot({ path: `${folder}/${name}.png` });
-  return { page, server, troubles, photograph };
+  const until = async (state, selector, text) => {
+    const visible = page.locator(selector).filter({ hasText: text, visible: true });
+    await visible
+      .first()
+      .waitFor({ state })
+      .catch(async (cause) => {
+        throw new Error(`${selector} ${text ?? ''} is not ${state} in:\n${await page.innerText('body')}`, { cause });
+      });
+  };
+  return {
+    page,
+    troubles,
+    click: (selector) => page.click(selector),
+    shows: (selector, text) => until('visible', selector, text),
+    lacks: (selector, text) => until('hidden', selector, text),
+    photograph: (name, options) => folder && page.screenshot({ path: `${folder}/${name}.png`, ...options }),
+    async accessibilityViolations() {
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate(() => globalThis.axe.run());
+      return violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
+    },
+  };
+}
+
+/** The real `lab ui` in Chromium, at a projector's size. */
+export async function openUi(t, lab) {
+  const server = lab(['ui', '--json']);
+  // This also ends a suspended server.
+  t.teardown(() => server.kill('SIGKILL'));
+  const { url } = JSON.parse(await once(server.stdout, 'data'));
+  const browser = await launchBrowser();
+  t.teardown(() => browser.close());
+  return { ...(await openPage(browser, url, { width: 1600, height: 900 })), signal: (name) => server.kill(name) };
 }

@@ -79,3 +79,8 @@ test('a SYN in IPIP is read, and a capture that is cut anywhere does not crash',
   ]);
   for (let length = 0; length < capture.length; length++) t.deepEqual(readCapture(capture.subarray(0, length)), []);
 });
+
+test('a connection that no device saw is explained', (t) => {
+  const observation = { reports: [report('w1')], isConnected: true, unseen: [] };
+  t.regex(judge(observation, 'w1', { dialled: POD, nameOf: () => undefined }).summary, /its own loopback device/);
+});

@@ -1,7 +1,8 @@
 import { requireRunning } from '../../actions/exercise.js';
-import { pageActions } from '../../ui/actions.js';
+import { labActions } from '../../ui/actions.js';
+import { Monitor } from '../../ui/monitor.js';
+import { LabReader } from '../../ui/reader.js';
 import { servePage } from '../../ui/server.js';
-import { Watch } from '../../ui/watch.js';
 import { type Arguments, wholeNumberOf } from '../options.js';
 import type { Result } from '../result.js';
 import { openLab } from '../with-lab.js';
@@ -11,7 +12,9 @@ export async function ui(args: Arguments): Promise<Result> {
   const port = wholeNumberOf(args.port, '--port');
   const lab = await openLab(args);
   await requireRunning(lab);
-  const { url } = await servePage(lab.name, pageActions(lab.name, new Watch(lab.name)), port);
+  const reader = new LabReader(lab.name);
+  const monitor = new Monitor(() => reader.read());
+  const { url } = await servePage({ title: lab.name, monitor, actions: labActions(lab.name, reader), port });
   return {
     json: { ok: true, lab: lab.name, url },
     text: `Open this in a browser on this computer:\n\n  ${url}\n\nCtrl-C ends it.`,
