@@ -45,21 +45,28 @@ export async function chooseSource(
   if (fromKit) return fromKit;
   const probe = hostProbe(offline, progress);
   const passedOver: Partial<Record<SourceName, LabError>> = {};
-  for (const source of asked ? [asked] : (['upstream', 'packages'] as const)) {
+  const usable: SourceName[] = process.platform === 'linux' ? ['upstream', 'packages'] : ['upstream'];
+  for (const source of asked ? [asked] : usable) {
     for (const file of files) {
       const obstacle = await obstacleOf(planLab(file, { source }).plan, offline, probe);
       if (obstacle?.isTemporary) throw obstacle.error;
-      if (!obstacle) {
-        const instead = source === 'packages' ? 'the packages source' : file.name;
-        const remarks = passedOver.upstream ? [`${passedOver.upstream.message} Using ${instead} instead.`] : [];
-        return { file, source, remarks };
-      }
+      if (!obstacle) return { file, source, remarks: remarksOn(passedOver.upstream, source, file, files) };
       passedOver[source] = obstacle.error;
     }
   }
   const errors = Object.values(passedOver);
   const messages = new Set(errors.map(({ message }) => message));
   throw hostLacks([...messages].join(' '), ...new Set(errors.flatMap(({ advice }) => advice)));
+}
+
+function remarksOn(cause: LabError | undefined, source: SourceName, file: LabFile, [first]: LabFile[]): string[] {
+  if (!cause) return [];
+  const sentences = [
+    cause.message,
+    ...(source === 'packages' ? ['Using the packages source instead.'] : []),
+    ...(file === first ? [] : [`Using ${file.name} in place of ${first?.name}.`]),
+  ];
+  return [sentences.join(' ')];
 }
 
 /** With all of a lab in the cache from a kit, no host is asked whether it would do better. */

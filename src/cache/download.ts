@@ -1,4 +1,4 @@
-import { copyFile, link, mkdir, open, rm, truncate } from 'node:fs/promises';
+import { copyFile, link, mkdir, open, truncate } from 'node:fs/promises';
 import path from 'node:path';
 import { hostLacks } from '../support/errors.js';
 import { hashFile, remove, rename, unlessMissing } from '../support/files.js';
@@ -87,12 +87,12 @@ async function transferVerified(job: Download, file: string, expected: string): 
   let actual = await checksumOf(file, expected);
   // The pieces may not belong together. A file that arrived in one piece would only be wrong again.
   if (actual !== expected && wasResumed) {
-    await rm(file);
+    await remove(file);
     await transfer({ ...job, onStart: undefined }, file);
     actual = await checksumOf(file, expected);
   }
   if (actual === expected) return;
-  await rm(file);
+  await remove(file);
   throw hostLacks(
     `${job.url.replace(/\?.*/, '')} arrived with the wrong checksum, and was deleted.`,
     `Expected ${expected}, got ${actual}.`,

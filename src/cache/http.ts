@@ -10,6 +10,7 @@ import {
   statusFailure,
 } from './failure.js';
 import { isLoopback, mirrored } from './mirrors.js';
+import { proxyFor } from './proxy.js';
 import { type DownloadNote, withRetries } from './retry.js';
 
 /** A token that lasts for many requests. */
@@ -150,7 +151,12 @@ async function send(url: string, options: RequestOptions, headers: ResponseHeade
       bodyTimeout: silence,
     });
   } catch (error) {
-    throw connectionFailure(url, error);
+    const failure = connectionFailure(url, error);
+    // With a proxy, lab connects to nothing else.
+    if (failure.kind === 'unreachable' && (await proxyFor(url))) {
+      failure.message = `the proxy is unreachable (${failure.message})`;
+    }
+    throw failure;
   }
 }
 

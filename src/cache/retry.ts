@@ -43,7 +43,10 @@ interface Retrying {
   note?: DownloadNote;
 }
 
-/** Repeats `attempt`, which is told the number of failures in a row, until it works or its budget is used up. */
+/**
+ * Repeats `attempt`, which is told the number of failures in a row, until it works or its budget is used up.
+ * p-retry does not fit: its count cannot start again, and its pauses cannot follow Retry-After.
+ */
 export async function withRetries<T>(attempt: (failures: number) => Promise<T>, job: Retrying): Promise<T> {
   let furthest = job.received?.() ?? 0;
   let failures = 0;

@@ -16,7 +16,8 @@ const WINDOWS_KEY = 'HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Interne
 export async function readSystemProxy(): Promise<SystemProxy> {
   const outputOf = async (program: string, ...args: string[]): Promise<string> =>
     (await execa(program, args, { reject: false, stdin: 'ignore', timeout: 10_000 })).stdout ?? '';
-  if (process.platform === 'win32') return parseWindowsProxy(await outputOf('reg', 'query', WINDOWS_KEY));
+  const reg = `${process.env.SystemRoot}\\System32\\reg.exe`;
+  if (process.platform === 'win32') return parseWindowsProxy(await outputOf(reg, 'query', WINDOWS_KEY));
   if (process.platform === 'darwin') return parseMacProxy(await outputOf('/usr/sbin/scutil', '--proxy'));
   return {};
 }

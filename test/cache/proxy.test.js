@@ -14,7 +14,7 @@ import { clock } from '../../dist/cache/retry.js';
 import { parseMacProxy, parseWindowsProxy } from '../../dist/cache/system-proxy.js';
 import { labCommand, temporaryFolder } from '../helpers/command.js';
 import { lacking, unless } from '../helpers/host.js';
-import { serve } from '../helpers/server.js';
+import { closedPort, serve } from '../helpers/server.js';
 
 clock.pause = async () => {};
 process.env.no_proxy = '';
@@ -88,6 +88,13 @@ for (const [what, reply, message, tries] of [
     t.is(connects, tries);
   });
 }
+
+test.serial('a proxy that is down is not mistaken for the host', async (t) => {
+  process.env.https_proxy = `http://127.0.0.1:${await closedPort()}`;
+  await t.throwsAsync(fetchText('https://lab.invalid/', { offline: false }), {
+    message: 'Cannot download from lab.invalid: the proxy is unreachable (the connection was refused).',
+  });
+});
 
 test('the environment wins over the system, and each has its exceptions', (t) => {
   const system = { https: 'system:3128', bypass: ['*.school.example', '10.*', '<local>'] };
