@@ -4,8 +4,10 @@ import path from 'node:path';
 import { create as createTar } from 'tar';
 import { type Box, type BoxFile, fileNameOf } from '../../boxes/catalog.js';
 import { fetchBoxFile, importedBoxFile } from '../../boxes/file.js';
-import { ensurePart } from '../../cache/part.js';
-import { hostLacks } from '../../support/errors.js';
+import { cachedPart, ensurePart } from '../../cache/part.js';
+import { hostProbe, unreachableError } from '../../cache/probe.js';
+import { isUrl } from '../../labfile/index.js';
+import { hostLacks, type LabError } from '../../support/errors.js';
 import { withLock } from '../../support/lock.js';
 import { cacheDir } from '../../support/paths.js';
 import type { Architecture } from '../../support/platform.js';
@@ -30,23 +32,18 @@ export interface BoxJob {
 const FORMAT = 1;
 const BOX_FILE = 'lab.box';
 
-/** Sees to it that Vagrant has the box, so that it never goes looking for it in a registry. */
+/** Makes sure that Vagrant has the box, so that it never goes looking for it in a registry. */
 export async function ensureBox(job: BoxJob): Promise<void> {
-  const { box, arch, hypervisor, vagrant, progress } = job;
+  const { box, hypervisor, vagrant, progress } = job;
   const onWait = (holder: string): void => progress.say(`Waiting for ${holder}, which is adding a box.`);
   // Of two Vagrants that add the same box, the second fails.
   await withLock(cacheDir('locks', 'vagrant-box'), onWait, async () => {
     if ((await isInVagrantsFolder(job)) || (await hasBox(vagrant, box.name, hypervisor.name))) return;
     const { file } = box;
-    if (!file) {
-      throw hostLacks(
-        `Vagrant has no box named ${box.name} for ${hypervisor.name}.`,
-        '`vagrant box list` shows those that it has. Add this one, or give its `url` and `checksum` in the lab file.',
-      );
-    }
+    if (!file) throw noSuchBox(job);
     const { folder } = await ensurePart(
       {
-        key: `box-v${FORMAT}-${box.name}-${arch}-${hypervisor.name}`,
+        key: keyOf(job),
         title: `Make the box ${box.name}`,
         fill: (draft, note) => makeBox(job, file, draft, note),
       },
@@ -55,6 +52,34 @@ export async function ensureBox(job: BoxJob): Promise<void> {
     const add = ['box', 'add', '--name', box.name, '--provider', hypervisor.name, path.join(folder, BOX_FILE)];
     await progress.step('Add the box to Vagrant', () => vagrant(add));
   });
+}
+
+/** Throws if `ensureBox` would find no such box, or could not reach its host. It downloads nothing. */
+export async function checkBoxSource(job: BoxJob): Promise<void> {
+  const { box, hypervisor, vagrant } = job;
+  if (await isInVagrantsFolder(job)) return;
+  const error = box.file ? await downloadObstacle(job, box.file) : noSuchBox(job);
+  // Asked last, since Vagrant takes seconds to start.
+  if (error && !(await hasBox(vagrant, box.name, hypervisor.name))) throw error;
+}
+
+async function downloadObstacle(job: BoxJob, file: BoxFile): Promise<LabError | undefined> {
+  if (!isUrl(file.location)) return undefined;
+  if ((await cachedPart(keyOf(job))) || (await importedBoxFile(job.box.name, file, job.arch))) return undefined;
+  const url = 'listUrl' in file.checksum ? file.checksum.listUrl : file.location;
+  const problems = await hostProbe(job.offline, job.progress)([url]);
+  return problems.length > 0 ? unreachableError(problems) : undefined;
+}
+
+function noSuchBox({ box, hypervisor }: BoxJob): LabError {
+  return hostLacks(
+    `Vagrant has no box named ${box.name} for ${hypervisor.name}.`,
+    '`vagrant box list` shows those that it has. Add this one, or give its `url` and `checksum` in the lab file.',
+  );
+}
+
+function keyOf({ box, arch, hypervisor }: BoxJob): string {
+  return `box-v${FORMAT}-${box.name}-${arch}-${hypervisor.name}`;
 }
 
 /** Where `vagrant box add` puts a box of lab's. A look there saves starting Vagrant, and a miss proves nothing. */

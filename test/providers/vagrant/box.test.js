@@ -7,14 +7,14 @@ import { boxOf } from '../../../dist/boxes/catalog.js';
 import { boxFilePart } from '../../../dist/boxes/file.js';
 import { ensurePart } from '../../../dist/cache/part.js';
 import { wrapForLibvirt } from '../../../dist/providers/libvirt/wrap.js';
-import { ensureBox } from '../../../dist/providers/vagrant/box.js';
+import { checkBoxSource, ensureBox } from '../../../dist/providers/vagrant/box.js';
 import { hashFile } from '../../../dist/support/files.js';
 import { silentProgress } from '../../../dist/support/progress.js';
 import { hostWith } from './recording.js';
 import { newStage } from './stage.js';
 
 /** The commands that Vagrant, which has the `installed` boxes, was given. */
-async function addBox(plan, installed = [], host = hostWith(), wrap = wrapForLibvirt) {
+async function addBox(plan, installed = [], { host = hostWith(), wrap = wrapForLibvirt, action = ensureBox } = {}) {
   const commands = [];
   const vagrant = async (args) => {
     commands.push(args);
@@ -25,7 +25,7 @@ async function addBox(plan, installed = [], host = hostWith(), wrap = wrapForLib
   };
   const hypervisor = { name: 'libvirt', wrap, storedPerByte: 3 };
   const box = boxOf({ provider: 'libvirt', ...plan }, 'amd64');
-  await ensureBox({ box, arch: 'amd64', offline: true, host, hypervisor, vagrant, progress: silentProgress });
+  await action({ box, arch: 'amd64', offline: true, host, hypervisor, vagrant, progress: silentProgress });
   return commands;
 }
 
@@ -69,7 +69,7 @@ test.serial('after a failed export, the verified image is not downloaded again',
   const watch = ({ request }) => asked.push(request.path);
   subscribe('undici:request:create', watch);
   t.teardown(() => unsubscribe('undici:request:create', watch));
-  await t.throwsAsync(addBox({ os: 'debian' }, [], hostWith(), failing), { message: 'export failed' });
+  await t.throwsAsync(addBox({ os: 'debian' }, [], { wrap: failing }), { message: 'export failed' });
   t.regex(asked.splice(0).join(), /qcow2/);
   t.is((await addBox({ os: 'debian' })).length, 2);
   t.notRegex(asked.join(), /qcow2/);
@@ -97,6 +97,17 @@ test.serial("an image that differs from the vendor's list is refused", async (t)
   await t.throwsAsync(addBox({ os: 'debian' }), { message: /arrived with the wrong checksum/ });
 });
 
+test.serial("the image's host is checked only while the box is missing", async (t) => {
+  await newStage(t);
+  const check = (os, installed = []) => addBox({ os }, installed, { action: checkBoxSource });
+  t.deepEqual(await check('debian'), []);
+  await t.throwsAsync(check('ubuntu'), { message: /lacks files from cloud-images.ubuntu.com/ });
+  await t.notThrowsAsync(check('ubuntu', [['lab-ubuntu-24.04', 'libvirt']]));
+  await addBox({ os: 'debian' });
+  process.env.LAB_MIRRORS = '';
+  await t.notThrowsAsync(check('debian'));
+});
+
 test.serial('offline, the vendor is not asked', async (t) => {
   await newStage(t);
   await t.throwsAsync(addBox({ os: 'ubuntu' }), { message: /^The lab is offline/ });
@@ -121,5 +132,5 @@ test.serial('Vagrant is not started for a box that lies in its folder', async (t
     env: { VAGRANT_HOME: '/elsewhere' },
     read: async (file) => (file === metadata ? '{}' : undefined),
   });
-  t.deepEqual(await addBox({ os: 'debian' }, [], host), []);
+  t.deepEqual(await addBox({ os: 'debian' }, [], { host }), []);
 });
