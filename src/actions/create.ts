@@ -1,7 +1,7 @@
 import { mkdir, rmdir } from 'node:fs/promises';
 import { fillBundle } from '../bundle/index.js';
 import type { HostCheck } from '../host/host-check.js';
-import { hardwareVirtualization } from '../host/virtualization.js';
+import { initialPatience } from '../host/virtualization.js';
 import { foreignFolderError } from '../lab/find.js';
 import { ensureKeys } from '../lab/keys.js';
 import { Lab } from '../lab/lab.js';
@@ -27,8 +27,6 @@ export interface NewLab {
   providerChecks?: HostCheck[];
 }
 
-const EMULATED_PATIENCE = 10;
-
 /** The lab comes to exist only once the host is ready and the bundle is full, so a refusal leaves nothing behind. */
 export async function createLab(
   { file, provider, source, offline, machinesOnly, providerChecks }: NewLab,
@@ -43,7 +41,6 @@ export async function createLab(
   );
   await prepareHost((again) => examineHost(plan, again ? undefined : providerChecks), progress);
   const bundle = machinesOnly ? undefined : await fillBundle(plan, offline, progress);
-  const isEmulated = provider !== 'container' && !(await hardwareVirtualization());
 
   const draft = labDir(`.${file.name}`);
   await remove(draft);
@@ -59,7 +56,7 @@ export async function createLab(
     nat: await providerNamed(provider).chooseNat?.({ id, dir: draft }, plan),
     forwards: [],
     bundle: bundle?.id,
-    patience: isEmulated ? EMULATED_PATIENCE : 1,
+    patience: await initialPatience(provider),
     snapshots: [],
   });
   await ensureKeys(
