@@ -102,9 +102,12 @@ export class Remote {
   }
 }
 
-/** It repeats, because a process can start another just before it is killed. */
+/**
+ * Kills the tagged processes and the process groups that they lead, since a child may have cleared its environment.
+ * It repeats, because a process can start another just before it is killed.
+ */
 function killScript(tag: string): string {
   return `while pids=$(grep -slzx ${tag} /proc/[0-9]*/environ | cut -d / -f 3); [ -n "$pids" ]; do
-  kill -KILL $pids || true
+  for pid in $pids; do kill -KILL -- -$pid $pid || true; done
 done`;
 }

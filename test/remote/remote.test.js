@@ -54,8 +54,8 @@ async function startWith(remote, children) {
   return { result, pids, end: () => waitUntil(haveEnded, { seconds: 30 }) };
 }
 
-test('a script that times out is killed, with children that ignore SIGTERM or leave its session', async (t) => {
-  const children = ['sleep 90', "(trap '' TERM; exec sleep 90)", 'setsid sleep 90'];
+test('a script that times out is killed, with children that ignore SIGTERM, or leave its session or environment', async (t) => {
+  const children = ['env -i sleep 90', "(trap '' TERM; exec sleep 90)", 'setsid sleep 90'];
   const { result, pids, end } = await startWith(await localRemote(t), children);
   t.is(pids.length, 4);
   t.deepEqual(await result, { stdout: '', stderr: 'No answer within 5 s.' });
