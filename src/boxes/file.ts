@@ -15,18 +15,17 @@ interface Fetch {
   to: string;
   offline: boolean;
   note: Note;
-  /** Called before a download begins. */
-  announce?(): Promise<void>;
+  /** Called when a download begins, with its size if the server tells it. */
+  announce?(bytes: number | undefined): void;
 }
 
 export async function fetchBoxFile(file: BoxFile, { to, offline, note, announce }: Fetch): Promise<void> {
   const checksum =
     'value' in file.checksum
       ? file.checksum.value
-      : await publishedChecksum(file.checksum.listUrl, fileNameOf(file), { offline });
+      : await publishedChecksum(file.checksum.listUrl, fileNameOf(file), { offline, note });
   if (!isUrl(file.location)) return copyVerified(file.location, checksum, to);
-  await announce?.();
-  await download({ url: file.location, checksum, to, note, offline });
+  await download({ url: file.location, checksum, to, note, offline, onStart: announce });
 }
 
 /** The file as its vendor has it. A kit carries that, since only the student's own hypervisor can make a box of it. */

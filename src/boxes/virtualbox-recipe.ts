@@ -21,7 +21,8 @@ const HARDWARE = {
     bus: 'sata',
   },
   arm64: {
-    create: ['--ostype', 'Linux_arm64', '--platform-architecture', 'arm'],
+    // VirtualBox 7.1 has no Linux_arm64. The type only picks default settings, so it suits Debian too.
+    create: ['--ostype', 'Ubuntu_arm64', '--platform-architecture', 'arm'],
     board: ['--firmware', 'efi', '--chipset', 'armv8virtual', '--graphicscontroller', 'qemuramfb'],
     bus: 'virtio',
   },

@@ -72,7 +72,7 @@ function usefulRoute(range: Range | undefined, device: string): HostRoute[] {
 /** Windows names adapters freely, but VirtualBox gives each of its own the same MAC prefix. */
 function isHypervisorAdapter(device: string): boolean {
   return (
-    /^(vboxnet\d|bridge1\d\d|virbr\d)/.test(device) ||
+    /^(vboxnet\d|bridge1\d\d|virbr)/.test(device) ||
     networkInterfaces()[device]?.[0]?.mac.startsWith('0a:00:27') === true
   );
 }

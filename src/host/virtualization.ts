@@ -12,19 +12,12 @@ const WINDOWS_QUESTION =
   '(Get-CimInstance Win32_Processor).VirtualizationFirmwareEnabled -contains $true';
 
 const EMULATED_PATIENCE = 10;
-/** On Hyper-V's engine a guest can stall for two minutes, and run at full speed in between. */
-const HYPER_V_PATIENCE = 3;
 
 let windows: Promise<WindowsProcessor> | undefined;
 
-/** How many times the usual timeouts a new lab gets. The nodes' own speed test cannot see a stall. */
-export async function initialPatience(
-  provider: ProviderName,
-  host = { canVirtualize: hardwareVirtualization, isUnderHyperV },
-): Promise<number> {
-  if (provider === 'container') return 1;
-  if (await host.isUnderHyperV()) return HYPER_V_PATIENCE;
-  return (await host.canVirtualize()) ? 1 : EMULATED_PATIENCE;
+/** How many times the usual timeouts a new lab gets, until its nodes have been timed. */
+export async function initialPatience(provider: ProviderName): Promise<number> {
+  return provider === 'container' || (await hardwareVirtualization()) ? 1 : EMULATED_PATIENCE;
 }
 
 /** Whether VMs can run at native speed. /dev/kvm alone does not tell: some guests have it and cannot use it. */

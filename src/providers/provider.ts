@@ -9,11 +9,15 @@ export interface Provider {
   name: ProviderName;
   /** Checks what this provider needs of the host, for the plan if one is given. Changes nothing. */
   doctor(plan?: Plan): Promise<HostCheck[]>;
+  /** Throws if the system image for new machines is neither on the host nor available. Downloads nothing. */
+  checkImage?(plan: Plan, offline: boolean, progress: Progress): Promise<void>;
   /**
    * Called once, just before a new lab is stored. Returns its NAT network, if this host needs another than the plan's.
    * The lab stores the answer, and `destroy` releases whatever was reserved for it.
    */
   chooseNat?(place: Place, plan: Plan): Promise<NatNetwork | undefined>;
+  /** The smallest timeout factor that this host allows, whatever a speed test finds. */
+  leastPatience?(): Promise<number>;
   /** Creates the machines that are missing and starts those that are stopped. SSH need not answer yet. */
   start(machines: Machines, progress: Progress): Promise<void>;
   /** Keeps all that a new node's stopped containerd has unpacked, so that later machines are made with it. */

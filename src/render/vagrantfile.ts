@@ -1,8 +1,10 @@
 import { boxOf, DISK_GIB } from '../boxes/catalog.js';
 import { CONTROLLER } from '../boxes/virtualbox-recipe.js';
+import { NAT_NETWORKS } from '../plan/environment.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import { Range } from '../plan/range.js';
 import { packageFile } from '../support/paths.js';
+import type { Architecture } from '../support/platform.js';
 import { carrierName, deliveryOf } from './first-boot.js';
 import { renderFile } from './template.js';
 
@@ -12,6 +14,8 @@ export interface Launch {
   keyFile: string;
   /** How many times longer than usual things may take. */
   patience: number;
+  offline: boolean;
+  arch: Architecture;
   libvirt?: LibvirtHost;
 }
 
@@ -32,6 +36,20 @@ export function machineName(id: string, node: string): string {
 
 export function decoyNetworkName(id: string): string {
   return `${id}_decoy`;
+}
+
+export function managementNetworkName(id: string): string {
+  return `${id}_management`;
+}
+
+/** On libvirt, a lab that has stored no range of its own shares vagrant-libvirt's usual network. */
+export function hasOwnManagementNetwork({ network }: Plan): boolean {
+  return network.nat.range !== NAT_NETWORKS.libvirt.range;
+}
+
+/** The file in a lab's folder that marks a finished first boot. Vagrant removes it together with the machine. */
+export function bootMark(provider: string, node: string): string {
+  return `.vagrant/machines/${node}/${provider}/lab_booted`;
 }
 
 /** VBoxManage's arguments that make the NAT network which the nodes share, with its forwarded ports. */
@@ -56,6 +74,9 @@ export function renderVagrantfile(plan: Plan, launch?: Launch): string {
     ...plan,
     byHand: !launch,
     keyFile: launch?.keyFile ?? '',
+    offline: launch?.offline ?? false,
+    isX86: launch?.arch === 'amd64',
+    managementNetwork: hasOwnManagementNetwork(plan) && managementNetworkName(plan.id),
     boxName: box.name,
     boxUser: plan.box && plan.box.user !== 'vagrant' && plan.box.user,
     delivery: deliveryOf(plan),
@@ -95,6 +116,7 @@ function nodeView(plan: Plan, node: PlannedNode, launch?: Launch): object {
     })),
     sshPort: sharesNat && own.find(({ guest }) => guest === 22)?.host,
     carrier: `nodes/${node.name}/${carrier}`,
+    bootMark: bootMark(plan.provider, node.name),
     serialLog: `nodes/${node.name}/serial.log`,
     pool: {
       carrier: inPool(carrier),

@@ -1,4 +1,4 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import anyTest from 'ava';
@@ -6,6 +6,7 @@ import { execa } from 'execa';
 import { parseLabFile } from '../../dist/labfile/index.js';
 import { planLab } from '../../dist/plan/index.js';
 import { natNetworkCommand, renderVagrantfile } from '../../dist/render/vagrantfile.js';
+import { writeWhole } from '../../dist/support/files.js';
 import { findProgram } from '../../dist/support/programs.js';
 
 const test = findProgram('ruby') ? anyTest : (title, body) => anyTest.skip(`${title} (needs ruby)`, body);
@@ -21,11 +22,12 @@ const LAUNCH = {
 };
 
 /** What Ruby makes of the Vagrantfile: `all(path)` gives the arguments of each call, `one(path)` the only value. */
-async function evaluate(t, text, provider, launch) {
-  const { plan } = planLab(parseLabFile(text, 'demo.yaml'), { provider, id: 'demo-a1b2c3' });
+async function evaluate(t, text, provider, launch, { nat, files = [] } = {}) {
+  const { plan } = planLab(parseLabFile(text, 'demo.yaml'), { provider, id: 'demo-a1b2c3', nat });
   const folder = await mkdtemp(join(tmpdir(), 'lab vagrantfile é '));
   t.teardown(() => rm(folder, { recursive: true }));
-  await writeFile(join(folder, 'Vagrantfile'), renderVagrantfile(plan, launch));
+  for (const file of files) await writeWhole(join(folder, file), '');
+  await writeWhole(join(folder, 'Vagrantfile'), renderVagrantfile(plan, launch));
   const evaluator = join(import.meta.dirname, 'evaluate-vagrantfile.rb');
   const settings = JSON.parse((await execa({ cwd: folder })`ruby -Eutf-8 ${evaluator} Vagrantfile`).stdout);
   const all = (path) => settings.filter(([found]) => found === path).map(([, args]) => args);
@@ -121,9 +123,38 @@ test('a box keeps its own login, and is set up by a script', async (t) => {
 test('on libvirt, Flatcar reads its Ignition file from the pool', async (t) => {
   const launch = { ...LAUNCH, libvirt: { driver: 'kvm', poolFolder: '/pools/a,b' } };
   const { all } = await evaluate(t, 'os: flatcar', 'libvirt', launch);
-  t.deepEqual(all('/w1/libvirt.qemuargs').flat(), [
+  t.deepEqual(all('/w1/libvirt.qemuargs').flat().slice(-2), [
     { value: '-fw_cfg' },
     { value: 'name=opt/com.coreos/config,file=/pools/a,,b/demo-a1b2c3_w1_w1.ign' },
   ]);
   t.like(all('/w1/libvirt.storage')[0][1], { path: '/pools/a,b/demo-a1b2c3_w1_w1.ign' });
+});
+
+test("after a box's first boot, Vagrant logs in to that node as lab", async (t) => {
+  const files = ['.vagrant/machines/w1/virtualbox/lab_booted'];
+  const { one } = await evaluate(t, 'box: {name: bento/debian-13}', 'virtualbox', LAUNCH, { files });
+  t.deepEqual([one('/w1.ssh.username='), one('/w1.ssh.private_key_path=')], ['lab', '/lab/key']);
+  t.is(one('/w2.ssh.username='), undefined);
+});
+
+test("VirtualBox's settings follow the architecture, and whether the lab is offline", async (t) => {
+  const settings = async (changes) =>
+    (await evaluate(t, '', 'virtualbox', { ...LAUNCH, ...changes })).all('/virtualbox.customize').flat(2).join(' ');
+  t.regex(await settings({ arch: 'amd64' }), /--x2apic off --apic on/);
+  t.notRegex(await settings({ arch: 'arm64' }), /apic/);
+  t.regex(await settings({ offline: true }), /--natdnshostresolver1 off --natbindip1 127.0.0.1/);
+  t.regex(await settings({ offline: false }), /--natdnshostresolver1 on --natbindip1 0.0.0.0/);
+});
+
+test('a libvirt node has a video card but no VNC', async (t) => {
+  const { all, one } = await evaluate(t, '', 'libvirt', LAUNCH);
+  t.is(one('/libvirt.graphics_type='), 'none');
+  t.deepEqual(all('/w1/libvirt.qemuargs').flat(), [{ value: '-device' }, { value: 'VGA,addr=0x1e' }]);
+});
+
+test('only a lab that stored a management range has a network of its own', async (t) => {
+  const nameWith = async (nat) =>
+    (await evaluate(t, '', 'libvirt', LAUNCH, { nat })).one('/libvirt.management_network_name=');
+  t.is(await nameWith({ range: '192.168.128.0/24', resolver: '192.168.128.1' }), 'demo-a1b2c3_management');
+  t.is(await nameWith(undefined), undefined);
 });

@@ -26,6 +26,10 @@ test('the machine is a linked clone on an internal network, and its console is l
   const { stdout } = await execa`VBoxManage showvminfo ${machine[1]}_cp1 --machinereadable`;
   t.regex(stdout, /^"disks-0-0"=".*\/Snapshots\/\{/m);
   t.regex(stdout, new RegExp(`^intnet2="${machine[1]}"`, 'm'));
+  t.regex(stdout, /^x2apic="off"$/m);
+  t.regex(stdout, /^apic="on"$/m);
+  const settings = await readFile(/^CfgFile="(.+)"$/m.exec(stdout)[1].replace(/^\/root/, process.env.HOME), 'utf8');
+  t.regex(settings, /<NAT [^>]*hostip="127\.0\.0\.1"/);
   const serialLog = join(process.env.LAB_HOME, 'labs/virtualbox/nodes/cp1/serial.log');
   t.regex(await readFile(serialLog, 'utf8'), /Linux version/);
 });

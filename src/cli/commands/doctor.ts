@@ -4,8 +4,10 @@ import { describeHostCheck, examineHost } from '../../actions/doctor.js';
 import { planOnThisHost, withImageOverrides } from '../../actions/planning.js';
 import type { HostCheck } from '../../host/host-check.js';
 import type { LabFile } from '../../labfile/index.js';
-import type { SourceName } from '../../plan/plan.js';
+import type { Plan, SourceName } from '../../plan/plan.js';
+import { providerNamed } from '../../providers/index.js';
 import { asLabError, ExitCode } from '../../support/errors.js';
+import { silentProgress } from '../../support/progress.js';
 import { labToPlan } from '../lab-to-plan.js';
 import { type Arguments, choicesOf } from '../options.js';
 import type { Result } from '../result.js';
@@ -17,7 +19,8 @@ export async function doctor(args: Arguments): Promise<Result> {
   const files = args.lab
     ? [named]
     : (await defaultLabFiles()).map((file) => withImageOverrides(file, args.image ?? []));
-  const [sourceCheck, chosen] = await examineSource(files, environment.source, choicesOf(args).offline ?? false);
+  const offline = choicesOf(args).offline ?? false;
+  const [sourceCheck, chosen] = await examineSource(files, environment.source, offline);
   const { file = named, source = environment.source } = chosen ?? {};
 
   const verdicts = environment.provider ? [] : await weighProviders(file, source);
@@ -25,10 +28,14 @@ export async function doctor(args: Arguments): Promise<Result> {
   // Where none works, the preferred one is the one to mend.
   const { provider } = verdicts.find(({ objection }) => !objection) ?? verdicts[0] ?? environment;
   const { plan, problems } = await planOnThisHost(file, { ...environment, provider, source });
+  const hostChecks = await examineHost(plan);
   const checks: HostCheck[] = [
     ...problems.map(({ id, message, fix }) => ({ id, status: 'fail' as const, detail: message, fix })),
-    ...(await examineHost(plan)),
+    ...hostChecks,
     sourceCheck,
+    ...(hostChecks.some(({ id, status }) => id === 'vagrant' && status === 'pass')
+      ? [await imageCheck(plan, offline)]
+      : []),
   ];
 
   const ok = !checks.some(({ status }) => status === 'fail');
@@ -57,8 +64,21 @@ async function examineSource(
     const detail = chosen.remarks.join(' ') || `the ${chosen.source} source has what ${chosen.file.name} needs`;
     return [{ id: 'source', status: chosen.remarks.length > 0 ? 'warn' : 'pass', detail }, chosen];
   } catch (error) {
-    const { exitCode, message, advice } = asLabError(error);
-    if (exitCode !== ExitCode.hostLacks) throw error;
-    return [{ id: 'source', status: 'fail', detail: message, fix: advice.join(' ') }];
+    return [failedCheck('source', error)];
   }
+}
+
+async function imageCheck(plan: Plan, offline: boolean): Promise<HostCheck> {
+  try {
+    await providerNamed(plan.provider).checkImage?.(plan, offline, silentProgress);
+    return { id: 'system-image', status: 'pass', detail: "the nodes' system image is available" };
+  } catch (error) {
+    return failedCheck('system-image', error);
+  }
+}
+
+function failedCheck(id: string, error: unknown): HostCheck {
+  const { exitCode, message, advice } = asLabError(error);
+  if (exitCode !== ExitCode.hostLacks) throw error;
+  return { id, status: 'fail', detail: message, fix: advice.join(' ') };
 }

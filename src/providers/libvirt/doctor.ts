@@ -1,17 +1,23 @@
-import { parseRoutes } from '../../host/networks.js';
-import { NAT_NETWORKS } from '../../plan/environment.js';
+import type { Plan } from '../../plan/plan.js';
 import { Range } from '../../plan/range.js';
+import { hasOwnManagementNetwork, machineName } from '../../render/vagrantfile.js';
 import { LabError } from '../../support/errors.js';
 import type { HostCheck } from '../provider.js';
 import { isOlder } from '../vagrant/doctor.js';
 import type { Host } from '../vagrant/host.js';
+import { brokenTool, ToolError, VAGRANT_ERRORS } from '../vagrant/known-errors.js';
 import { parseEvents } from '../vagrant/machine-readable.js';
-import { virsh } from './virsh.js';
+import { freeRange, NO_FREE_RANGE, routesOf } from './management.js';
+import { virsh, virshNames } from './virsh.js';
 
 // The first with snapshots.
 const OLDEST_PLUGIN = '0.10.0';
+const INSTALL_PLUGIN =
+  "With your distribution's Vagrant, install its package vagrant-libvirt. With HashiCorp's, as on Ubuntu 24.04, " +
+  'run `sudo apt install build-essential pkg-config libvirt-dev` (Fedora: gcc make libvirt-devel), ' +
+  'and then `vagrant plugin install vagrant-libvirt`.';
 
-export async function libvirtDoctor(host: Host, vagrant: string | undefined): Promise<HostCheck[]> {
+export async function libvirtDoctor(host: Host, vagrant: string | undefined, plan?: Plan): Promise<HostCheck[]> {
   if (host.platform !== 'linux' || host.arch() !== 'amd64') {
     const fix = `Use --provider ${host.platform === 'linux' ? 'container' : 'virtualbox'}.`;
     return [{ id: 'libvirt', status: 'fail', detail: 'lab uses libvirt only on amd64 Linux.', fix }];
@@ -22,7 +28,7 @@ export async function libvirtDoctor(host: Host, vagrant: string | undefined): Pr
     daemon,
     ...(vagrant ? [await pluginCheck(host)] : []),
     await virtualizationCheck(host),
-    await managementNetworkCheck(host),
+    ...(plan ? [await managementNetworkCheck(host, plan)] : []),
   ];
 }
 
@@ -43,19 +49,26 @@ async function daemonCheck(host: Host): Promise<HostCheck> {
     return { id, status: 'pass', detail: detail.join(', ') };
   } catch (error) {
     if (!(error instanceof LabError)) throw error;
-    return { id, status: 'fail', detail: error.message, fix: error.advice[0] };
+    return {
+      id,
+      status: 'fail',
+      detail: error.message,
+      fix: error instanceof ToolError && error.id ? error.advice[0] : error.advice.join(' '),
+    };
   }
 }
 
 async function pluginCheck(host: Host): Promise<HostCheck> {
   const id = 'vagrant-libvirt';
   const env = { VAGRANT_CHECKPOINT_DISABLE: '1' };
-  const listed = await host.run(['vagrant', 'plugin', 'list', '--machine-readable'], { env });
+  const command = ['vagrant', 'plugin', 'list', '--machine-readable'];
+  const listed = await host.run(command, { env });
+  if (listed && !listed.ok) return brokenTool(id, command, listed, VAGRANT_ERRORS);
   const event = parseEvents(listed?.stdout ?? '').find(
     ({ target, type }) => target === id && type === 'plugin-version',
   );
   const version = event?.data[0]?.split(',')[0];
-  const fix = 'Install the package vagrant-libvirt, or run `vagrant plugin install vagrant-libvirt`.';
+  const fix = INSTALL_PLUGIN;
   if (!version) return { id, status: 'fail', detail: "Vagrant's libvirt plugin is not installed.", fix };
   if (isOlder(version, OLDEST_PLUGIN)) {
     return { id, status: 'fail', detail: `${id} ${version} is older than ${OLDEST_PLUGIN}.`, fix };
@@ -75,12 +88,19 @@ async function virtualizationCheck(host: Host): Promise<HostCheck> {
 }
 
 /** Unlike VirtualBox's NAT, libvirt's network is among the host's own routes. */
-async function managementNetworkCheck(host: Host): Promise<HostCheck> {
+async function managementNetworkCheck(host: Host, plan: Plan): Promise<HostCheck> {
   const id = 'management-network';
-  const { label, range } = NAT_NETWORKS.libvirt;
-  const routes = parseRoutes((await host.run(['ip', '-4', 'route', 'show', 'table', 'all']))?.stdout ?? '', 'linux');
-  const rival = routes.find(
-    (route) => !/^virbr\d/.test(route.device) && Range.of(route.range).overlaps(Range.of(range)),
+  const { label, range } = plan.network.nat;
+  const isMade = async (): Promise<boolean> =>
+    (await virshNames(host, 'list', '--name', '--all')).some((name) => name.startsWith(machineName(plan.id, '')));
+  if (!hasOwnManagementNetwork(plan) && !(await isMade())) {
+    const free = await freeRange(host, plan);
+    return free
+      ? { id, status: 'pass', detail: `${free} is free for ${label}.` }
+      : { id, status: 'fail', ...NO_FREE_RANGE };
+  }
+  const rival = (await routesOf(host)).find(
+    (route) => !route.device.startsWith('virbr') && Range.of(route.range).overlaps(Range.of(range)),
   );
   if (!rival) return { id, status: 'pass', detail: `${range} is free for ${label}.` };
   return {
@@ -88,6 +108,6 @@ async function managementNetworkCheck(host: Host): Promise<HostCheck> {
     // A wider route loses only these addresses to libvirt's narrower one.
     status: Range.of(rival.range).prefix < Range.of(range).prefix ? 'warn' : 'fail',
     detail: `${label} ${range} overlaps ${rival.range}, which the host reaches through ${rival.device}.`,
-    fix: 'Leave that network or VPN while the lab runs, or use --provider virtualbox or --provider container.',
+    fix: 'Leave that network or VPN while the lab runs. Or destroy the lab and run `lab up`, which picks a free range.',
   };
 }

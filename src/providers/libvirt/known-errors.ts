@@ -11,7 +11,7 @@ export const LIBVIRT_ERRORS: KnownError[] = [
     id: 'libvirt-stopped',
     sign: /Failed to connect socket to/,
     cause: "libvirt's daemon is not running.",
-    fix: 'Run `sudo systemctl start libvirtd`. On Debian and Ubuntu it is in the package libvirt-daemon-system.',
+    fix: 'Run `sudo systemctl start libvirtd` (virtqemud on Fedora). On Debian and Ubuntu it is in the package libvirt-daemon-system.',
   },
   {
     id: 'kvm-unusable',

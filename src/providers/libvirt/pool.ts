@@ -4,6 +4,7 @@ import { readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { USUAL_LIBVIRT } from '../../render/vagrantfile.js';
 import type { Host } from '../vagrant/host.js';
+import { ignoring } from '../vagrant/known-errors.js';
 import { virsh, virshNames } from './virsh.js';
 
 const POOL = 'default';
@@ -11,7 +12,7 @@ const POOL = 'default';
 /** Starts the pool, and returns its folder. A new libvirt has none, and gets the one that Vagrant would make. */
 export async function ensurePool(host: Host): Promise<string> {
   if (!(await isActive(host))) {
-    if (!(await virshNames(host, 'pool-list', '--all')).includes(POOL)) {
+    if (!(await isDefined(host))) {
       await virsh(host, 'pool-define-as', POOL, 'dir', '--target', USUAL_LIBVIRT.poolFolder);
     }
     await virsh(host, 'pool-start', POOL, '--build');
@@ -42,12 +43,20 @@ export async function deleteVolumes(host: Host, isDoomed: (name: string) => bool
 }
 
 async function volumes(host: Host): Promise<string[]> {
-  if (!(await isActive(host))) return [];
+  if (!(await isActive(host))) {
+    if (!(await isDefined(host))) return [];
+    // After the host restarts the pool may be stopped, with the lab's disks still in it.
+    await virsh(host, 'pool-start', POOL);
+  }
   // Serial logs appear without the pool's knowledge. A pool that is taking another lab's box cannot be refreshed.
-  await virsh(host, 'pool-refresh', POOL).catch(() => {});
+  await virsh(host, 'pool-refresh', POOL).catch(ignoring(/asynchronous jobs running/));
   return virshNames(host, 'vol-list', POOL);
 }
 
 async function isActive(host: Host): Promise<boolean> {
   return (await virshNames(host, 'pool-list')).includes(POOL);
+}
+
+async function isDefined(host: Host): Promise<boolean> {
+  return (await virshNames(host, 'pool-list', '--all')).includes(POOL);
 }

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { PlannedNode } from '../../plan/plan.js';
+import { bootMark } from '../../render/vagrantfile.js';
 import { stepFailed } from '../../support/errors.js';
 import { writeWhole } from '../../support/files.js';
+import { setVariable } from '../../support/host-shell.js';
 import { withLock } from '../../support/lock.js';
 import { cacheDir } from '../../support/paths.js';
 import type { Note, Progress } from '../../support/progress.js';
@@ -36,13 +38,9 @@ export async function bootAll(job: BootJob, nodes: PlannedNode[], spareMemoryMiB
   );
 }
 
-/** Whether a machine has got through its first boot. Vagrant removes the mark together with the machine. */
+/** Whether a machine has got through its first boot. */
 export function hasBooted({ dir, plan }: Machines, node: string): boolean {
-  return existsSync(bootMark(dir, plan.provider, node));
-}
-
-function bootMark(dir: string, provider: string, node: string): string {
-  return path.join(dir, '.vagrant', 'machines', node, provider, 'lab_booted');
+  return existsSync(path.join(dir, bootMark(plan.provider, node)));
 }
 
 async function bootTwice(job: BootJob, node: string, note: Note): Promise<void> {
@@ -64,7 +62,7 @@ async function bootTwice(job: BootJob, node: string, note: Note): Promise<void> 
     `${node} hung twice while it booted.`,
     ...lastLines(printable(console), 5),
     console ? `Its whole console is in ${kept}.` : 'Its console is empty: the kernel did not start.',
-    'On a slow or busy computer, close other programs or set LAB_PATIENCE=4. On Windows, `lab doctor` looks for Hyper-V.',
+    `On a slow or busy computer, close other programs, or allow more time: run ${setVariable('LAB_PATIENCE', String(Math.ceil(machines.patience * 4)))}.`,
   );
 }
 
@@ -79,7 +77,7 @@ async function boot(job: BootJob, node: string, note: Note): Promise<boolean> {
     if (error instanceof ToolError && error.id === 'hung-boot') return false;
     throw error;
   }
-  await writeWhole(bootMark(machines.dir, hypervisor.name, node), '');
+  await writeWhole(path.join(machines.dir, bootMark(hypervisor.name, node)), '');
   return true;
 }
 

@@ -3,13 +3,17 @@ import type { Plan } from '../../plan/plan.js';
 import type { HostCheck } from '../provider.js';
 import type { Host } from './host.js';
 import type { Hypervisor } from './hypervisor.js';
+import { brokenTool, VAGRANT_ERRORS } from './known-errors.js';
 import { INSTALL_VAGRANT } from './vagrant.js';
 
 const OLDEST_VAGRANT = '2.3.0';
 
 export async function doctor(host: Host, hypervisor: Hypervisor, plan?: Plan): Promise<HostCheck[]> {
-  const version = versionIn((await host.run(['vagrant', '--version']))?.stdout);
-  return [vagrantCheck(version), ...(await hypervisor.doctor(version)), ...(plan ? osChecks(host, plan) : [])];
+  const command = ['vagrant', '--version'];
+  const ran = await host.run(command);
+  const version = versionIn(ran?.stdout);
+  const vagrant = ran && !version ? brokenTool('vagrant', command, ran, VAGRANT_ERRORS) : vagrantCheck(host, version);
+  return [vagrant, ...(await hypervisor.doctor(version, plan)), ...(plan ? osChecks(host, plan) : [])];
 }
 
 export function versionIn(output = ''): string | undefined {
@@ -20,11 +24,14 @@ export function isOlder(version: string, than: string): boolean {
   return version.localeCompare(than, 'en', { numeric: true }) < 0;
 }
 
-function vagrantCheck(version: string | undefined): HostCheck {
+function vagrantCheck(host: Host, version: string | undefined): HostCheck {
   const id = 'vagrant';
-  if (!version) return { id, status: 'fail', detail: 'Vagrant is not installed.', fix: INSTALL_VAGRANT };
+  const note =
+    host.platform === 'linux' ? " Ubuntu 24.04 has no vagrant package: add HashiCorp's repository from that page." : '';
+  const fix = INSTALL_VAGRANT + note;
+  if (!version) return { id, status: 'fail', detail: 'Vagrant is not installed.', fix };
   if (isOlder(version, OLDEST_VAGRANT)) {
-    return { id, status: 'fail', detail: `Vagrant ${version} is older than ${OLDEST_VAGRANT}.`, fix: INSTALL_VAGRANT };
+    return { id, status: 'fail', detail: `Vagrant ${version} is older than ${OLDEST_VAGRANT}.`, fix };
   }
   return { id, status: 'pass', detail: `Vagrant ${version}` };
 }

@@ -1,8 +1,12 @@
+import dns from 'node:dns';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import os from 'node:os';
+import path from 'node:path';
 import { execa } from 'execa';
 import { hardwareVirtualization, isUnderHyperV } from '../../host/virtualization.js';
 import { type Architecture, hostArchitecture } from '../../support/platform.js';
+import { findProgram } from '../../support/programs.js';
 
 /** The computer as the VM providers see it. Tests put recordings of other computers in its place. */
 export interface Host {
@@ -12,6 +16,8 @@ export interface Host {
   canVirtualize(): Promise<boolean>;
   isUnderHyperV(): Promise<boolean>;
   spareMemoryMiB(): number;
+  nameservers(): string[];
+  exists(file: string): boolean;
   /** Undefined where the file cannot be read. */
   read(file: string): Promise<string | undefined>;
   /** Undefined where there is no such program. */
@@ -38,6 +44,8 @@ export const thisHost: Host = {
   isUnderHyperV,
   // macOS counts its file cache as used, so what it calls free says little.
   spareMemoryMiB: () => (process.platform === 'darwin' ? os.totalmem() / 2 : os.freemem()) / 2 ** 20,
+  nameservers: () => dns.getServers(),
+  exists: existsSync,
   read: (file) => readFile(file, 'utf8').catch(() => undefined),
 
   async run([program = '', ...args], { env, onLine } = {}) {
@@ -45,10 +53,13 @@ export const thisHost: Host = {
       onLine?.(String(line));
       yield line;
     }
-    const result = await execa(program, args, { env, reject: false, stdin: 'ignore', stdout: listen });
-    // Windows runs a missing program through cmd.exe, which reports it in its own way.
-    if (result.code === 'ENOENT' || /is not recognized as an internal/.test(result.stderr)) return undefined;
+    // Windows would run a missing program through cmd.exe, which fails like any program, in the user's language.
+    const file = path.isAbsolute(program) ? program : findProgram(program);
+    if (!file) return undefined;
+    const result = await execa(file, args, { env, reject: false, stdin: 'ignore', stdout: listen });
     const text = (output: unknown): string => String(output ?? '').replaceAll('\r\n', '\n');
-    return { ok: !result.failed, stdout: text(result.stdout), stderr: text(result.stderr) };
+    // A program that could not start, or was killed, has not said why.
+    const stderr = result.exitCode === undefined ? result.shortMessage : result.stderr;
+    return { ok: !result.failed, stdout: text(result.stdout), stderr: text(stderr) };
   },
 };

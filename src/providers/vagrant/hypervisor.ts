@@ -1,5 +1,6 @@
-import type { PlannedNode } from '../../plan/plan.js';
+import type { NatNetwork, Plan, PlannedNode } from '../../plan/plan.js';
 import type { LibvirtHost } from '../../render/vagrantfile.js';
+import type { Progress } from '../../support/progress.js';
 import type { HostCheck, MachineState, Machines, Place, SnapshotAction } from '../provider.js';
 import type { KnownError } from './known-errors.js';
 
@@ -8,7 +9,8 @@ export interface Hypervisor {
   name: 'virtualbox' | 'libvirt';
   knownErrors: KnownError[];
   /** `vagrantVersion` is absent where Vagrant is. */
-  doctor(vagrantVersion: string | undefined): Promise<HostCheck[]>;
+  doctor(vagrantVersion: string | undefined, plan?: Plan): Promise<HostCheck[]>;
+  chooseNat(place: Place, plan: Plan): Promise<NatNetwork | undefined>;
 
   /** Fills `folder` with the contents of a box that boots the image. It may use the image up. */
   wrap(image: string, folder: string): Promise<void>;
@@ -19,16 +21,19 @@ export interface Hypervisor {
   states(id: string): Promise<Record<string, MachineState>>;
   /** What the guest has written to its console since it was switched on. */
   serialLog(place: Place, node: string): Promise<string>;
+  /** Throws if the machine stays on. */
   powerOff(id: string, node: string): Promise<void>;
   /** Of a machine that is off. Vagrant would make the same call, after seconds of starting up. */
   snapshot(action: SnapshotAction, machine: string, id: string): Promise<unknown>;
+  /** Removes a machine that Vagrant has left, because its records are gone. */
+  removeMachine(id: string, node: string): Promise<void>;
   /** Removes whatever is left of a lab once Vagrant has done what it could. */
   sweep(place: Place): Promise<void>;
 
   /** Readies the hypervisor for machines, and says what the Vagrantfile must know of it. */
   prepare?(): Promise<{ libvirt: LibvirtHost }>;
-  /** Makes what network Vagrant cannot. It is called while no machine runs. */
-  makeNetwork?(machines: Machines): Promise<void>;
+  /** Sets up what Vagrant cannot of the lab's networks. `isRunning` tells whether any of its machines runs. */
+  prepareNetwork(machines: Machines, isRunning: boolean, progress: Progress): Promise<void>;
   /** Makes a file of a node's readable to its VM. */
   handOver?(id: string, node: string, file: string): Promise<void>;
   /** Waits until Vagrant can take up a first boot that went on without it. */

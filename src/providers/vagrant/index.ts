@@ -1,16 +1,20 @@
 import { boxOf } from '../../boxes/catalog.js';
 import { machineName } from '../../render/vagrantfile.js';
 import { messageOf } from '../../support/errors.js';
+import { packageFile } from '../../support/paths.js';
 import type { Progress } from '../../support/progress.js';
 import { allFinished } from '../../support/wait.js';
 import type { MachineState, Machines, Place, Provider, SnapshotAction } from '../provider.js';
 import { bootAll, hasBooted } from './boot.js';
-import { ensureBox } from './box.js';
+import { checkBoxSource, ensureBox } from './box.js';
 import { doctor } from './doctor.js';
 import type { Host } from './host.js';
 import type { Hypervisor } from './hypervisor.js';
-import { isProjectFor, writeProject } from './project.js';
+import { isProjectFor, markProject, writeProject } from './project.js';
 import { type Vagrant, vagrantIn } from './vagrant.js';
+
+/** On Hyper-V's engine a guest can stall for two minutes, and run at full speed in between. */
+const HYPER_V_PATIENCE = 4;
 
 /** A provider whose machines Vagrant makes on the given hypervisor. */
 export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
@@ -22,21 +26,24 @@ export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
     return Object.fromEntries(plan.nodes.map(({ name }) => [name, found[name] ?? 'missing']));
   }
 
-  async function start(machines: Machines, progress: Progress): Promise<void> {
+  const leastPatience = async (): Promise<number> => ((await host.isUnderHyperV()) ? HYPER_V_PATIENCE : 0);
+
+  async function start(lab: Machines, progress: Progress): Promise<void> {
+    const machines = { ...lab, patience: Math.max(lab.patience, await leastPatience()) };
     const { plan, offline } = machines;
     const vagrant = vagrantAt(machines, progress);
     const states = await status(machines);
     const missing = plan.nodes.filter(({ name }) => states[name] === 'missing');
-    await writeProject(machines, hypervisor, missing);
+    await writeProject(machines, hypervisor, missing, host.arch());
     if (missing.length > 0) {
       const arch = host.arch();
       await ensureBox({ box: boxOf(plan, arch), arch, offline, host, hypervisor, vagrant, progress });
     }
+    await hypervisor.prepareNetwork(machines, Object.values(states).includes('running'), progress);
     const waiting = plan.nodes.filter(({ name }) => states[name] !== 'running' || !hasBooted(machines, name));
     for (const node of waiting.filter(({ name }) => states[name] === 'running')) {
       await hypervisor.awaitSeenAsRunning?.(machines, node);
     }
-    if (!Object.values(states).includes('running')) await hypervisor.makeNetwork?.(machines);
     await bootAll({ machines, hypervisor, vagrant, progress }, waiting, host.spareMemoryMiB());
     await hypervisor.ports?.open(machines);
   }
@@ -74,6 +81,16 @@ export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
   return {
     name: hypervisor.name,
     doctor: (plan) => doctor(host, hypervisor, plan),
+    checkImage(plan, offline, progress) {
+      // The lab has no folder yet, and Vagrant lists its boxes in any.
+      const [arch, vagrant] = [host.arch(), vagrantIn(host, packageFile(), hypervisor)];
+      return checkBoxSource({ box: boxOf(plan, arch), arch, offline, host, hypervisor, vagrant, progress });
+    },
+    async chooseNat(place, plan) {
+      await markProject(hypervisor, place);
+      return hypervisor.chooseNat(place, plan);
+    },
+    leastPatience,
     start,
     status,
     halt,
@@ -85,6 +102,9 @@ export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
     destroy,
     async remove(machines, nodes) {
       await vagrantAt(machines)(['destroy', '--force', ...nodes]);
+      // Vagrant reports success for a machine that it has no record of.
+      const left = await hypervisor.states(machines.id);
+      for (const node of nodes.filter((name) => name in left)) await hypervisor.removeMachine(machines.id, node);
     },
     snapshots: { save: snapshot('save'), restore: snapshot('restore'), delete: snapshot('delete') },
   };

@@ -1,6 +1,8 @@
 import { ExitCode, hostLacks, LabError } from '../../support/errors.js';
-import { lastLines, printable, shellCommand } from '../../support/text.js';
-import type { Host } from './host.js';
+import { hostCommand } from '../../support/host-shell.js';
+import { lastLines, printable } from '../../support/text.js';
+import type { HostCheck } from '../provider.js';
+import type { Host, Ran } from './host.js';
 
 export interface KnownError {
   id: string;
@@ -17,7 +19,7 @@ export class ToolError extends LabError {
   constructor(command: string[], output: string, known: KnownError[]) {
     const match = known.find(({ sign }) => sign.test(output));
     const lines = lastLines(printable(output), 200).filter((line) => !/^(\d+%\.*)+$|^\s+from .*:\d+:in /.test(line));
-    const failed = `This command failed: ${shellCommand(command)}`;
+    const failed = `This command failed: ${hostCommand(command)}`;
     if (match) {
       const telling = lines.filter((line) => match.sign.test(line)).slice(0, 2);
       super(ExitCode.hostLacks, match.cause, [match.fix, failed, ...telling]);
@@ -35,6 +37,21 @@ export async function runTool(host: Host, command: string[], known: KnownError[]
   if (!ran) throw hostLacks(`${command[0]} is not installed.`, '`lab doctor` says what this provider needs.');
   if (!ran.ok) throw new ToolError(command, `${ran.stdout}\n${ran.stderr}`, known);
   return ran.stdout;
+}
+
+/** The check of a tool that is installed, and fails. */
+export function brokenTool(id: string, command: string[], { stdout, stderr }: Ran, known: KnownError[]): HostCheck {
+  const error = new ToolError(command, `${stdout}\n${stderr}`, known);
+  if (error.id) return { id, status: 'fail', detail: error.message, fix: error.advice[0] };
+  const detail = `\`${hostCommand(command)}\` failed: ${error.advice.join(' ') || 'it printed nothing'}`;
+  return { id, status: 'fail', detail, fix: 'Fix that error, or install the program again.' };
+}
+
+/** For `catch`: lets one expected complaint of a tool pass, and no other failure. */
+export function ignoring(complaint: RegExp): (error: unknown) => void {
+  return (error) => {
+    if (!(error instanceof ToolError && complaint.test(error.advice.join('\n')))) throw error;
+  };
 }
 
 export const VAGRANT_ERRORS: KnownError[] = [
@@ -90,6 +107,6 @@ export const VAGRANT_ERRORS: KnownError[] = [
     id: 'non-ascii-home',
     sign: /Encoding::(Compatibility|UndefinedConversion)Error|incompatible character encodings/,
     cause: 'Vagrant trips over a letter outside ASCII in a path, usually the name of the user.',
-    fix: "Set VAGRANT_HOME, LAB_HOME, LAB_CACHE and VirtualBox's machine folder to plain paths such as C:\\lab.",
+    fix: 'Set VAGRANT_HOME, LAB_HOME and LAB_CACHE to folders with ASCII names, such as C:\\lab\\home.',
   },
 ];

@@ -1,18 +1,19 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { machineName, natNetworkCommand } from '../../render/vagrantfile.js';
-import { writeWhole } from '../../support/files.js';
-import { retryUntil } from '../../support/wait.js';
-import type { MachineState, Place, Provider } from '../provider.js';
+import { machineName } from '../../render/vagrantfile.js';
+import { stepFailed } from '../../support/errors.js';
+import { hostCommand } from '../../support/host-shell.js';
+import { askedPatience, retryUntil } from '../../support/wait.js';
+import type { MachineState, Provider } from '../provider.js';
 import { type Host, thisHost } from '../vagrant/host.js';
 import { vagrantProvider } from '../vagrant/index.js';
-import { ToolError } from '../vagrant/known-errors.js';
+import { ignoring, ToolError } from '../vagrant/known-errors.js';
 import { virtualboxDoctor } from './doctor.js';
 import { VIRTUALBOX_ERRORS } from './known-errors.js';
-import { machineNames, machineState, vboxManage } from './vboxmanage.js';
+import { chooseSharedNat, prepareNat, removeNatNetwork } from './nat.js';
+import { machineState, nodesOf, vboxManage, vboxManagePath } from './vboxmanage.js';
 import { wrapForVirtualBox } from './wrap.js';
 
-const NAT_NETWORK_MARK = '.has-nat-network';
+const POWER_OFF_SECONDS = 30;
 const SWITCHED_OFF = ['poweroff', 'aborted', 'saved', 'aborted-saved'];
 
 export const virtualbox: Provider = virtualboxOn(thisHost);
@@ -21,7 +22,7 @@ export function virtualboxOn(host: Host): Provider {
   return vagrantProvider(host, {
     name: 'virtualbox',
     knownErrors: VIRTUALBOX_ERRORS,
-    doctor: (vagrantVersion) => virtualboxDoctor(host, vagrantVersion),
+    doctor: (vagrantVersion, plan) => virtualboxDoctor(host, vagrantVersion, plan),
     wrap: (image, folder) => wrapForVirtualBox(host, image, folder),
     // The box in the cache, Vagrant's copy of it, and the unpacked disk that machines are cloned from.
     storedPerByte: 5,
@@ -29,40 +30,30 @@ export function virtualboxOn(host: Host): Provider {
     serialLog: async ({ dir }, node) => (await host.read(path.join(dir, 'nodes', node, 'serial.log'))) ?? '',
     powerOff: (id, node) => powerOff(host, machineName(id, node)),
     snapshot: (action, machine, id) => onceUnlocked(host, 'snapshot', machine, action === 'save' ? 'take' : action, id),
-    async makeNetwork({ id, dir, plan, forwards }) {
-      if (plan.network.mode !== 'shared-nat') return;
-      // Made anew, since the ports may be other ones by now.
-      await removeNatNetwork(host, { id, dir });
-      await writeWhole(path.join(dir, NAT_NETWORK_MARK), '');
-      await vboxManage(host, ...natNetworkCommand(plan, forwards));
-    },
-    async sweep({ id, dir }) {
-      for (const node of await nodesOf(host, id)) await remove(host, machineName(id, node));
-      await removeNatNetwork(host, { id, dir });
-      // What stays is only a warning sign in VirtualBox's list of media, which must not keep a lab from going.
-      await forgetSeeds(host, dir).catch(() => {});
+    chooseNat: (_place, plan) => chooseSharedNat(host, plan),
+    prepareNetwork: (machines, isRunning, progress) => prepareNat(host, machines, isRunning, progress),
+    removeMachine: (id, node) => remove(host, machineName(id, node)),
+    async sweep(place) {
+      for (const node of await nodesOf(host, place.id)) await remove(host, machineName(place.id, node));
+      await removeNatNetwork(host, place);
+      await forgetSeeds(host, place.dir);
     },
   });
 }
 
 /** VirtualBox goes on listing a CD after the last machine that held it is gone. */
 async function forgetSeeds(host: Host, dir: string): Promise<void> {
-  const { join, sep } = host.platform === 'win32' ? path.win32 : path.posix;
-  const listed = (await vboxManage(host, 'list', 'dvds')).matchAll(/^Location: +(.+)$/gm);
-  for (const [, file = ''] of listed) {
-    if (file.startsWith(join(dir, 'nodes', sep))) await vboxManage(host, 'closemedium', 'dvd', file);
+  // Windows garbles a user's name in this list, so only the end of each path is read.
+  const listed = (await vboxManage(host, 'list', 'dvds')).matchAll(
+    /^Location: .*[\\/](.+)[\\/]nodes[\\/](.+)[\\/]seed\.iso$/gm,
+  );
+  for (const [, lab, node = ''] of listed) {
+    if (lab !== path.basename(dir)) continue;
+    // The entry may be of a lab with this name in another LAB_HOME, or a user's own machine may hold the CD.
+    await vboxManage(host, 'closemedium', 'dvd', path.join(dir, 'nodes', node, 'seed.iso')).catch(
+      ignoring(/VERR_(FILE|PATH)_NOT_FOUND|VBOX_E_OBJECT_IN_USE/),
+    );
   }
-}
-
-async function removeNatNetwork(host: Host, { id, dir }: Place): Promise<void> {
-  if (!existsSync(path.join(dir, NAT_NETWORK_MARK))) return;
-  // It is not there where making it failed, or someone has removed it.
-  await vboxManage(host, 'natnetwork', 'remove', '--netname', id).catch(() => {});
-}
-
-async function nodesOf(host: Host, id: string): Promise<string[]> {
-  const prefix = machineName(id, '');
-  return (await machineNames(host)).filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
 }
 
 /** A machine that was paused or saved when the laptop slept counts as stopped, so that `up` wakes it. */
@@ -77,8 +68,15 @@ async function states(host: Host, id: string): Promise<Record<string, MachineSta
 async function powerOff(host: Host, machine: string): Promise<void> {
   const isOff = (state: string): boolean => SWITCHED_OFF.includes(state);
   if (isOff(await machineState(host, machine))) return;
-  await vboxManage(host, 'controlvm', machine, 'poweroff');
-  await retryUntil(() => machineState(host, machine), isOff, { seconds: 30, everyMs: 500 });
+  // The guest may have just powered itself off.
+  await vboxManage(host, 'controlvm', machine, 'poweroff').catch(ignoring(/not currently running|being powered down/));
+  const seconds = POWER_OFF_SECONDS * (askedPatience() ?? 1);
+  const state = await retryUntil(() => machineState(host, machine), isOff, { seconds, everyMs: 500 });
+  if (isOff(state)) return;
+  throw stepFailed(
+    `VirtualBox did not power off ${machine} in ${seconds} s. Its state is "${state}".`,
+    `To force it off, run: ${hostCommand([vboxManagePath(host), 'startvm', machine, '--type', 'emergencystop'])}`,
+  );
 }
 
 async function remove(host: Host, machine: string): Promise<void> {

@@ -11,7 +11,7 @@ export const LOAD_DRIVER =
 export const VIRTUALBOX_ERRORS: KnownError[] = [
   {
     id: 'kvm-holds-cpu',
-    sign: /VERR_VMX_IN_VMX_ROOT_MODE|VERR_SVM_IN_USE/,
+    sign: /VERR_VMX_IN_VMX_ROOT_MODE|VERR_SVM_(IN_USE|HOST_SVME_NOT_ENABLED)/,
     cause: "KVM holds the processor's virtualization, and VirtualBox cannot share it.",
     fix: FREE_THE_CPU,
   },

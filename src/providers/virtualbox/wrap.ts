@@ -36,6 +36,7 @@ async function forget(host: Host, { vm, image, disk }: Workbench): Promise<void>
     ['closemedium', 'disk', disk],
     ['closemedium', 'disk', image],
   ];
+  // Usually there is nothing to remove. If something stays, the recipe fails on it and says why.
   for (const args of removals) await vboxManage(host, ...args).catch(() => {});
 }
 

@@ -39,8 +39,26 @@ export function hostWith(changes) {
     canVirtualize: async () => false,
     isUnderHyperV: async () => false,
     spareMemoryMiB: () => 16384,
+    nameservers: () => [],
+    exists: () => false,
     read: async () => undefined,
     run: async () => undefined,
     ...changes,
   };
+}
+
+/**
+ * A host on which a command gets the first answer whose key it contains, or no output.
+ * An Error makes it fail with that message, and a list holds one answer for each call.
+ */
+export function hostAnswering(answers, changes) {
+  const asked = [];
+  const run = async (command) => {
+    asked.push(command.join(' '));
+    const [, found = ''] = Object.entries(answers).find(([words]) => asked.at(-1).includes(words)) ?? [];
+    const answer = Array.isArray(found) ? found.shift() : found;
+    if (answer instanceof Error) return { ok: false, stdout: '', stderr: answer.message };
+    return { ok: true, stdout: answer, stderr: '' };
+  };
+  return hostWith({ run, asked, ...changes });
 }

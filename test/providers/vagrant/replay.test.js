@@ -30,6 +30,19 @@ for (const provider of ['virtualbox', 'libvirt']) {
   });
 }
 
+test.serial('libvirt: a lab has its own management network, and goes online without a reboot', async (t) => {
+  const { asked, dir } = await replay(t, 'libvirt-life');
+  t.regex(await readFile(join(dir, 'Vagrantfile'), 'utf8'), /management_network_address = "192.168.128.0\/24"/);
+  const changes = asked.flatMap(
+    (line) => / (net-(?:define|start|destroy|undefine)|update-device) /.exec(line)?.[1] ?? [],
+  );
+  t.deepEqual(changes, [
+    ...['net-define', 'net-define', 'net-start'],
+    ...['update-device', 'net-destroy', 'net-define', 'net-start', 'update-device'],
+    ...['net-destroy', 'net-undefine'],
+  ]);
+});
+
 test.serial('without hardware virtualization libvirt warns, and emulates', async (t) => {
   const { outcome, dir } = await replay(t, 'libvirt-life');
   t.is(statuses(outcome.doctor).virtualization, 'warn');
@@ -83,7 +96,7 @@ test.serial('what is no disk, no box or not installed is refused before any mach
 
 test.serial('on arm64 the box has EFI and VirtioSCSI, in words that VBoxManage accepted', async (t) => {
   const commands = (await replay(t, 'virtualbox-arm64')).asked.join('\n');
-  t.regex(commands, /createvm .*--platform-architecture arm/);
+  t.regex(commands, /createvm .*Ubuntu_arm64 --platform-architecture arm/);
   t.regex(commands, /modifyvm .*--firmware efi/);
   t.regex(commands, /storagectl .*--add virtio/);
 });

@@ -27,12 +27,14 @@ export const SCENES = {
 };
 
 async function life(stage, name) {
-  const { provider, machines, progress } = await labOn(stage, name);
+  const { provider, machines, progress, planWith } = await labOn(stage, name);
   const seen = { doctor: await provider.doctor(machines.plan), states: [] };
+  machines.plan = planWith(await provider.chooseNat(machines, machines.plan));
   const steps = [
     () => {},
     () => provider.start(machines, progress),
-    () => provider.start(machines, progress),
+    // On libvirt the running machine moves to the restarted network.
+    () => provider.start({ ...machines, offline: name !== 'libvirt' }, progress),
     () => provider.halt(machines, progress),
     async () => {
       for (const action of ['save', 'restore', 'delete']) await provider.snapshots[action](machines, 'first');
@@ -94,12 +96,14 @@ async function wrapForArm({ host, dir, copyDisk }) {
 
 async function labOn({ host, dir, said, keys }, name, more = '') {
   const id = 'demo-a1b2c3';
-  const { plan } = planLab(parseLabFile(ONE_NODE + more, join(dir, 'demo.yaml')), { provider: name, id });
+  const planWith = (nat) =>
+    planLab(parseLabFile(ONE_NODE + more, join(dir, 'demo.yaml')), { provider: name, id, nat }).plan;
   // On libvirt a forward would start a real relay to the address in the recording.
   const forwards = name === 'libvirt' ? [] : [{ node: 'cp1', guest: 22, host: 42022 }];
   return {
     provider: { virtualbox: virtualboxOn, libvirt: libvirtOn }[name](host),
-    machines: { id, dir, plan, keys, forwards, offline: true, patience: 6 },
+    planWith,
+    machines: { id, dir, plan: planWith(), keys, forwards, offline: true, patience: 6 },
     progress: { step: (_title, work) => work(() => {}), say: (line) => said.push(line), log: () => {} },
   };
 }

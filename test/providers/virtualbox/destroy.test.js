@@ -10,7 +10,8 @@ test("destroy takes the lab's CDs off VirtualBox's list, and no others", async (
   const dir = join(temporaryFolder(), 'demo');
   await writeWhole(join(dir, '.on-virtualbox'), '');
   const own = join(dir, 'nodes', 'cp1', 'seed.iso');
-  const dvds = [join(`${dir}-2`, 'nodes', 'cp1', 'seed.iso'), own, '/home/user/installer.iso']
+  const garbled = 'C:\\Users\\Jos\uFFFD\\labs\\demo\\nodes\\cp1\\seed.iso';
+  const dvds = [join(`${dir}-2`, 'nodes', 'cp1', 'seed.iso'), garbled, '/home/user/installer.iso']
     .map((file) => `State:          created\nType:           readonly\nLocation:       ${file}\n`)
     .join('\n');
   const closed = [];
