@@ -13,13 +13,15 @@ test('every shipped lab is drawn with all its addresses, and no box lies on anot
     for (const address of plan.nodes.flatMap(({ nics }) => nics.flatMap(({ addresses }) => addresses)))
       t.true(svg.includes(`>${address}<`));
     t.notRegex(svg, /NaN|undefined/);
-    const { boxes, width, height } = layOut(pictureOfPlan(plan));
     const overlap = (a, b) =>
       a !== b && a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-    t.deepEqual(
-      boxes.filter((a) => boxes.some((b) => overlap(a, b)) || a.x + a.width > width || a.y + a.height > height),
-      [],
-    );
+    for (const columns of [1, 2, plan.nodes.length]) {
+      const { boxes, width, height } = layOut(pictureOfPlan(plan), columns);
+      t.deepEqual(
+        boxes.filter((a) => boxes.some((b) => overlap(a, b)) || a.x + a.width > width || a.y + a.height > height),
+        [],
+      );
+    }
   }
 });
 
