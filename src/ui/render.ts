@@ -107,7 +107,7 @@ function diagnosisData(diagnosis: Diagnosis): object {
   const lines = (items: Evidence[]): string[] =>
     items.map(({ source, text }) => (source ? `${source}: ${text}` : text));
   return {
-    isWell: isWell(diagnosis) && diagnosis.unseen.length === 0,
+    isWell: isWell(diagnosis),
     findings: diagnosis.findings.map((finding) => ({
       ...finding,
       chain: finding.chain.map(textToHtml),
