@@ -1,22 +1,50 @@
-// Makes `lab` a command in every terminal. It runs this checkout.
-const { existsSync, rmSync } = require('node:fs');
+// Makes `lab` a command that runs this checkout. `npm link` would add a lab.ps1, which PowerShell prefers to lab.cmd
+// and by default refuses to run. Under sudo, npm 10 would also build again and leave dist/ to root.
+const { existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } = require('node:fs');
 const path = require('node:path');
+const { pathToFileURL } = require('node:url');
+const { name: packageName } = require('../package.json');
 const { npm } = require('./checkout.cjs');
 
 const isWindows = process.platform === 'win32';
+const start = pathToFileURL(path.join(__dirname, '../lab.cjs'));
+
+// cmd reads a batch file in the local code page, so the checkout's path stays out of that one.
+const LAUNCHERS = {
+  lab: `#!/usr/bin/env node\n// Starts ${packageName}.\nimport(${JSON.stringify(start)});\n`,
+  ...(isWindows && { 'lab.cmd': `@rem Starts ${packageName}.\r\n@node "%~dp0lab" %*\r\n` }),
+};
 
 function link() {
-  const prefix = npm('prefix --global', { stdio: ['ignore', 'pipe', 2], encoding: 'utf8' }).stdout.trim();
-  const folder = isWindows ? prefix : path.join(prefix, 'bin');
-  if (npm('link --ignore-scripts --no-audit --no-fund').status !== 0) {
-    console.error(`Cannot create the \`lab\` command in ${folder}.`);
-    if (!isWindows) console.error('  If that folder belongs to root, run `sudo node lab.cjs link`.');
-    console.error('  You can also type `node lab.cjs` in place of `lab`.');
+  const folder = npmCommandFolder();
+  const files = [...Object.keys(LAUNCHERS), 'lab.ps1'].map((name) => path.join(folder, name));
+  try {
+    const foreign = files.find(belongsToAnotherProgram);
+    if (foreign) throw new Error(`${foreign} belongs to another program`);
+    mkdirSync(folder, { recursive: true });
+    for (const file of files) rmSync(file, { force: true });
+    for (const [name, text] of Object.entries(LAUNCHERS)) writeFileSync(path.join(folder, name), text, { mode: 0o755 });
+  } catch (error) {
+    console.error(`Cannot create the \`lab\` command: ${error.message}.`);
+    if (error.code === 'EACCES' && !isWindows) console.error('  Run `sudo node lab.cjs link`.');
+    console.error('  Without it, type `node lab.cjs` in place of `lab`.');
     process.exit(3);
   }
-  // PowerShell prefers npm's lab.ps1 to lab.cmd, and then by default refuses to run it.
-  rmSync(path.join(folder, 'lab.ps1'), { force: true });
-  console.log(isLinked() ? 'The `lab` command is ready.' : `The \`lab\` command is in ${folder}. Add that to PATH.`);
+  console.log(`The \`lab\` command is now in ${folder}.${isLinked() ? '' : ' Add that folder to your PATH.'}`);
+}
+
+/** Node's installers put this folder on the PATH. */
+function npmCommandFolder() {
+  const { stdout, status } = npm('prefix --global', { stdio: ['ignore', 'pipe', 2], encoding: 'utf8' });
+  if (status !== 0) process.exit(3);
+  const prefix = stdout.trim().split('\n').at(-1);
+  return isWindows ? prefix : path.join(prefix, 'bin');
+}
+
+/** Our launchers name the package, and so do those that npm makes. */
+function belongsToAnotherProgram(file) {
+  const found = lstatSync(file, { throwIfNoEntry: false });
+  return found && !(found.isSymbolicLink() ? readlinkSync(file) : readFileSync(file)).includes(packageName);
 }
 
 function isLinked() {

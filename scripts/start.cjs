@@ -6,7 +6,7 @@ require('./checkout.cjs').prepareCheckout();
 if (process.argv[2] === 'link') {
   link();
 } else {
-  const isNpmStart = process.env.npm_lifecycle_event === 'start';
+  const isNpmStart = require.main === module;
   // npm runs scripts in the checkout, but paths are meant from where the user stands.
   if (isNpmStart) process.chdir(process.env.INIT_CWD || '.');
   // lab's advice names the plain command.
