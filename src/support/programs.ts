@@ -13,12 +13,15 @@ export function searchPath(): string {
   const system = process.platform === 'linux' ? ['/usr/local/sbin', '/usr/sbin', '/sbin', '/usr/bin', '/bin'] : [];
   const own = (process.env.PATH ?? '')
     .split(path.delimiter)
+    // Windows allows quotes around an entry.
+    .map((folder) => folder.replace(/^"(.*)"$/, '$1'))
     .filter((folder) => folder && !folder.includes('node_modules'));
   return [...new Set([...own, ...system])].join(path.delimiter);
 }
 
+/** Takes a program's name, or its absolute path. */
 export function findProgram(name: string): string | undefined {
-  const file = process.platform === 'win32' ? `${name}.exe` : name;
+  const file = process.platform === 'win32' && !/\.exe$/i.test(name) ? `${name}.exe` : name;
   return searchPath()
     .split(path.delimiter)
     .map((folder) => path.resolve(folder, file))
@@ -28,13 +31,15 @@ export function findProgram(name: string): string | undefined {
 /** Runs a program on the host and returns its output. A failure shows a command that can be pasted. */
 export async function runProgram(command: string[], options: Options = {}): Promise<string> {
   const [program = '', ...args] = command;
-  const result = await execa(findProgram(program) ?? program, args, {
+  // Windows would run a missing program through cmd.exe, which fails like any other program.
+  const file = findProgram(program);
+  if (!file) throw hostLacks(`${program} is not installed.`);
+  const result = await execa(file, args, {
     ...options,
     reject: false,
     encoding: 'utf8',
     lines: false,
   } as Options);
-  if (result.code === 'ENOENT') throw hostLacks(`${program} is not installed.`);
   if (!result.failed) return String(result.stdout ?? '');
   const output = [result.stdout, result.stderr].filter((text) => typeof text === 'string').join('\n');
   throw stepFailed(`This command failed: ${hostCommand(command)}`, ...lastLines(output || `${result.shortMessage}`, 8));
