@@ -33,7 +33,9 @@ export function awaitBoot(lab: Lab, connections: Connections, progress: Progress
   const [firstNode, ...others] = lab.plan.nodes;
   // All nodes are about as slow, so the first one speaks for them.
   const first = awaitNode(lab, connections, firstNode.name).then(async (booted) => {
-    await lab.update({ patience: await slownessOf(booted.remote) });
+    // A short loop cannot see a hypervisor's rare, long stalls. Its provider knows of those.
+    const scales = await Promise.all([slownessOf(booted.remote), lab.provider.leastPatience?.() ?? 1]);
+    await lab.update({ patience: Math.max(...scales) });
     return booted;
   });
   const booting = [first, ...others.map(({ name }) => awaitNode(lab, connections, name))].map(async (one) => {
