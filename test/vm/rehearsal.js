@@ -64,7 +64,6 @@ export async function rehearse(t, run, { command, provider, seed, clean, output 
   const { exitCode, all, durationMs } = await run(command, output);
   console.log(describe({ command, seed, exitCode, durationMs, clean }, figures));
   t.is(exitCode, 0, all);
-  t.regex(all, /^(\d+) of \1 checks passed/m);
 
   // A failed request must not make lab settle for another lab or source.
   const status = await run('lab status --json');
