@@ -2,7 +2,6 @@ import dns from 'node:dns';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import os from 'node:os';
-import path from 'node:path';
 import { execa } from 'execa';
 import { hardwareVirtualization, isUnderHyperV } from '../../host/virtualization.js';
 import { type Architecture, hostArchitecture } from '../../support/platform.js';
@@ -54,7 +53,7 @@ export const thisHost: Host = {
       yield line;
     }
     // Windows would run a missing program through cmd.exe, which fails like any program, in the user's language.
-    const file = path.isAbsolute(program) ? program : findProgram(program);
+    const file = findProgram(program);
     if (!file) return undefined;
     const result = await execa(file, args, { env, reject: false, stdin: 'ignore', stdout: listen });
     const text = (output: unknown): string => String(output ?? '').replaceAll('\r\n', '\n');

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 
 export const recordingFile = (scene) => join(import.meta.dirname, '../../fixtures/vagrant', `${scene}.json`);
 
-/** Gives the folders and names that differ from one run to the next the same stand-ins. */
+/** Gives the folders and names that differ from one run to the next the same stand-ins, with Linux's slashes. */
 export function generalize(text, dir) {
   return text
     .replaceAll(dir, '/lab')
     .replaceAll(process.env.LAB_CACHE, '/cache')
+    .replace(/\/(?:lab|cache)\\\S*/g, (file) => file.replaceAll('\\', '/'))
     .replace(/lab-box-[\da-f]{8}/g, 'lab-box')
     .replace(/(vol-create-as \S+ \S+) \d+/, '$1 SIZE');
 }

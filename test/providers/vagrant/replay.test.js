@@ -1,6 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import test from 'ava';
+import { isWindows } from '../../helpers/host.js';
 import { replayingHost } from './recording.js';
 import { SCENES } from './scenes.js';
 import { newStage } from './stage.js';
@@ -26,7 +27,7 @@ for (const provider of ['virtualbox', 'libvirt']) {
       /^Downloading debian-13-generic-amd64\.qcow2, once for all labs: 1 MiB, which will take about/,
     );
     t.false(outcome.doctor.some(({ status }) => status === 'fail'));
-    t.is((await stat(join(dir, 'nodes/cp1/seed.iso'))).mode & 0o077, 0, 'the seed holds the host key');
+    if (!isWindows) t.is((await stat(join(dir, 'nodes/cp1/seed.iso'))).mode & 0o077, 0, 'the seed holds the host key');
   });
 }
 
