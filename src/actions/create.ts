@@ -40,6 +40,7 @@ export async function createLab(
       `provider ${provider}, source ${source}${offline ? ', offline' : ''}.`,
   );
   await prepareHost((again) => examineHost(plan, again ? undefined : providerChecks), progress);
+  await providerNamed(provider).checkImage?.(plan, offline, progress);
   const bundle = machinesOnly ? undefined : await fillBundle(plan, offline, progress);
 
   const draft = labDir(`.${file.name}`);
