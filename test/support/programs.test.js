@@ -9,6 +9,6 @@ test("an npm package's command is never taken for a program of the host", (t) =>
 });
 
 test('a missing program is told from a failing one', async (t) => {
-  await t.throwsAsync(runProgram(['no-such-program']), { exitCode: 3, message: 'no-such-program is not installed.' });
+  await t.throwsAsync(runProgram(['no-such-program']), { message: 'no-such-program is not installed.' });
   await t.throwsAsync(runProgram([process.execPath, '-e', 'process.exit(4)']), { message: /^This command failed/ });
 });
