@@ -2,6 +2,7 @@ import test from 'ava';
 import { execa } from 'execa';
 import { CAUSE_IDS } from '../../dist/causes/ids.js';
 import { CAUSES } from '../../dist/causes/index.js';
+import { lacking, unless } from '../helpers/host.js';
 
 test('every public name has one cause, in the same order', (t) => {
   t.deepEqual(
@@ -19,7 +20,7 @@ test('no cause leads back to itself', (t) => {
   }
 });
 
-test('every command is valid shell once its placeholders are filled in', async (t) => {
+unless(test, lacking('bash'))('every command is valid shell once its placeholders are filled in', async (t) => {
   for (const { id, fix, test: check } of CAUSES) {
     const script = [...fix.flatMap(({ run }) => run), check.run].join('\n').replace(/<[a-z-]+>/g, 'value');
     const { stderr } = await execa('bash', ['-n'], { input: script, reject: false });

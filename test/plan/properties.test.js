@@ -38,7 +38,8 @@ const labs = fc.record({
     mtu: fc.constantFrom(1400, 1500),
     dualStack: fc.boolean(),
     ipv6: some({ nodes: range6, pods: range6, services: range6 }),
-  }),
+    // Without dualStack, `ipv6` is an unused key, and no value would fix that.
+  }).map(({ ipv6, ...network }) => (network.dualStack && ipv6 ? { ...network, ipv6 } : network)),
 });
 
 function overlap(first, second) {
