@@ -5,6 +5,7 @@ import test from 'ava';
 import { parse } from 'csv-parse/sync';
 import { writeWhole } from '../../dist/support/files.js';
 import { checkout, labCommand } from '../helpers/command.js';
+import { unless, wineLacks } from '../helpers/host.js';
 
 const stored = readFileSync(path.join(checkout, 'test/fixtures/result-1.json'), 'utf8');
 const resultOf = (id, changes) => JSON.stringify({ ...JSON.parse(stored), student: { id, name: '' }, ...changes });
@@ -69,9 +70,7 @@ test('no file stops the others, and each that is left out is named', async (t) =
     'other.json': resultOf('s2', { course: { id: 'other', title: 'Other', exercises: [] } }),
     '.DS_Store': '\0',
   };
-  const { exitCode, students, remarks } = await reportOn('id\ns1\ns2\n', files, (folder) =>
-    symlink(folder, path.join(folder, 'in/loop'), 'junction'),
-  );
+  const { exitCode, students, remarks } = await reportOn('id\ns1\ns2\n', files);
   t.is(exitCode, 0);
   t.like(students, [{ repaired: 1 }, { hasHandedIn: false }]);
   t.deepEqual(remarks.map((remark) => remark.split(' ')[0]).sort(), [
@@ -79,7 +78,6 @@ test('no file stops the others, and each that is left out is named', async (t) =
     'earlier.json',
     'essay.docx',
     'later-format.json',
-    'loop',
     'other.json',
   ]);
 });
@@ -123,13 +121,14 @@ test("a mistyped id does not replace a classmate's grade", async (t) => {
   t.regex(report.remarks[0], /b.json is left out: it has the id of One \(1\) and the name of Two \(2\)/);
 });
 
-test('a result counts at any depth, and behind a link', async (t) => {
-  const report = await reportOn(
-    'id\ns1\ns2\n',
-    { 'a/b/c/d/e/f/g.json': stored, '../far.json': resultOf('s2') },
-    (folder) => symlink(path.join(folder, 'far.json'), path.join(folder, 'in/link.json')),
-  );
+unless(test, wineLacks('symbolic links'))('a result counts at any depth, and behind a link', async (t) => {
+  const files = { 'a/b/c/d/e/f/g.json': stored, '../far.json': resultOf('s2') };
+  const report = await reportOn('id\ns1\ns2\n', files, async (folder) => {
+    await symlink(path.join(folder, 'far.json'), path.join(folder, 'in/link.json'));
+    await symlink(folder, path.join(folder, 'in/loop'), 'junction');
+  });
   t.like(report.students, [{ repaired: 1 }, { repaired: 1 }]);
+  t.regex(report.remarks.join(), /^loop is left out: it is a folder/);
 });
 
 test("one student's copy of the course changes nobody's total", async (t) => {
