@@ -101,3 +101,19 @@ test('checks that could not be made are no grade', async (t) => {
   await tallyGrade(lab, [unknown, { id: 'dns', status: 'fail', detail: 'no names' }], []);
   t.like(await attempt(), { outcome: 'open', grades: 1, obstacle: 'no names', isShortcut: false });
 });
+
+test('seats of format 1 open, and keep their grades', async (t) => {
+  const lab = labCommand();
+  await writeWhole(path.join(lab.home, 'class/seats.json'), fixture('seats-1.json'));
+  await writeWhole(path.join(lab.home, 'class/records/seat-01.json'), fixture('seat-record-1.json'));
+  await writeWhole(path.join(lab.folder, 'roster.csv'), 'OrgDefinedId,Last Name,First Name\n#1001,One,Student\n');
+  for (const flags of [[], ['--roster', 'roster.csv']]) {
+    t.like(await lab.json(['class', 'report', ...flags]), {
+      gradedBy: 'teacher',
+      students: [
+        { name: 'Student One', repaired: 1, marks: [{ state: 'repaired' }, { state: 'not begun' }] },
+        undefined,
+      ],
+    });
+  }
+});
