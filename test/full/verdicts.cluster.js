@@ -119,7 +119,7 @@ test('`diagnose` exits 3 when nodes cannot be read', async (t) => {
   const hosts = forwards
     .filter(({ guest }) => guest === 22)
     .map(({ node, host }) => `Host ${node}\n  Port ${host}\n  User ${node === 'cp1' ? 'lab' : 'nobody'}\n`);
-  const common = `Host *\n  HostName 127.0.0.1\n  IdentityFile ${folder}/keys/client\n  IdentitiesOnly yes\n  StrictHostKeyChecking accept-new\n  UserKnownHostsFile ${lab.folder}/known\n`;
+  const common = `Host *\n  HostName 127.0.0.1\n  IdentityFile "${folder}/keys/client"\n  IdentitiesOnly yes\n  StrictHostKeyChecking accept-new\n  UserKnownHostsFile "${lab.folder}/known"\n`;
   await writeFile(path.join(lab.folder, 'ssh-config'), [...hosts, common].join(''));
   const result = await lab.json(['diagnose', '--ssh-config', 'ssh-config']);
   t.like(result, { exitCode: 3, ok: false, unexplained: [] }, told(result));
