@@ -32,8 +32,8 @@ export interface FormOptions {
 }
 
 /**
- * Runs each step where it is not marked done, so that a formed node is never touched. A node begins as soon as it has
- * booted. Says whether any step ran.
+ * Runs each step where it is not marked done, so that a formed node is never touched. In a new lab, a node begins as
+ * soon as it has booted. Says whether any step ran.
  */
 export async function formCluster(
   lab: Lab,
