@@ -22,9 +22,14 @@ test('init writes a file that plans, also with every example switched on, and ne
     .replace('controlPlanes: 1', 'controlPlanes: 3')
     .replace(/^( *)# (?= *(\w+:|- ))(?!.*host-only)/gm, '$1');
   await writeFile(file, switchedOn);
-  await writeFile(path.join(lab.folder, 'app.yaml'), '');
+  for (const name of ['app.yaml', 'flannel.tar']) await writeFile(path.join(lab.folder, name), '');
   const { problems, nodes } = await lab.json(['plan', 'mine.yaml']);
-  t.deepEqual([problems, nodes[3].address], [[], '192.168.56.50']);
+  // Some examples exclude each other: a lab has one pod network, and a bare one has no manifests.
+  t.deepEqual(
+    problems.map(({ id, path: keys }) => `${id} ${keys}`),
+    ['unused-key calico', 'unused-key manifests'],
+  );
+  t.is(nodes[3].address, '192.168.56.50');
   t.is((await lab(['init', 'mine'])).exitCode, 2);
   t.is(await readFile(file, 'utf8'), switchedOn);
 });

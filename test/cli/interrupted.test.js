@@ -6,10 +6,8 @@ import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
-import { waitUntil } from '../../dist/support/wait.js';
-import { labCommand } from '../helpers/command.js';
+import { labCommand, temporaryFolder } from '../helpers/command.js';
 import { isWindows, unless } from '../helpers/host.js';
-import { storeLab } from './stored-lab.js';
 
 const UNSHARE = ['--map-root-user', '--mount'];
 const diskTest = unless(test, spawnSync('unshare', [...UNSHARE, 'true']).status !== 0 && 'needs a mount namespace');
@@ -125,15 +123,12 @@ diskTest('a read-only --out is named, and LAB_HOME is not', async (t) => {
 });
 
 unless(test, isWindows && 'Windows cannot send Ctrl-C to one process')('Ctrl-C leaves no lock', async (t) => {
-  const lab = labCommand();
-  const folder = await storeLab(lab, 'stored');
-  // The command takes the lab's lock, and then waits to read its state from this pipe.
-  const state = path.join(folder, 'state.json');
-  await rm(state);
-  await execa('mkfifo', [state]);
-  const locks = path.join(lab.home, 'locks');
-  const running = lab(['halt', 'stored']);
-  t.true(await waitUntil(() => existsSync(path.join(locks, 'stored.holder')), { seconds: 60 }));
+  const locks = temporaryFolder();
+  const script = `import { withLock } from "${new URL('../../dist/support/lock.js', import.meta.url)}";
+    await withLock('held', () => {}, () => new Promise((resolve) => setTimeout(resolve, 60_000, console.log('held'))));`;
+  const running = execa(process.execPath, ['--input-type=module'], { input: script, cwd: locks, reject: false });
+  await once(running.stdout, 'data');
+  t.deepEqual((await readdir(locks)).sort(), ['held.holder', 'held.lock']);
   running.kill('SIGINT');
   t.is((await running).signal, 'SIGINT');
   t.deepEqual(await readdir(locks), []);
