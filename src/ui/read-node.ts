@@ -5,6 +5,9 @@ import type { PlannedNode } from '../plan/plan.js';
 import { renderTemplate } from '../render/template.js';
 import { type Device, LIST_DEVICES, readDevices } from '../trace/devices.js';
 
+// A diagnosis on a busy host can hold a node up for several seconds.
+const READ_SECONDS = 10;
+
 export interface NodeReading {
   devices: Device[];
   /** Where the node's tunnel sends to. */
@@ -17,7 +20,7 @@ export interface NodeReading {
 export async function readNode(node: PlannedNode, connections: Connections): Promise<NodeReading | undefined> {
   const remote = await connections.to(node.name).catch(() => undefined);
   const script = renderTemplate('ui/read-node.sh', { listDevices: LIST_DEVICES });
-  const result = await remote?.attempt(script, { seconds: 5 });
+  const result = await remote?.attempt(script, { seconds: READ_SECONDS });
   const [list = '', settings = '', ...forwarding] = result?.stdout.split('\n') ?? [];
   const devices = readDevices(list, node);
   const peers = [...new Set(forwarding.flatMap((line) => / dst (\S+)/.exec(line)?.[1] ?? []))].sort();

@@ -24,18 +24,20 @@ export class LabReader {
   private connected: { lab: Lab; connections: Connections } | undefined;
   /** Pods outlive the API server, so the matrix and traces go on with the pods that were last known. */
   private cluster: ClusterView | undefined;
-  private matrix: Reading['matrix'] = {};
+  private last = NOTHING_READ;
 
   constructor(private readonly name: string) {}
 
   async read(): Promise<Reading> {
     const command = await commandUsingLab(this.name);
+    // A command may have added nodes.
+    if (command !== this.last.command) await this.close();
     const reading = await this.readLab().catch((error: unknown) => ({ ...NOTHING_READ, error: describeError(error) }));
     if (reading.power !== 'running') this.cluster = undefined;
-    this.matrix = reading.matrix;
     // The lab may come back with other ports, keys or nodes.
-    if (command || !reading.apiAnswers || reading.picture?.nodes.some(({ status }) => status)) await this.close();
-    return { ...reading, command };
+    if (!reading.apiAnswers || reading.picture?.nodes.some(({ status }) => status)) await this.close();
+    this.last = { ...reading, command };
+    return this.last;
   }
 
   probeOn(node: string): NodeView['probe'] {
@@ -94,7 +96,7 @@ export class LabReader {
     const test = async (seconds: number): Promise<Reading['matrix']> =>
       (await runRound([podToPod], cluster, { lab, connections, seconds: seconds * lab.patience }))[0]?.matrix ?? {};
     const matrix = await test(REQUEST_SECONDS);
-    const isWorse = Object.entries(this.matrix).some(([from, row]) =>
+    const isWorse = Object.entries(this.last.matrix).some(([from, row]) =>
       Object.entries(row).some(([to, status]) => status === 'pass' && matrix[from]?.[to] !== 'pass'),
     );
     return isWorse ? test(SECOND_TRY_SECONDS) : matrix;
