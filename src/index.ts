@@ -1,8 +1,10 @@
 // What the package exports. None of it boots anything, or reads or writes a file of the user's.
+
+import type { ProviderName } from './config/providers.js';
 import { parseLabFile } from './labfile/index.js';
 import { ProblemsError } from './labfile/problem.js';
 import { type Planned, planLab } from './plan/index.js';
-import type { ProviderName, SourceName } from './plan/plan.js';
+import type { SourceName } from './plan/plan.js';
 import { type RenderedFiles, renderLab } from './render/index.js';
 
 export type { Confidence, Evidence, Finding } from './causes/finding.js';

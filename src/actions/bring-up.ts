@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { fillBundle } from '../bundle/index.js';
 import type { CheckResult } from '../checks/check.js';
 import { checkCluster, withoutApi } from '../checks/index.js';
+import { CNIS } from '../cni/index.js';
 import { type Connections, withConnections } from '../lab/connections.js';
 import { refreshKubeconfig } from '../lab/kubeconfig.js';
 import type { Lab } from '../lab/lab.js';
@@ -58,7 +59,7 @@ export async function bringUp(
 
 /** A lab that leaves the cluster or its network to the user is not broken until they have made one. */
 async function leftToTheUser({ plan }: Lab, connections: Connections): Promise<string | undefined> {
-  if (!plan.bare && plan.cni !== 'none') return undefined;
+  if (!plan.bare && CNIS[plan.cni].isInstalled) return undefined;
   const { stdout } = await (await connections.to(plan.nodes[0].name)).attempt('ls /etc/cni/net.d');
   if (stdout !== '') return undefined;
   return `${plan.bare ? 'the cluster' : 'the pod network'} is yours to set up; \`lab check\` judges it then`;

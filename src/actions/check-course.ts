@@ -1,7 +1,8 @@
 import { type Course, labOf, scenariosOf } from '../class/course.js';
+import { PROVIDER_NAMES } from '../config/providers.js';
 import { findLabFile } from '../lab/find.js';
 import { planLab } from '../plan/index.js';
-import { type Plan, PROVIDER_NAMES, SOURCE_NAMES } from '../plan/plan.js';
+import { type Plan, SOURCE_NAMES } from '../plan/plan.js';
 import { refusalOf } from '../scenarios/scenario.js';
 import { asLabError, badInput } from '../support/errors.js';
 import { defaultLabFiles } from './choose-source.js';

@@ -1,7 +1,9 @@
+import type { ProviderName } from '../config/providers.js';
+import { PROVIDER_NAMES } from '../config/providers.js';
 import type { HostCheck } from '../host/host-check.js';
 import type { LabFile } from '../labfile/index.js';
 import { planLab } from '../plan/index.js';
-import type { ProviderName, SourceName } from '../plan/plan.js';
+import type { SourceName } from '../plan/plan.js';
 import { PROVIDERS } from '../providers/index.js';
 import { hostLacks } from '../support/errors.js';
 import { describeHostCheck, obstacles } from './doctor.js';
@@ -16,7 +18,8 @@ export interface ProviderVerdict {
 /** Looks at the providers in order of preference, up to the first that works for this lab. */
 export async function weighProviders(file: LabFile, source: SourceName | undefined): Promise<ProviderVerdict[]> {
   const verdicts: ProviderVerdict[] = [];
-  for (const { name: provider, doctor } of PROVIDERS) {
+  for (const provider of PROVIDER_NAMES) {
+    const { doctor } = PROVIDERS[provider];
     const { plan, problems } = planLab(file, { provider, source });
     const checks = await doctor(plan);
     // Emulated VMs take a quarter of an hour to form a cluster, which nobody should get unasked.

@@ -1,6 +1,7 @@
 import { missingParts } from '../bundle/availability.js';
 import { packagesToolChecks } from '../bundle/packages/tools.js';
 import { type HostProbe, hostProbe, unreachableError } from '../cache/probe.js';
+import { CNIS } from '../cni/index.js';
 import { importedKit } from '../kit/imported.js';
 import { readyMadeLab, readyMadeNames } from '../lab/find.js';
 import type { LabFile } from '../labfile/index.js';
@@ -101,6 +102,6 @@ async function obstacleOf(plan: Plan, offline: boolean, probe: HostProbe): Promi
   if (problems.length === 0) return undefined;
   const error = unreachableError(problems);
   const isTemporary = problems.every((problem) => problem.isTemporary);
-  if (plan.cni === 'flannel') error.advice.push(builtIn);
+  if (CNIS[plan.cni].images.length > 0) error.advice.push(builtIn);
   return { error, isTemporary };
 }

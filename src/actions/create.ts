@@ -1,5 +1,6 @@
 import { mkdir, rmdir } from 'node:fs/promises';
 import { fillBundle } from '../bundle/index.js';
+import type { ProviderName } from '../config/providers.js';
 import type { HostCheck } from '../host/host-check.js';
 import { initialPatience } from '../host/virtualization.js';
 import { foreignFolderError } from '../lab/find.js';
@@ -8,8 +9,8 @@ import { Lab } from '../lab/lab.js';
 import { labDir, labId, STATE_VERSION, writeState } from '../lab/state.js';
 import type { LabFile } from '../labfile/index.js';
 import { apiEndpointOf } from '../plan/nodes.js';
-import type { ProviderName, SourceName } from '../plan/plan.js';
-import { providerNamed } from '../providers/index.js';
+import type { SourceName } from '../plan/plan.js';
+import { PROVIDERS } from '../providers/index.js';
 import { codeOf } from '../support/errors.js';
 import { remove, rename } from '../support/files.js';
 import type { Progress } from '../support/progress.js';
@@ -54,7 +55,7 @@ export async function createLab(
     offline,
     spec: { ...file.spec, apiEndpoint: apiEndpointOf(file.spec) },
     versions: plan.versions,
-    nat: await providerNamed(provider).chooseNat?.({ id, dir: draft }, plan),
+    nat: await PROVIDERS[provider].chooseNat?.({ id, dir: draft }, plan),
     forwards: [],
     bundle: bundle?.id,
     patience: await initialPatience(provider),

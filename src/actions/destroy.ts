@@ -18,7 +18,7 @@ export async function requireDestroyable(name: string): Promise<LabState | 'dama
 export async function destroyLab(name: string, progress: Progress): Promise<void> {
   const state = await requireDestroyable(name);
   const place = { id: state === 'damaged' ? labId(name) : state.id, dir: labDir(name) };
-  for (const provider of PROVIDERS) {
+  for (const provider of Object.values(PROVIDERS)) {
     if (state === 'damaged' || state.provider === provider.name) await provider.destroy(place, progress);
   }
   // The state and the keys go last, so that an interrupted run leaves a folder that still counts as a lab.

@@ -6,7 +6,7 @@ import { footprintOf, freeMemory } from '../host/resources.js';
 import { canInstallPackages, installSystemPackages } from '../host/system-packages.js';
 import { isPortFree } from '../lab/ports.js';
 import type { Plan } from '../plan/plan.js';
-import { providerNamed } from '../providers/index.js';
+import { PROVIDERS } from '../providers/index.js';
 import { hostLacks } from '../support/errors.js';
 import { freeBytes } from '../support/files.js';
 import { cacheDir, homeDir } from '../support/paths.js';
@@ -19,7 +19,7 @@ const COLD_CACHE = 4 * 2 ** 30;
 export async function examineHost(plan: Plan, providerChecks?: HostCheck[]): Promise<HostCheck[]> {
   const isCold = (await missingParts(plan, true)).length > 0;
   return [
-    ...(providerChecks ?? (await providerNamed(plan.provider).doctor(plan))),
+    ...(providerChecks ?? (await PROVIDERS[plan.provider].doctor(plan))),
     ...(plan.source === 'packages' && isCold ? packagesToolChecks() : []),
     memoryCheck(plan),
     await diskCheck('disk', homeDir(), footprintOf(plan).disk, 'LAB_HOME'),

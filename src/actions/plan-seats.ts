@@ -6,6 +6,8 @@ import { findCourse, labOf, parseCourse } from '../class/course.js';
 import { doorsOf } from '../class/doors.js';
 import { assignSeats, readSeating, type Seating, withoutSeat } from '../class/seating.js';
 import type { Student } from '../class/student.js';
+import { CNIS } from '../cni/index.js';
+import { traitsOf } from '../config/providers.js';
 import { findLabFile } from '../lab/find.js';
 import { Lab } from '../lab/lab.js';
 import { labExists } from '../lab/state.js';
@@ -114,7 +116,7 @@ async function chooseLab(
     objection ? [`Not ${name}: ${objection}`] : [],
   );
   if (!provider) throw hostLacks('No provider works on this server.', ...objections);
-  if (provider === 'container' && !order.studentsGetRoot) {
+  if (!traitsOf({ provider }).isolatesNodes && !order.studentsGetRoot) {
     throw (asked ? badInput : hostLacks)(
       'A student with sudo in a container seat can become root on this server, and reach every other seat.',
       ...objections,
@@ -134,7 +136,7 @@ function requireSeatable({ name, spec }: LabFile): void {
   const objections = [
     spec.network.mode === 'host-only' && 'a host-only network, which all seats would share',
     spec.ports.some(({ host }) => host) && 'a fixed port on the host, which only one seat could have',
-    (spec.bare || spec.cni === 'none') && 'no working cluster to break',
+    (spec.bare || !CNIS[spec.cni].isInstalled) && 'no working cluster to break',
   ].filter((objection) => objection !== false);
   if (objections.length > 0) throw badInput(`${name} cannot be a seat: it has ${listOf(objections)}.`);
 }

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { CNIS } from '../cni/index.js';
 import { hostNetworks } from '../host/networks.js';
 import { isUrl, type LabFile, resolveArchives } from '../labfile/index.js';
 import { type KeyPath, type Problem, ProblemsError, sayingWhere } from '../labfile/problem.js';
@@ -32,7 +33,7 @@ function missingFiles(file: LabFile, plan: Plan): Problem[] {
   const named: NamedFile[] = [
     ...manifests.map((location, index) => ({ location, path: ['manifests', index] })),
     ...archives.filter(({ location }) => isArchive(location)),
-    ...(plan.cni === 'calico' ? [{ location: calico.manifest, path: ['calico', 'manifest'] }] : []),
+    ...(CNIS[plan.cni].upstreamManifest ? [{ location: calico.manifest, path: ['calico', 'manifest'] }] : []),
     ...(box?.url && !isUrl(box.url) ? [{ location: box.url, path: ['box', 'url'] }] : []),
   ];
   return named

@@ -1,4 +1,5 @@
 import { PROBE_NAMESPACE } from '../checks/probes.js';
+import { CNIS } from '../cni/index.js';
 import { withConnections } from '../lab/connections.js';
 import { Lab } from '../lab/lab.js';
 import { storedLabFile } from '../lab/state.js';
@@ -111,7 +112,7 @@ async function changeCluster(
 ): Promise<void> {
   const hasWorkers = ({ nodes }: Plan): boolean => nodes.some(({ role }) => role === 'worker');
   const taint = `${KUBECTL} taint nodes --selector node-role.kubernetes.io/control-plane node-role.kubernetes.io/control-plane`;
-  const interfaces = (after.cni === 'flannel' ? joining : []).map(
+  const interfaces = (CNIS[after.cni].listsNodeAddresses ? joining : []).map(
     ({ address }) =>
       `grep -q -- '--iface=${address}$' ${CNI_MANIFEST} || sed -i '/--iface=${after.nodes[0].address}$/ {p; s/=.*/=${address}/}' ${CNI_MANIFEST}`,
   );

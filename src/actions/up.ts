@@ -1,10 +1,12 @@
+import type { ProviderName } from '../config/providers.js';
+import { traitsOf } from '../config/providers.js';
 import { refusing } from '../lab/consent.js';
 import { findExistingLab, findLabFile } from '../lab/find.js';
 import { Lab } from '../lab/lab.js';
 import { existingLabNames, labExists } from '../lab/state.js';
 import type { LabFile } from '../labfile/index.js';
 import { LAB_NAME, LAB_NAME_RULE, type LabSpec } from '../labfile/schema.js';
-import type { ProviderName, SourceName } from '../plan/plan.js';
+import type { SourceName } from '../plan/plan.js';
 import type { Consent } from '../support/consent.js';
 import { badInput } from '../support/errors.js';
 import { hostWord } from '../support/host-shell.js';
@@ -79,7 +81,7 @@ export async function openOrCreate(
   const resize = isResized ? await planResize(lab, size, consent) : undefined;
   const offline = request.flags.offline ?? request.defaults.offline ?? lab.state.offline;
   const isRunning = await lab.isRunning();
-  if (offline !== lab.state.offline && isRunning && lab.plan.provider === 'container') {
+  if (offline !== lab.state.offline && isRunning && traitsOf(lab.plan).enforcesOffline) {
     progress.say(
       `${name} is running ${offline ? 'online' : 'offline'}. The change takes effect after \`lab halt\` and \`lab up\`.`,
     );

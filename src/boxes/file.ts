@@ -2,12 +2,12 @@ import { copyFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { checksumOf, download, publishedChecksum } from '../cache/download.js';
 import { cachedPart, type Part } from '../cache/part.js';
+import { type BoxFile, fileNameOf } from '../config/boxes.js';
 import { isUrl } from '../labfile/index.js';
 import { badInput } from '../support/errors.js';
 import { sha256, unlessMissing } from '../support/files.js';
 import type { Architecture } from '../support/platform.js';
 import type { Note } from '../support/progress.js';
-import { type BoxFile, fileNameOf } from './catalog.js';
 
 const DISK = 'disk';
 

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { NODATA, NOTFOUND, Resolver } from 'node:dns/promises';
+import { traitsOf } from '../config/providers.js';
 import type { Lab } from '../lab/lab.js';
 
 export const OUTSIDE_NAME = 'example.com';
@@ -9,7 +10,7 @@ const TIMEOUT_MS = 1000;
 /** Why pods cannot be expected to resolve outside names. Nothing if they can. */
 export async function whyNoInternet({ plan, state }: Lab, resolver = new Resolver()): Promise<string | undefined> {
   // Containers from local packages are never given a way out.
-  if (state.offline || (plan.provider === 'container' && plan.source === 'packages')) return 'the lab is offline';
+  if (state.offline || (traitsOf(plan).enforcesOffline && plan.source === 'packages')) return 'the lab is offline';
   // The resolver's own timeout counts for each server in turn.
   const timer = setTimeout(() => resolver.cancel(), TIMEOUT_MS);
   const answers = await Promise.allSettled([

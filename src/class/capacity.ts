@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { traitsOf } from '../config/providers.js';
 import { footprintOf, freeMemory, INOTIFY_INSTANCES_PER_NODE, inotifyInstances } from '../host/resources.js';
 import type { Plan } from '../plan/plan.js';
 import { freeBytes } from '../support/files.js';
@@ -12,15 +13,13 @@ export interface Limit {
 }
 
 const KEPT_FOR_THE_HOST = 2 ** 30;
-// Twelve container nodes at rest take a good half of a core. The figure for VMs is an estimate.
-const NODES_PER_CORE = { container: 12, vm: 4 };
 
 /** How many seats with this plan the host can hold, by each thing that could run out. The tightest comes first. */
 export async function limitsOnSeats(plan: Plan, running: number, made: number): Promise<Limit[]> {
   const { memory, disk } = footprintOf(plan);
   const [spareMemory, spareDisk] = [Math.max(0, freeMemory() - KEPT_FOR_THE_HOST), await freeBytes(homeDir())];
   const cores = availableParallelism();
-  const perCore = NODES_PER_CORE[plan.provider === 'container' ? 'container' : 'vm'];
+  const perCore = traitsOf(plan).footprint.nodesPerCore;
   const limits = [
     {
       what: 'memory',
@@ -37,7 +36,7 @@ export async function limitsOnSeats(plan: Plan, running: number, made: number): 
       seats: (cores * perCore) / plan.nodes.length,
       detail: `${perCore} nodes on each of ${cores}`,
     },
-    ...(plan.provider === 'container' ? await inotifyLimit(plan) : []),
+    ...(traitsOf(plan).sharesKernel ? await inotifyLimit(plan) : []),
   ];
   return limits.map((limit) => ({ ...limit, seats: Math.floor(limit.seats) })).sort((a, b) => a.seats - b.seats);
 }

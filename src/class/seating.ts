@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { PROVIDER_NAMES } from '../config/providers.js';
 import { LAB_NAME, storedSpecSchema } from '../labfile/schema.js';
-import { PROVIDER_NAMES, SOURCE_NAMES } from '../plan/plan.js';
+import { SOURCE_NAMES } from '../plan/plan.js';
 import { badInput } from '../support/errors.js';
 import { writeJson } from '../support/files.js';
 import { homeDir } from '../support/paths.js';

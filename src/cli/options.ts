@@ -1,4 +1,5 @@
-import { PROVIDER_NAMES, type ProviderName, SOURCE_NAMES, type SourceName } from '../plan/plan.js';
+import { PROVIDER_NAMES, type ProviderName } from '../config/providers.js';
+import { SOURCE_NAMES, type SourceName } from '../plan/plan.js';
 import { badInput } from '../support/errors.js';
 import { listOf } from '../support/text.js';
 

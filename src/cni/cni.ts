@@ -1,10 +1,27 @@
-/** What the rest of the program needs to know about a network add-on. Templates are named relative to templates/. */
+import type { ImageName } from '../labfile/schema.js';
+import type { Plan } from '../plan/plan.js';
+
+type CniSettings = Pick<Plan, 'flannelBackend' | 'calico'>;
+
+/** What differs between pod networks. Templates are named relative to templates/. */
 export interface Cni {
   /** Images that every node needs. */
-  images: readonly ('flannel' | 'flannel-cni-plugin' | `calico-${'node' | 'cni' | 'kube-controllers'}`)[];
+  images: readonly ImageName[];
+  /** False if the user installs the pod network. */
+  isInstalled: boolean;
+  /** Pods on one node are joined by a Linux bridge. */
+  usesBridge: boolean;
+  /** Its manifest has an `--iface` line for each node, so a new node needs a change. */
+  listsNodeAddresses: boolean;
+  /** How packets travel between nodes. It is undefined for plain routes. */
+  tunnel(settings: CniSettings): 'vxlan' | 'ipip' | undefined;
+  /** The bytes that it adds to each packet. */
+  overhead(settings: CniSettings, isDualStack: boolean): number;
+  /** The lab file's choice among its modes, if it has any. */
+  mode?(settings: CniSettings): string;
   /** Applied to the cluster once. */
   manifest?: string;
-  /** The add-on's own manifest, for the bundle. With it, `manifest` is a kustomization that patches it. */
+  /** Its own manifest, for the bundle. With it, `manifest` is a kustomization that patches it. */
   upstreamManifest?: { url: string; sha256: string };
   enforcesPolicy?: boolean;
   nodeFiles: readonly { path: string; template: string; executable?: boolean }[];

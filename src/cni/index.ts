@@ -3,10 +3,18 @@ import type { Cni } from './cni.js';
 import { flannel } from './flannel.js';
 import { vxlan } from './vxlan.js';
 
-const none: Cni = { images: [], nodeFiles: [] };
+/** The values of `cni`. Add a name here, and the compiler lists what it lacks. */
+export const CNI_NAMES = ['flannel', 'calico', 'vxlan', 'none'] as const;
+export type CniName = (typeof CNI_NAMES)[number];
 
-export const CNIS = { flannel, calico, vxlan, none } satisfies Record<string, Cni>;
+const none: Cni = {
+  images: [],
+  isInstalled: false,
+  usesBridge: false,
+  listsNodeAddresses: false,
+  tunnel: () => undefined,
+  overhead: () => 0,
+  nodeFiles: [],
+};
 
-export type CniName = keyof typeof CNIS;
-
-export const CNI_NAMES = Object.keys(CNIS) as CniName[];
+export const CNIS: Record<CniName, Cni> = { flannel, calico, vxlan, none };

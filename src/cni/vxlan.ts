@@ -2,6 +2,11 @@ import type { Cni } from './cni.js';
 
 export const vxlan: Cni = {
   images: [],
+  isInstalled: true,
+  usesBridge: true,
+  listsNodeAddresses: false,
+  tunnel: () => 'vxlan',
+  overhead: () => 50,
   manifest: 'vxlan/vxlan.yaml',
   nodeFiles: [
     { path: '/etc/lab/vxlan.conf', template: 'vxlan/vxlan.conf' },

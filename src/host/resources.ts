@@ -1,18 +1,16 @@
 import { readFile } from 'node:fs/promises';
 import { freemem, totalmem } from 'node:os';
+import { traitsOf } from '../config/providers.js';
 import type { Plan } from '../plan/plan.js';
 
 const MIB = 2 ** 20;
 const GIB = 2 ** 30;
-const CONTAINER_NODE = { memory: 350 * MIB, disk: 1.2 * GIB };
-const VM_DISK = 2.5 * GIB;
 
 /** What a running lab takes of the host, in bytes. */
-export function footprintOf({ provider, nodes }: Plan): { memory: number; disk: number } {
-  if (provider === 'container') {
-    return { memory: nodes.length * CONTAINER_NODE.memory, disk: nodes.length * CONTAINER_NODE.disk };
-  }
-  return { memory: nodes.reduce((sum, { memoryMiB }) => sum + memoryMiB * MIB, 0), disk: nodes.length * VM_DISK };
+export function footprintOf(plan: Plan): { memory: number; disk: number } {
+  const { memoryMiB, diskGiB } = traitsOf(plan).footprint;
+  const totalMiB = plan.nodes.reduce((sum, node) => sum + (memoryMiB === 'assigned' ? node.memoryMiB : memoryMiB), 0);
+  return { memory: totalMiB * MIB, disk: plan.nodes.length * diskGiB * GIB };
 }
 
 export function freeMemory(): number {

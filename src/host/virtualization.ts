@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { execa } from 'execa';
-import type { ProviderName } from '../plan/plan.js';
+import type { ProviderName } from '../config/providers.js';
+import { traitsOf } from '../config/providers.js';
 
 interface WindowsProcessor {
   isUnderHyperV: boolean;
@@ -17,7 +18,7 @@ let windows: Promise<WindowsProcessor> | undefined;
 
 /** How many times the usual timeouts a new lab gets, until its nodes have been timed. */
 export async function initialPatience(provider: ProviderName): Promise<number> {
-  return provider === 'container' || (await hardwareVirtualization()) ? 1 : EMULATED_PATIENCE;
+  return traitsOf({ provider }).sharesKernel || (await hardwareVirtualization()) ? 1 : EMULATED_PATIENCE;
 }
 
 /** Whether VMs can run at native speed. /dev/kvm alone does not tell: some guests have it and cannot use it. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { ensurePart } from '../cache/part.js';
+import { PROVIDER_NAMES } from '../config/providers.js';
 import type { LabFile } from '../labfile/index.js';
 import type { Plan } from '../plan/plan.js';
 import { renderTemplate } from '../render/template.js';
@@ -93,8 +94,6 @@ function pageOf({ labs, providers, parts }: Kit, computers: Set<string>): string
     intelMac: isFor('darwin-amd64'),
     armMac: isFor('darwin-arm64'),
     linux: isFor('linux-amd64') || isFor('linux-arm64'),
-    ...Object.fromEntries(
-      ['virtualbox', 'libvirt', 'container'].map((name) => [name, providers.some((one) => one === name)]),
-    ),
+    ...Object.fromEntries(PROVIDER_NAMES.map((name) => [name, providers.includes(name)])),
   });
 }

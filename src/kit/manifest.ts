@@ -1,9 +1,10 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { RECORD } from '../cache/part.js';
+import { PROVIDER_NAMES } from '../config/providers.js';
 import { readText } from '../labfile/decode.js';
 import { LAB_NAME } from '../labfile/schema.js';
-import { PROVIDER_NAMES, SOURCE_NAMES } from '../plan/plan.js';
+import { SOURCE_NAMES } from '../plan/plan.js';
 import { badInput } from '../support/errors.js';
 import { namesIn, parseJson } from '../support/files.js';
 import { ARCHITECTURES, type Target } from '../support/platform.js';

@@ -1,7 +1,9 @@
-import { boxOf } from '../boxes/catalog.js';
 import { boxFilePart } from '../boxes/file.js';
 import { partsOf } from '../bundle/parts.js';
 import { type Part, plainKey } from '../cache/part.js';
+import { boxOf } from '../config/boxes.js';
+import { guestOf } from '../config/guests.js';
+import { traitsOf } from '../config/providers.js';
 import type { Plan } from '../plan/plan.js';
 import { rootPart } from '../providers/container/root-image.js';
 import { badInput } from '../support/errors.js';
@@ -40,18 +42,16 @@ function computersFor({ provider, source, os }: Plan, arch: Architecture): Targe
       'Use --source upstream.',
     );
   }
-  const platforms = (): NodeJS.Platform[] => {
-    if (provider === 'container') return ['linux'];
-    // Among VMs on arm64, only VirtualBox on a Mac is known to boot, and not with Flatcar.
-    if (arch === 'arm64') return provider === 'virtualbox' && os !== 'flatcar' ? ['darwin'] : [];
-    // The packages source has no kubectl for other hosts.
-    return provider === 'virtualbox' && source === 'upstream' ? ['linux', 'darwin', 'win32'] : ['linux'];
-  };
-  return platforms().map((platform) => ({ platform, arch }));
+  const { hosts, sharesKernel } = traitsOf({ provider });
+  if (!sharesKernel && !guestOf({ os }).architectures.includes(arch)) return [];
+  // The packages source has no kubectl for other hosts.
+  return hosts[arch]
+    .filter((platform) => source === 'upstream' || platform === 'linux')
+    .map((platform) => ({ platform, arch }));
 }
 
 function systemOf(plan: Plan, { arch }: Target, offline: boolean): Part {
-  if (plan.provider === 'container') return rootPart(plan.source, offline, arch);
+  if (traitsOf(plan).sharesKernel) return rootPart(plan.source, offline, arch);
   const { name, file } = boxOf(plan, arch);
   if (file) return boxFilePart(name, file, arch, offline);
   throw badInput(

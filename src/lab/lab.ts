@@ -2,7 +2,7 @@ import path from 'node:path';
 import { type Bundle, openBundle } from '../bundle/index.js';
 import { planLab } from '../plan/index.js';
 import type { Plan } from '../plan/plan.js';
-import { providerNamed } from '../providers/index.js';
+import { PROVIDERS } from '../providers/index.js';
 import type { Keys, MachineState, Machines, Provider } from '../providers/provider.js';
 import type { SshTarget } from '../remote/connect.js';
 import { badInput } from '../support/errors.js';
@@ -30,7 +30,7 @@ export class Lab {
   ) {
     this.dir = labDir(plan.name);
     this.front = plan.nodes[0].name;
-    this.provider = providerNamed(state.provider);
+    this.provider = PROVIDERS[state.provider];
   }
 
   /** Writes nothing, so it needs no lock. The lab's own versions apply, and today's rules for lab files do not. */

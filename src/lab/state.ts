@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
+import { PROVIDER_NAMES } from '../config/providers.js';
 import { type LabFile, labFileOf } from '../labfile/index.js';
 import { LAB_NAME, storedSpecSchema } from '../labfile/schema.js';
-import { PROVIDER_NAMES, SOURCE_NAMES } from '../plan/plan.js';
+import { SOURCE_NAMES } from '../plan/plan.js';
 import { versionsSchema } from '../plan/versions.js';
 import { codeOf, hostLacks, type LabError } from '../support/errors.js';
 import { namesIn, parseJson, readJson, sha256, writeJson } from '../support/files.js';

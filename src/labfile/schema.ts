@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { CNI_NAMES } from '../cni/index.js';
+import { GUEST_NAMES } from '../config/guests.js';
 import { LIMITS } from './limits.js';
 import { block, firstFormat, memorySize, oneOf, text, wholeNumber, yesOrNo } from './values.js';
 
@@ -62,7 +63,7 @@ export const labSchema = block({
   controlPlanes: wholeNumber(1, LIMITS.controlPlanes).default(1),
   workers: wholeNumber(0, LIMITS.workers).default(2),
   bare: yesOrNo().default(false),
-  os: oneOf(['ubuntu', 'debian', 'flatcar']).default('ubuntu'),
+  os: oneOf(GUEST_NAMES).default('ubuntu'),
   box: block({
     name: text('the name of an installed Vagrant box').optional(),
     url: text('the URL or path of a box or disk image').optional(),

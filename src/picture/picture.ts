@@ -1,3 +1,4 @@
+import { CNIS } from '../cni/index.js';
 import type { Plan, PlannedNic, PlannedNode } from '../plan/plan.js';
 
 /** What there is to draw of a lab, whether it comes from the plan or from the nodes. */
@@ -29,10 +30,7 @@ export interface Part {
 /** Devices have no names before they exist, and which share of the pod range a node gets is the cluster's to decide. */
 export function pictureOfPlan(plan: Plan): Picture {
   const { network, cni } = plan;
-  const wrapping = { vxlan: 'vxlan', flannel: plan.flannelBackend, calico: plan.calico.encapsulation, none: 'none' }[
-    cni
-  ];
-  const hasTunnel = wrapping === 'vxlan' || wrapping === 'ipip';
+  const tunnel = CNIS[cni].tunnel(plan);
   const nodeOf = (node: PlannedNode): PictureNode => {
     const nics = node.nics.map(({ network: id, addresses }, index) => ({
       name: `NIC ${index + 1}`,
@@ -44,10 +42,8 @@ export function pictureOfPlan(plan: Plan): Picture {
       name: node.name,
       role: node.role.replace('-', ' '),
       pod: { name: 'pods', lines: [`a /${network.podPrefixPerNode} of ${network.pods}`] },
-      bridge: cni === 'flannel' || cni === 'vxlan' ? { name: 'bridge', lines: ["the pods' gateway"] } : undefined,
-      tunnel: hasTunnel
-        ? { name: `${wrapping.toUpperCase()} tunnel`, lines: [`ends at ${node.address}`], over }
-        : undefined,
+      bridge: CNIS[cni].usesBridge ? { name: 'bridge', lines: ["the pods' gateway"] } : undefined,
+      tunnel: tunnel ? { name: `${tunnel.toUpperCase()} tunnel`, lines: [`ends at ${node.address}`], over } : undefined,
       nics,
     };
   };

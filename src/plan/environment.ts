@@ -1,4 +1,5 @@
-import type { NatNetwork, ProviderName, SourceName } from './plan.js';
+import type { ProviderName } from '../config/providers.js';
+import type { NatNetwork, SourceName } from './plan.js';
 import type { Range } from './range.js';
 import type { Versions } from './versions.js';
 
@@ -22,16 +23,3 @@ export interface Environment {
 export function sharedNat(range: Range): NatNetwork {
   return { label: 'the shared NAT network', range: String(range), gateway: range.at(1), resolver: range.at(1) };
 }
-
-const PRIVATE_NAT = { range: '10.0.2.0/24', gateway: '10.0.2.2', resolver: '10.0.2.3', guest: '10.0.2.15' };
-
-export const NAT_NETWORKS: Record<ProviderName, NatNetwork> = {
-  virtualbox: { label: "VirtualBox's NAT network", ...PRIVATE_NAT },
-  libvirt: {
-    label: "libvirt's management network",
-    range: '192.168.121.0/24',
-    gateway: '192.168.121.1',
-    resolver: '192.168.121.1',
-  },
-  container: { label: "the nodes' NAT network", ...PRIVATE_NAT },
-};

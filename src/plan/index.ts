@@ -1,6 +1,8 @@
+import { guestOf } from '../config/guests.js';
+import { DEFAULT_PROVIDER, PROVIDER_TRAITS } from '../config/providers.js';
 import type { LabFile } from '../labfile/index.js';
 import { type Problem, sayingWhere } from '../labfile/problem.js';
-import { type Environment, NAT_NETWORKS, sharedNat } from './environment.js';
+import { type Environment, sharedNat } from './environment.js';
 import { imageProblems, planImages } from './images.js';
 import { boxProblems, portProblems, providerProblems } from './machine-rules.js';
 import { nodeProblems } from './node-rules.js';
@@ -25,7 +27,7 @@ export interface Planned {
 export function planLab(written: LabFile, environment: Environment = {}): Planned {
   const spec = { ...written.spec, apiEndpoint: apiEndpointOf(written.spec) };
   const file = { ...written, spec };
-  const { provider = 'virtualbox', source = 'upstream', id = file.name } = environment;
+  const { provider = DEFAULT_PROVIDER, source = 'upstream', id = file.name } = environment;
   const { versions, problems: versionProblems } = environment.versions
     ? { versions: environment.versions, problems: [] }
     : chooseVersions(spec, source);
@@ -34,7 +36,7 @@ export function planLab(written: LabFile, environment: Environment = {}): Planne
   const nodes = planNodes(spec, ranges, ipv6?.nodes, id);
   const controlPlanes = nodes.filter((node) => node.role === 'control-plane');
   const nat =
-    environment.nat ?? (spec.network.mode === 'shared-nat' ? sharedNat(ranges.nodes) : NAT_NETWORKS[provider]);
+    environment.nat ?? (spec.network.mode === 'shared-nat' ? sharedNat(ranges.nodes) : PROVIDER_TRAITS[provider].nat);
   const isShared = spec.apiEndpoint === 'shared';
 
   const plan: Plan = {
@@ -55,7 +57,7 @@ export function planLab(written: LabFile, environment: Environment = {}): Planne
     os: spec.os,
     box: spec.box,
     user: 'lab',
-    binDir: spec.os === 'flatcar' ? '/opt/bin' : '/usr/local/bin',
+    binDir: guestOf(spec).binDir,
     network: {
       mode: spec.network.mode,
       nodes: String(ranges.nodes),
@@ -88,7 +90,7 @@ export function planLab(written: LabFile, environment: Environment = {}): Planne
     ...versionProblems,
     ...rangeProblems,
     ...ipv6Problems,
-    ...topologyProblems(spec, environment.provider),
+    ...topologyProblems(spec),
     ...patchProblems(spec.kubeadmPatches),
     ...nodeProblems(spec, nodes, ranges.nodes),
     ...resolverProblems(spec.network.dns, ranges),

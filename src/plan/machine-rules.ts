@@ -1,24 +1,43 @@
+import { guestOf } from '../config/guests.js';
+import type { ProviderName } from '../config/providers.js';
+import { providersWhere, traitsOf } from '../config/providers.js';
 import { isUrl } from '../labfile/index.js';
 import type { Problem } from '../labfile/problem.js';
 import type { LabSpec } from '../labfile/schema.js';
-import type { ProviderName } from './plan.js';
+import { listOf } from '../support/text.js';
 
 /** Why a provider cannot host a lab at all. Empty where it can. */
 export function providerProblems(spec: LabSpec, provider: ProviderName | undefined): Problem[] {
-  if (provider !== 'container') return [];
-  const needsVms = (path: string[], what: string, why: string): Problem => ({
-    id: 'needs-vms',
+  if (!provider) return [];
+  const { sharesKernel, unsupportedModes } = traitsOf({ provider });
+  const { mode } = spec.network;
+  const unsupported = (path: string[], what: string, why: string, others: ProviderName[]): Problem => ({
+    id: sharesKernel ? 'needs-vms' : 'needs-other-provider',
     path,
-    message: `the container provider cannot ${what}.`,
+    message: `the ${provider} provider does not support ${what}.`,
     why,
-    fix: 'Leave the key out, or use --provider virtualbox or --provider libvirt.',
+    fix: `Remove the key, or use --provider ${listOf(others, 'or')}.`,
   });
-  const sharedKernel = "Its nodes are containers on the host's kernel, with a root of their own.";
+  const needsVms = (key: string, what: string): Problem =>
+    unsupported(
+      [key],
+      what,
+      "Its nodes are containers on the host's kernel, with a system of their own.",
+      providersWhere((traits) => !traits.sharesKernel),
+    );
+  const whyNotMode = unsupportedModes[mode];
   return [
-    spec.os === 'flatcar' && needsVms(['os'], 'boot Flatcar', sharedKernel),
-    spec.box && needsVms(['box'], 'boot a box', sharedKernel),
-    spec.network.mode === 'host-only' &&
-      needsVms(['network', 'mode'], 'make a host-only network', "It keeps every lab off the host's networks."),
+    sharesKernel && !guestOf(spec).usesApt && needsVms('os', guestOf(spec).label),
+    sharesKernel && spec.box && needsVms('box', 'a box'),
+    whyNotMode && {
+      ...unsupported(
+        ['network', 'mode'],
+        `\`${mode}\``,
+        whyNotMode,
+        providersWhere((traits) => !traits.unsupportedModes[mode]),
+      ),
+      suggestion: 'internal',
+    },
   ].filter((problem) => typeof problem === 'object');
 }
 

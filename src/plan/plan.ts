@@ -1,9 +1,7 @@
 import type { CniName } from '../cni/index.js';
+import type { ProviderName } from '../config/providers.js';
 import type { ImageName, LabSpec } from '../labfile/schema.js';
 import type { Versions } from './versions.js';
-
-export const PROVIDER_NAMES = ['virtualbox', 'libvirt', 'container'] as const;
-export type ProviderName = (typeof PROVIDER_NAMES)[number];
 
 export const SOURCE_NAMES = ['upstream', 'packages'] as const;
 export type SourceName = (typeof SOURCE_NAMES)[number];

@@ -1,7 +1,8 @@
+import { DEFAULT_PROVIDER, PROVIDER_TRAITS, providersWhere } from '../config/providers.js';
 import type { Problem } from '../labfile/problem.js';
 import type { LabSpec } from '../labfile/schema.js';
 import { count, listOf } from '../support/text.js';
-import { type Environment, NAT_NETWORKS } from './environment.js';
+import type { Environment } from './environment.js';
 import { Range } from './range.js';
 
 export type RangeKey = 'nodes' | 'pods' | 'services' | 'decoy';
@@ -34,7 +35,8 @@ const TAKERS: Record<RangeKey, string> = { nodes: 'Nodes', pods: 'Pods', service
 
 /** What is in the way of a range, apart from the lab's other ranges. */
 export function fixedObstacles(key: RangeKey, spec: LabSpec, environment: Environment): Obstacle[] {
-  const possible = environment.provider ? [environment.provider] : (['virtualbox', 'libvirt'] as const);
+  // Containers imitate VirtualBox's NAT, so they add no range of their own.
+  const possible = environment.provider ? [environment.provider] : providersWhere(({ sharesKernel }) => !sharesKernel);
   // Under a shared NAT, the node range is the NAT's.
   const providers = spec.network.mode === 'shared-nat' ? [] : possible;
   const hostRoutes = spec.network.mode === 'host-only' ? (environment.hostRoutes ?? []) : [];
@@ -47,8 +49,8 @@ export function fixedObstacles(key: RangeKey, spec: LabSpec, environment: Enviro
     })),
     ...providers.map((provider) => ({
       id: 'nat-overlap',
-      label: NAT_NETWORKS[provider].label,
-      range: Range.of(NAT_NETWORKS[provider].range),
+      label: PROVIDER_TRAITS[provider].nat.label,
+      range: Range.of(PROVIDER_TRAITS[provider].nat.range),
       why: `${TAKERS[key]} would take addresses that every node uses for its gateway and DNS.`,
     })),
     ...hostRoutes.map(({ range, device }) => ({
@@ -112,6 +114,7 @@ export function ownFaults(key: RangeKey, range: Range, spec: LabSpec, environmen
 }
 
 export function allowedHostOnly(spec: LabSpec, environment: Environment): Range[] | undefined {
-  const applies = spec.network.mode === 'host-only' && (environment.provider ?? 'virtualbox') === 'virtualbox';
+  const applies =
+    spec.network.mode === 'host-only' && PROVIDER_TRAITS[environment.provider ?? DEFAULT_PROVIDER].limitsHostOnlyRanges;
   return applies ? environment.hostOnlyRanges?.map(Range.of) : undefined;
 }

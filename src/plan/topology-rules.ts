@@ -1,28 +1,28 @@
+import { CNIS } from '../cni/index.js';
+import { guestOf } from '../config/guests.js';
 import type { KeyPath, Problem } from '../labfile/problem.js';
 import type { LabSpec } from '../labfile/schema.js';
-import { MIN_IPV6_MTU, tunnelOverhead } from './mtu.js';
-import type { ProviderName } from './plan.js';
+
+/** Linux turns IPv6 off on a device with a smaller MTU. */
+const MIN_IPV6_MTU = 1280;
 
 /** Keys that are each fine, and cannot hold together. */
-export function topologyProblems({ network, ...spec }: LabSpec, provider: ProviderName | undefined): Problem[] {
+export function topologyProblems({ network, ...spec }: LabSpec): Problem[] {
   const isShared = network.mode === 'shared-nat';
-  const clash = (
-    path: KeyPath,
-    message: string,
-    why: string,
-    suggestion: string | number,
-    id = 'conflicting-keys',
-  ): Problem => ({
-    id,
+  const clash = (path: KeyPath, message: string, why: string, suggestion: string | number): Problem => ({
+    id: 'conflicting-keys',
     path,
     message,
     why,
     fix: `Use ${suggestion}.`,
     suggestion,
   });
-  const notShared = (what: string, why: string, id?: string): Problem =>
-    clash(['network', 'mode'], `\`shared-nat\` is not supported ${what}.`, why, 'internal', id);
-  const overhead = tunnelOverhead(spec, network.dualStack);
+  const notShared = (what: string, why: string): Problem =>
+    clash(['network', 'mode'], `\`shared-nat\` is not supported ${what}.`, why, 'internal');
+  const overhead = CNIS[spec.cni].overhead(
+    { flannelBackend: spec.flannel.backend, calico: spec.calico },
+    network.dualStack,
+  );
   return [
     network.dualStack &&
       network.mtu - overhead < MIN_IPV6_MTU &&
@@ -50,17 +50,10 @@ export function topologyProblems({ network, ...spec }: LabSpec, provider: Provid
       ),
     isShared && network.decoy !== undefined && notShared('with a decoy', 'It means one NIC for each node.'),
     isShared &&
-      (spec.box !== undefined || spec.os === 'flatcar') &&
+      (spec.box !== undefined || guestOf(spec).usesIgnition) &&
       notShared(
         'with a box or Flatcar',
         'Those are set up over SSH, which needs the address that the set-up would give.',
-      ),
-    isShared &&
-      provider === 'libvirt' &&
-      notShared(
-        'on libvirt',
-        'vagrant-libvirt finds a machine by its DHCP lease, and these have fixed addresses.',
-        'needs-other-provider',
       ),
   ].filter((problem) => typeof problem === 'object');
 }

@@ -1,15 +1,7 @@
-import type { ProviderName } from '../plan/plan.js';
-import { hostLacks } from '../support/errors.js';
+import type { ProviderName } from '../config/providers.js';
 import { container } from './container/index.js';
 import { libvirt } from './libvirt/index.js';
 import type { Provider } from './provider.js';
 import { virtualbox } from './virtualbox/index.js';
 
-/** In the order of preference. */
-export const PROVIDERS: Provider[] = [virtualbox, libvirt, container];
-
-export function providerNamed(name: ProviderName): Provider {
-  const provider = PROVIDERS.find((candidate) => candidate.name === name);
-  if (!provider) throw hostLacks(`This release has no ${name} provider.`);
-  return provider;
-}
+export const PROVIDERS: Record<ProviderName, Provider> = { virtualbox, libvirt, container };

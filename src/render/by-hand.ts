@@ -1,12 +1,13 @@
-import { boxOf } from '../boxes/catalog.js';
-import { virtualboxRecipe } from '../boxes/virtualbox-recipe.js';
 import { imageFile } from '../bundle/source.js';
 import { releaseFiles } from '../bundle/upstream.js';
 import { CNIS } from '../cni/index.js';
+import { boxOf } from '../config/boxes.js';
+import { guestOf } from '../config/guests.js';
+import { traitsOf } from '../config/providers.js';
+import { vagrantTraitsOf } from '../config/vagrant-providers.js';
 import { isUrl } from '../labfile/index.js';
 import { imageNamed } from '../plan/images.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
-import type { Architecture } from '../support/platform.js';
 import { shellCommand } from '../support/text.js';
 import { carrierName, deliveryOf } from './first-boot.js';
 import { renderTemplate } from './template.js';
@@ -18,15 +19,17 @@ const ARCHITECTURES = [
 ] as const;
 
 /** The steps from a rendered folder to a cluster, for someone who does without `lab up`. */
-export function renderReadme(plan: Plan, inContainer: boolean): string {
+export function renderReadme(plan: Plan, isStandIn: boolean): string {
   const [first, ...joiners] = plan.nodes;
   const { manifest, service, upstreamManifest } = CNIS[plan.cni];
   const names = (nodes: PlannedNode[]): string[] => nodes.map(({ name }) => name);
-  const usesPool = plan.provider === 'libvirt' && deliveryOf(plan) !== 'script';
+  const usesPool = vagrantTraitsOf(plan).usesStoragePool && deliveryOf(plan) !== 'script';
   return renderTemplate('vagrant/README.md', {
     ...plan,
-    inContainer,
-    hypervisor: plan.provider === 'libvirt' ? 'libvirt' : 'VirtualBox',
+    isStandIn,
+    guest: guestOf(plan),
+    hasNoNetwork: !CNIS[plan.cni].isInstalled,
+    hypervisor: vagrantTraitsOf(plan).label,
     delivery: deliveryOf(plan),
     boxName: boxOf(plan, 'amd64').name,
     boxes: boxSteps(plan),
@@ -78,7 +81,7 @@ function volumeOf(plan: Plan, node: PlannedNode): object {
 
 /** One set of commands for each architecture on which they differ. */
 function boxSteps(plan: Plan): object[] {
-  const differs = plan.provider === 'virtualbox' && boxOf(plan, 'amd64').madeFrom === 'image';
+  const differs = traitsOf(plan).hosts.arm64.length > 0 && boxOf(plan, 'amd64').madeFrom === 'image';
   return ARCHITECTURES.slice(0, differs ? undefined : 1).flatMap(({ arch, label }) => {
     const { file, madeFrom } = boxOf(plan, arch);
     if (!file) return [];
@@ -90,22 +93,7 @@ function boxSteps(plan: Plan): object[] {
       algorithm: file.checksum.algorithm,
       listUrl: 'listUrl' in file.checksum && file.checksum.listUrl,
       checksum: 'value' in file.checksum && file.checksum.value,
-      wrap: madeFrom === 'box' ? [] : wrapCommands(plan, arch),
+      wrap: madeFrom === 'box' ? [] : vagrantTraitsOf(plan).wrapCommands(arch),
     };
   });
-}
-
-function wrapCommands({ provider }: Plan, arch: Architecture): string[] {
-  if (provider === 'libvirt') {
-    return [
-      `echo '{"provider": "libvirt", "format": "qcow2", "virtual_size": 1}' >metadata.json`,
-      'tar -cf lab.box metadata.json box.img',
-    ];
-  }
-  const bench = { vm: 'lab-box', folder: '.', image: 'box.img', disk: 'box.vdi', ovf: 'box.ovf' };
-  return [
-    ...virtualboxRecipe(bench, arch).map((args) => shellCommand(['VBoxManage', ...args])),
-    `echo '{"provider": "virtualbox"}' >metadata.json`,
-    'tar -cf lab.box metadata.json box.ovf *.vmdk',
-  ];
 }

@@ -1,4 +1,5 @@
-import { boxOf } from '../boxes/catalog.js';
+import { boxOf } from '../config/boxes.js';
+import { guestOf } from '../config/guests.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import { renderSeed } from './cloud-init.js';
 import { renderIgnition } from './ignition.js';
@@ -18,7 +19,7 @@ export type Delivery = 'seed' | 'firmware' | 'script';
 export function deliveryOf(plan: Plan): Delivery {
   // A box may have no cloud-init, or a disabled one, or no controller for a CD. Every box has SSH.
   if (boxOf(plan, 'amd64').madeFrom === 'box') return 'script';
-  return plan.os === 'flatcar' ? 'firmware' : 'seed';
+  return guestOf(plan).usesIgnition ? 'firmware' : 'seed';
 }
 
 /** The name of the file that carries the settings, in the node's folder. */
@@ -29,7 +30,7 @@ export function carrierName(plan: Plan, node: PlannedNode): string {
 export function renderCarrier(plan: Plan, node: PlannedNode, credentials: Credentials): string | Buffer {
   const delivery = deliveryOf(plan);
   if (delivery === 'seed') return isoImage('cidata', renderSeed(plan, node, credentials));
-  if (plan.os !== 'flatcar') return renderSetupScript(plan, node, credentials);
+  if (!guestOf(plan).usesIgnition) return renderSetupScript(plan, node, credentials);
   const ignition = renderIgnition(plan, node, credentials);
   return delivery === 'firmware' ? ignition : renderTemplate('vagrant/flatcar-setup.sh', { ignition });
 }

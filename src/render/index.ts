@@ -1,4 +1,6 @@
 import { CNIS } from '../cni/index.js';
+import { guestOf } from '../config/guests.js';
+import { traitsOf } from '../config/providers.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import { renderInstallScript, renderReadme } from './by-hand.js';
 import { renderSeed } from './cloud-init.js';
@@ -16,7 +18,7 @@ export type RenderedFiles = Record<string, string | Buffer>;
 export function renderLab(plan: Plan): RenderedFiles {
   const { manifest, upstreamManifest } = CNIS[plan.cni];
   // A lab of containers also gets a Vagrantfile, with the settings that its nodes would have as VMs.
-  const asVms: Plan = plan.provider === 'container' ? { ...plan, provider: 'virtualbox' } : plan;
+  const asVms: Plan = { ...plan, provider: traitsOf(plan).vagrantProvider };
   // Vagrant replaces its public key only for the user that it logs in as. On a box, that is the box's own.
   const authorizedKey = deliveryOf(asVms) === 'script' ? undefined : VAGRANT_PUBLIC_KEY;
   const perNode = plan.nodes.flatMap((node) => {
@@ -26,7 +28,7 @@ export function renderLab(plan: Plan): RenderedFiles {
   });
   return {
     Vagrantfile: renderVagrantfile(asVms),
-    'README.md': renderReadme(asVms, plan.provider === 'container'),
+    'README.md': renderReadme(asVms, asVms.provider !== plan.provider),
     'install.sh': renderInstallScript(plan),
     ...Object.fromEntries(perNode),
     ...(manifest && {
@@ -38,7 +40,7 @@ export function renderLab(plan: Plan): RenderedFiles {
 /** What a node is told, in the forms that people read. */
 export function renderNodeFiles(plan: Plan, node: PlannedNode): RenderedFiles {
   return {
-    ...(plan.os === 'flatcar' ? { [`${node.name}.ign`]: renderIgnition(plan, node) } : renderSeed(plan, node)),
+    ...(guestOf(plan).usesIgnition ? { [`${node.name}.ign`]: renderIgnition(plan, node) } : renderSeed(plan, node)),
     [`kubeadm-${kubeadmAction(plan, node)}.yaml`]: renderKubeadm(plan, node),
   };
 }

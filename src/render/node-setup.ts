@@ -1,4 +1,5 @@
 import { CNIS } from '../cni/index.js';
+import { guestOf } from '../config/guests.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import { renderKubeadm } from './kubeadm.js';
 import { renderTemplate } from './template.js';
@@ -54,7 +55,7 @@ export function describeNode(plan: Plan, node: PlannedNode): NodeSetup {
     file('/etc/profile.d/lab.sh', 'node/profile.sh'),
     file('/etc/crictl.yaml', 'node/crictl.yaml'),
     file('/etc/systemd/system.conf.d/lab.conf', 'node/systemd.conf'),
-    ...(plan.os === 'flatcar' ? [] : [file('/etc/apt/apt.conf.d/99-lab', 'node/apt.conf')]),
+    ...(guestOf(plan).usesApt ? [file('/etc/apt/apt.conf.d/99-lab', 'node/apt.conf')] : []),
     file('/opt/lab/first-boot', 'node/first-boot.sh', true),
     unit('lab-first-boot.service', 'node/first-boot.service'),
     unit('containerd.service', 'node/containerd.service'),

@@ -13,7 +13,9 @@ engine.registerHelper({
   ruby: (value: unknown): string => JSON.stringify(defined(value)).replace(/#(?=[{$@])/g, '\\#'),
   comment: (value: unknown): string => String(defined(value)).replace(/[\s\p{Cc}]+/gu, ' '),
   indent: (text: string, columns: number): string => indent(text.trimEnd(), columns),
-  include: (name: string): string => renderTemplate(name, {}),
+  include(this: object, name: string, { data }: Handlebars.HelperOptions): string {
+    return compile(templateFile(name))(this, { data }).replace(/\n$/, '');
+  },
   eq: (left: unknown, right: unknown): boolean => defined(left) === right,
 });
 
@@ -21,15 +23,23 @@ const compiled = new Map<string, HandlebarsTemplateDelegate>();
 
 /** Renders templates/NAME.hbs. A value that the template names and the data lacks is an error. */
 export function renderTemplate(name: string, data: object): string {
-  return renderFile(packageFile('templates', `${name}.hbs`), data);
+  return renderFile(templateFile(name), data);
+}
+
+export function renderFile(file: string, data: object): string {
+  return compile(file)(data);
+}
+
+function templateFile(name: string): string {
+  return packageFile('templates', `${name}.hbs`);
 }
 
 /** In HTML and SVG, every value is escaped unless it stands in three braces. */
-export function renderFile(file: string, data: object): string {
+function compile(file: string): HandlebarsTemplateDelegate {
   const noEscape = !/\.(html|svg)\.hbs$/.test(file);
   const template = compiled.get(file) ?? engine.compile(readFileSync(file, 'utf8'), { strict: true, noEscape });
   compiled.set(file, template);
-  return template(data);
+  return template;
 }
 
 /** Plain where every YAML reader takes it for the same value. cloud-init and kubeadm read YAML 1.1, where `no` is false. */

@@ -1,6 +1,7 @@
-import { boxOf, DISK_GIB } from '../boxes/catalog.js';
-import { CONTROLLER } from '../boxes/virtualbox-recipe.js';
-import { NAT_NETWORKS } from '../plan/environment.js';
+import { boxOf } from '../config/boxes.js';
+import { PROVIDER_TRAITS } from '../config/providers.js';
+import { vagrantTraitsOf } from '../config/vagrant-providers.js';
+import { CONTROLLER, DISK_GIB } from '../config/virtualbox-recipe.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import { Range } from '../plan/range.js';
 import { packageFile } from '../support/paths.js';
@@ -44,7 +45,7 @@ export function managementNetworkName(id: string): string {
 
 /** On libvirt, a lab that has stored no range of its own shares vagrant-libvirt's usual network. */
 export function hasOwnManagementNetwork({ network }: Plan): boolean {
-  return network.nat.range !== NAT_NETWORKS.libvirt.range;
+  return network.nat.range !== PROVIDER_TRAITS.libvirt.nat.range;
 }
 
 /** The file in a lab's folder that marks a finished first boot. Vagrant removes it together with the machine. */
@@ -80,7 +81,8 @@ export function renderVagrantfile(plan: Plan, launch?: Launch): string {
     boxName: box.name,
     boxUser: plan.box && plan.box.user !== 'vagrant' && plan.box.user,
     delivery: deliveryOf(plan),
-    libvirt: plan.provider === 'libvirt' && (launch?.libvirt ?? USUAL_LIBVIRT),
+    libvirt: launch?.libvirt ?? USUAL_LIBVIRT,
+    parts: Object.fromEntries(['provider', 'nic', 'node'].map((part) => [part, `vagrant/${plan.provider}/${part}.rb`])),
     prefix: machineName(plan.id, ''),
     controller: CONTROLLER,
     diskGiB: DISK_GIB,
@@ -97,9 +99,7 @@ function nodeView(plan: Plan, node: PlannedNode, launch?: Launch): object {
   const inPool = (file: string): string =>
     `${(launch?.libvirt ?? USUAL_LIBVIRT).poolFolder}/${volumeName(plan.id, node.name, file)}`;
   const carrier = carrierName(plan, node);
-  const onLibvirt = plan.provider === 'libvirt';
-  // On libvirt a running lab relays its ports itself: Vagrant's tunnels end when a guest reboots.
-  const forwards = launch ? (onLibvirt ? [] : launch.forwards) : usualForwards(plan);
+  const forwards = launch ? (vagrantTraitsOf(plan).forwardsPorts ? launch.forwards : []) : usualForwards(plan);
   const own = forwards.filter((forward) => forward.node === node.name);
   const sharesNat = plan.network.mode === 'shared-nat';
   return {

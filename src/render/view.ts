@@ -1,4 +1,6 @@
-import { tunnelOverhead } from '../plan/mtu.js';
+import { CNIS } from '../cni/index.js';
+import { guestOf } from '../config/guests.js';
+import { traitsOf } from '../config/providers.js';
 import type { Plan, PlannedNic, PlannedNode } from '../plan/plan.js';
 import { POD_PREFIX_PER_NODE_6 } from '../plan/ranges6.js';
 
@@ -18,8 +20,9 @@ export function viewOf(plan: Plan, node: PlannedNode = plan.nodes[0]): object {
     podSubnet: bothFamilies(network.pods, network.ipv6?.pods).join(),
     serviceSubnet: bothFamilies(network.services, network.ipv6?.services).join(),
     nics: nicViews(plan, node),
-    podMtu: network.mtu - tunnelOverhead(plan, network.ipv6 !== undefined),
-    inContainer: plan.provider === 'container',
+    podMtu: network.mtu - CNIS[plan.cni].overhead(plan, network.ipv6 !== undefined),
+    traits: traitsOf(plan),
+    guest: guestOf(plan),
     kubeadmWantsConntrack: plan.kubernetes.startsWith('1.31.'),
     isControlPlane: node.role === 'control-plane',
     loneControlPlane: controlPlanes.length === 1,
@@ -30,7 +33,7 @@ export function viewOf(plan: Plan, node: PlannedNode = plan.nodes[0]): object {
 export function nicViews({ network }: Plan, node: PlannedNode): (PlannedNic & Record<string, unknown>)[] {
   return node.nics.map((nic, index) => ({
     ...nic,
-    nameInContainer: `eth${index}`,
+    fixedName: `eth${index}`,
     mtu: nic.network === 'cluster' ? network.mtu : 1500,
     serviceRoutes: nic.network === 'cluster' ? bothFamilies(network.services, network.ipv6?.services) : [],
     hasDefaultRoute: index === 0,

@@ -1,3 +1,5 @@
+import { CNIS } from '../cni/index.js';
+import { traitsOf } from '../config/providers.js';
 import type { Plan } from '../plan/plan.js';
 
 interface Need {
@@ -16,7 +18,7 @@ export const NEEDS = {
     refusal: 'needs a lab of one node',
   },
   'own-kernel': {
-    isMet: ({ provider }) => provider !== 'container',
+    isMet: (plan) => !traitsOf(plan).sharesKernel,
     refusal: "needs VMs: in a container it would change the host's own clock or swap",
   },
   'same-nat-address': {
@@ -25,8 +27,7 @@ export const NEEDS = {
       "needs VirtualBox's kind of NAT, where every node has the same address; libvirt and a shared NAT give each its own",
   },
   tunnel: {
-    isMet: ({ cni, flannelBackend, calico }) =>
-      cni === 'vxlan' || (cni === 'flannel' ? flannelBackend : calico.encapsulation) === 'vxlan',
+    isMet: (plan) => CNIS[plan.cni].tunnel(plan) === 'vxlan',
     refusal: 'needs a pod network with a VXLAN tunnel',
   },
   'one-endpoint': {

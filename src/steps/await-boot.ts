@@ -1,3 +1,4 @@
+import { traitsOf } from '../config/providers.js';
 import type { Connections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import type { PlannedNode } from '../plan/plan.js';
@@ -54,6 +55,6 @@ async function awaitNode(lab: Lab, connections: Connections, node: string): Prom
   const script = `${awaitFirstBoot(lab.patience)}
 mkdir -p ${MARKS}; ls ${MARKS}`;
   const marks = (await remote.run(script, { seconds: BOOT_SECONDS, advice })).split('\n');
-  if (lab.plan.provider !== 'container') await remote.run(prepareVmScript(lab.plan, lab.state.offline));
+  if (!traitsOf(lab.plan).sharesKernel) await remote.run(prepareVmScript(lab.plan, lab.state.offline));
   return { remote, marks };
 }

@@ -1,5 +1,5 @@
+import { PROVIDER_TRAITS } from '../../config/providers.js';
 import { manifestOf } from '../../facts/view/machine.js';
-import { NAT_NETWORKS } from '../../plan/environment.js';
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
 
 const MANIFEST = manifestOf('kube-apiserver');
@@ -8,7 +8,7 @@ export const inCluster: LiveRule = (cluster) => {
   const endpoints = cluster.api?.endpoints ?? [];
   const leadsTo = endpoints.length > 0 ? [fromApi(`the kubernetes service leads to ${endpoints.join(', ')}`)] : [];
   if (cluster.machines.length < 2) {
-    const isNat = cluster.nodes.length > 1 && endpoints.includes(NAT_NETWORKS.virtualbox.guest ?? '');
+    const isNat = cluster.nodes.length > 1 && endpoints.includes(PROVIDER_TRAITS.virtualbox.nat.guest ?? '');
     return isNat ? { confidence: 'possible', evidence: leadsTo } : undefined;
   }
   return onEach(cluster.controlPlanes, (machine) => {

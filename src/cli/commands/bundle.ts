@@ -2,13 +2,14 @@ import path from 'node:path';
 import { chooseSource, defaultLabFiles } from '../../actions/choose-source.js';
 import { soundPlan, withImageOverrides } from '../../actions/planning.js';
 import { findCourse, labOf } from '../../class/course.js';
+import { DEFAULT_PROVIDER, PROVIDER_NAMES } from '../../config/providers.js';
 import { createKit } from '../../kit/create.js';
 import { INSTALLERS, PAGE } from '../../kit/folder.js';
 import { bytesOf, importKit, partsForThisComputer, uncachedAmong, verifyKit } from '../../kit/import.js';
 import { type Kit, readKit } from '../../kit/manifest.js';
 import { findLabFile } from '../../lab/find.js';
 import type { LabFile } from '../../labfile/index.js';
-import { type Plan, PROVIDER_NAMES, type SourceName } from '../../plan/plan.js';
+import type { Plan, SourceName } from '../../plan/plan.js';
 import { badInput } from '../../support/errors.js';
 import { ARCHITECTURES, hostArchitecture } from '../../support/platform.js';
 import { formatBytes, listOf } from '../../support/text.js';
@@ -20,7 +21,7 @@ import type { Result } from '../result.js';
 export async function create(args: Arguments): Promise<Result> {
   const reporter = new Reporter();
   const {
-    provider: usual = 'virtualbox',
+    provider: usual = DEFAULT_PROVIDER,
     source: asked,
     offline = false,
   } = choicesOf({ ...args, provider: undefined });

@@ -5,7 +5,7 @@ import { planOnThisHost, withImageOverrides } from '../../actions/planning.js';
 import type { HostCheck } from '../../host/host-check.js';
 import type { LabFile } from '../../labfile/index.js';
 import type { Plan, SourceName } from '../../plan/plan.js';
-import { providerNamed } from '../../providers/index.js';
+import { PROVIDERS } from '../../providers/index.js';
 import { asLabError, ExitCode } from '../../support/errors.js';
 import { silentProgress } from '../../support/progress.js';
 import { labToPlan } from '../lab-to-plan.js';
@@ -70,7 +70,7 @@ async function examineSource(
 
 async function imageCheck(plan: Plan, offline: boolean): Promise<HostCheck> {
   try {
-    await providerNamed(plan.provider).checkImage?.(plan, offline, silentProgress);
+    await PROVIDERS[plan.provider].checkImage?.(plan, offline, silentProgress);
     return { id: 'system-image', status: 'pass', detail: "the nodes' system image is available" };
   } catch (error) {
     return failedCheck('system-image', error);

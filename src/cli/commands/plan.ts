@@ -1,4 +1,5 @@
 import { planOnThisHost } from '../../actions/planning.js';
+import { CNIS } from '../../cni/index.js';
 import { describeProblem } from '../../labfile/problem.js';
 import type { Plan } from '../../plan/plan.js';
 import { badInput, ExitCode } from '../../support/errors.js';
@@ -57,10 +58,12 @@ async function draw(plan: Plan, args: Arguments): Promise<string> {
   return file;
 }
 
-function tables({ name, kubernetes, cni, flannelBackend, nodes, network, api }: Plan): string[] {
+function tables(plan: Plan): string[] {
+  const { name, kubernetes, cni, nodes, network, api } = plan;
+  const mode = CNIS[cni].mode?.(plan);
   const { nat } = network;
   return [
-    `${name}: Kubernetes ${kubernetes}, CNI ${cni}${cni === 'flannel' ? ` (${flannelBackend})` : ''}`,
+    `${name}: Kubernetes ${kubernetes}, CNI ${cni}${mode ? ` (${mode})` : ''}`,
     table([
       ['NODE', 'ROLE', 'ADDRESS', 'NAT ADDRESS', 'CPUS', 'MEMORY'],
       ...nodes.map((node) => [

@@ -1,5 +1,6 @@
 import type { Argv } from 'yargs';
-import { PROVIDER_NAMES, SOURCE_NAMES } from '../../plan/plan.js';
+import { PROVIDER_NAMES } from '../../config/providers.js';
+import { SOURCE_NAMES } from '../../plan/plan.js';
 import type { Arguments } from '../options.js';
 import type { Result } from '../result.js';
 

@@ -1,5 +1,8 @@
-import { boxOf } from '../../boxes/catalog.js';
+import { boxOf } from '../../config/boxes.js';
+import { GUEST_NAMES, guestOf } from '../../config/guests.js';
+import { vagrantTraitsOf } from '../../config/vagrant-providers.js';
 import type { Plan } from '../../plan/plan.js';
+import { listOf } from '../../support/text.js';
 import type { HostCheck } from '../provider.js';
 import type { Host } from './host.js';
 import type { Hypervisor } from './hypervisor.js';
@@ -37,15 +40,23 @@ function vagrantCheck(host: Host, version: string | undefined): HostCheck {
 }
 
 function osChecks(host: Host, plan: Plan): HostCheck[] {
-  if (plan.os !== 'flatcar') return [];
+  const { label, architectures, usesIgnition } = guestOf(plan);
+  const hypervisor = vagrantTraitsOf(plan);
   const refuse = (detail: string, fix: string): HostCheck[] => [{ id: 'os', status: 'fail', detail, fix }];
-  if (!plan.box && host.arch() === 'arm64') {
-    return refuse("Flatcar's box is for amd64, and this computer is arm64.", 'Use `os: ubuntu` or `os: debian`.');
-  }
-  if (plan.provider === 'virtualbox' && boxOf(plan, host.arch()).madeFrom === 'image') {
+  if (!plan.box && !architectures.includes(host.arch())) {
+    const others = GUEST_NAMES.filter((os) => guestOf({ os }).architectures.includes(host.arch()));
     return refuse(
-      'VirtualBox cannot hand a whole Ignition file to a Flatcar disk image.',
-      "Name Flatcar's Vagrant box instead, which takes it over SSH.",
+      `${label}'s box is for ${listOf(architectures)}, and this computer is ${host.arch()}.`,
+      `Use ${listOf(
+        others.map((os) => `\`os: ${os}\``),
+        'or',
+      )}.`,
+    );
+  }
+  if (usesIgnition && !hypervisor.passesIgnitionFile && boxOf(plan, host.arch()).madeFrom === 'image') {
+    return refuse(
+      `${hypervisor.label} cannot pass a whole Ignition file to a ${label} disk image.`,
+      `Use ${label}'s Vagrant box instead. It takes the file over SSH.`,
     );
   }
   return [];

@@ -1,3 +1,4 @@
+import type { VagrantProviderName } from '../../config/vagrant-providers.js';
 import type { NatNetwork, Plan, PlannedNode } from '../../plan/plan.js';
 import type { LibvirtHost } from '../../render/vagrantfile.js';
 import type { Progress } from '../../support/progress.js';
@@ -6,7 +7,7 @@ import type { KnownError } from './known-errors.js';
 
 /** What differs between the programs that Vagrant drives, and what Vagrant cannot do with them. */
 export interface Hypervisor {
-  name: 'virtualbox' | 'libvirt';
+  name: VagrantProviderName;
   knownErrors: KnownError[];
   /** `vagrantVersion` is absent where Vagrant is. */
   doctor(vagrantVersion: string | undefined, plan?: Plan): Promise<HostCheck[]>;

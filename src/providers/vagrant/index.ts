@@ -1,4 +1,4 @@
-import { boxOf } from '../../boxes/catalog.js';
+import { boxOf } from '../../config/boxes.js';
 import { machineName } from '../../render/vagrantfile.js';
 import { messageOf } from '../../support/errors.js';
 import { packageFile } from '../../support/paths.js';

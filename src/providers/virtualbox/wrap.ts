@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { DISK_GIB } from '../../boxes/catalog.js';
-import { virtualboxRecipe, type Workbench } from '../../boxes/virtualbox-recipe.js';
+import { DISK_GIB, virtualboxRecipe, type Workbench } from '../../config/virtualbox-recipe.js';
 import { sha256, writeJson } from '../../support/files.js';
 import type { Host } from '../vagrant/host.js';
 import { vboxManage } from './vboxmanage.js';

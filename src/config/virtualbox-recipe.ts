@@ -1,5 +1,7 @@
 import type { Architecture } from '../support/platform.js';
-import { DISK_GIB } from './catalog.js';
+
+/** The size of every VM's disk. Disks are sparse, so they take only what is written to them. */
+export const DISK_GIB = 32;
 
 /** The disk is on port 0 of this controller, and the Vagrantfile puts the seed on port 1. */
 export const CONTROLLER = 'disks';

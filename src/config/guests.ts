@@ -1,0 +1,76 @@
+// What differs between the systems that VMs boot. Code and templates ask for a trait, never for a system's name.
+import type { Architecture } from '../support/platform.js';
+import type { BoxFile } from './boxes.js';
+import type { VagrantTraits } from './vagrant-providers.js';
+
+/** The values of `os`. Add a name here, and the compiler lists what it lacks. */
+export const GUEST_NAMES = ['ubuntu', 'debian', 'flatcar'] as const;
+export type GuestName = (typeof GUEST_NAMES)[number];
+
+export interface GuestSystem {
+  label: string;
+  /** The name of its Vagrant box. */
+  boxName: string;
+  architectures: Architecture[];
+  /** The vendor's disk image or box. */
+  image(arch: Architecture, hypervisor: VagrantTraits): BoxFile;
+  /** Otherwise cloud-init sets a node up. */
+  usesIgnition: boolean;
+  /** Container nodes have a system of their own, which also uses apt. It can stand in only for those that do. */
+  usesApt: boolean;
+  /** Where kubeadm and the other programs go. */
+  binDir: string;
+  /** For volume plugins. It is undefined if their usual folder, under /usr, is writable. */
+  volumePluginDir: string | undefined;
+}
+
+const DEBIAN_FAMILY = {
+  architectures: ['amd64', 'arm64'],
+  usesIgnition: false,
+  usesApt: true,
+  binDir: '/usr/local/bin',
+  volumePluginDir: undefined,
+} satisfies Partial<GuestSystem>;
+
+const GUESTS: Record<GuestName, GuestSystem> = {
+  ubuntu: {
+    ...DEBIAN_FAMILY,
+    label: 'Ubuntu',
+    boxName: 'lab-ubuntu-24.04',
+    image(arch) {
+      const folder = 'https://cloud-images.ubuntu.com/releases/noble/release';
+      const location = `${folder}/ubuntu-24.04-server-cloudimg-${arch}.img`;
+      return { location, checksum: { algorithm: 'sha256', listUrl: `${folder}/SHA256SUMS` } };
+    },
+  },
+  debian: {
+    ...DEBIAN_FAMILY,
+    label: 'Debian',
+    boxName: 'lab-debian-13',
+    image(arch) {
+      const folder = 'https://cloud.debian.org/images/cloud/trixie/latest';
+      // The smaller `genericcloud` has no drivers for real hardware, which is what VirtualBox imitates.
+      const location = `${folder}/debian-13-generic-${arch}.qcow2`;
+      return { location, checksum: { algorithm: 'sha512', listUrl: `${folder}/SHA512SUMS` } };
+    },
+  },
+  flatcar: {
+    label: 'Flatcar',
+    boxName: 'lab-flatcar-stable',
+    architectures: ['amd64'],
+    image(_arch, { passesIgnitionFile }) {
+      // The box can take its Ignition file over SSH.
+      const kind = passesIgnitionFile ? 'qemu_image.img' : 'vagrant.box';
+      const location = `https://stable.release.flatcar-linux.net/amd64-usr/current/flatcar_production_${kind}`;
+      return { location, checksum: { algorithm: 'sha512', listUrl: `${location}.DIGESTS` } };
+    },
+    usesIgnition: true,
+    usesApt: false,
+    binDir: '/opt/bin',
+    volumePluginDir: '/opt/libexec/kubernetes/kubelet-plugins/volume/exec/',
+  },
+};
+
+export function guestOf({ os }: { os: GuestName }): GuestSystem {
+  return GUESTS[os];
+}

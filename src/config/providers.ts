@@ -1,0 +1,93 @@
+// What differs between providers. Code and templates ask for a trait, never for a provider's name.
+import type { LabSpec } from '../labfile/schema.js';
+import type { NatNetwork } from '../plan/plan.js';
+import type { Architecture } from '../support/platform.js';
+import type { VagrantProviderName } from './vagrant-providers.js';
+
+/** In the order of preference. Add a name here, and the compiler lists what it lacks. */
+export const PROVIDER_NAMES = ['virtualbox', 'libvirt', 'container'] as const;
+export type ProviderName = (typeof PROVIDER_NAMES)[number];
+
+/** For planning and rendering when no provider is named. `up` picks the first that works. */
+export const DEFAULT_PROVIDER: ProviderName = PROVIDER_NAMES[0];
+
+export interface ProviderTraits {
+  /** The computers that can run it. */
+  hosts: Record<Architecture, NodeJS.Platform[]>;
+  /** The network of each node's first NIC. */
+  nat: NatNetwork;
+  /** For each mode that it does not support, the reason. */
+  unsupportedModes: Partial<Record<LabSpec['network']['mode'], string>>;
+  /** Whether the host limits the ranges of host-only networks. */
+  limitsHostOnlyRanges: boolean;
+  /** Nodes use the host's kernel. They boot no image, and must not change or judge its clock, swap and settings. */
+  sharesKernel: boolean;
+  /** NICs are eth0, eth1 and so on, with static addresses. Otherwise they are found by MAC address. */
+  hasFixedNicNames: boolean;
+  /** The provider alone keeps nodes offline, and a change takes effect when they start. Otherwise the guest helps. */
+  enforcesOffline: boolean;
+  /** root on a node cannot become root on the host, so a class can share a server. */
+  isolatesNodes: boolean;
+  /** What one node takes of the host. With `assigned`, it takes the memory that the lab file gives it. */
+  footprint: { memoryMiB: number | 'assigned'; diskGiB: number; nodesPerCore: number };
+  /** Whose Vagrantfile `lab render` writes. A provider without Vagrant names the one that is most like it. */
+  vagrantProvider: VagrantProviderName;
+}
+
+const PRIVATE_NAT = { range: '10.0.2.0/24', gateway: '10.0.2.2', resolver: '10.0.2.3', guest: '10.0.2.15' };
+
+const VIRTUAL_MACHINES = {
+  sharesKernel: false,
+  hasFixedNicNames: false,
+  enforcesOffline: false,
+  isolatesNodes: true,
+  // The number for each core is an estimate.
+  footprint: { memoryMiB: 'assigned', diskGiB: 2.5, nodesPerCore: 4 },
+} as const;
+
+export const PROVIDER_TRAITS: Record<ProviderName, ProviderTraits> = {
+  virtualbox: {
+    ...VIRTUAL_MACHINES,
+    hosts: { amd64: ['linux', 'darwin', 'win32'], arm64: ['darwin'] },
+    nat: { label: "VirtualBox's NAT network", ...PRIVATE_NAT },
+    unsupportedModes: {},
+    limitsHostOnlyRanges: true,
+    vagrantProvider: 'virtualbox',
+  },
+  libvirt: {
+    ...VIRTUAL_MACHINES,
+    hosts: { amd64: ['linux'], arm64: [] },
+    nat: {
+      label: "libvirt's management network",
+      range: '192.168.121.0/24',
+      gateway: '192.168.121.1',
+      resolver: '192.168.121.1',
+    },
+    unsupportedModes: {
+      'shared-nat': 'vagrant-libvirt finds a machine by its DHCP lease, and these nodes have static addresses.',
+    },
+    limitsHostOnlyRanges: false,
+    vagrantProvider: 'libvirt',
+  },
+  container: {
+    hosts: { amd64: ['linux'], arm64: ['linux'] },
+    nat: { label: "the nodes' NAT network", ...PRIVATE_NAT },
+    unsupportedModes: { 'host-only': "It keeps every lab off the host's networks." },
+    limitsHostOnlyRanges: false,
+    sharesKernel: true,
+    hasFixedNicNames: true,
+    enforcesOffline: true,
+    isolatesNodes: false,
+    // Twelve idle nodes use a little over half of a core.
+    footprint: { memoryMiB: 350, diskGiB: 1.2, nodesPerCore: 12 },
+    vagrantProvider: 'virtualbox',
+  },
+};
+
+export function traitsOf({ provider }: { provider: ProviderName }): ProviderTraits {
+  return PROVIDER_TRAITS[provider];
+}
+
+export function providersWhere(condition: (traits: ProviderTraits) => boolean): ProviderName[] {
+  return PROVIDER_NAMES.filter((name) => condition(PROVIDER_TRAITS[name]));
+}
