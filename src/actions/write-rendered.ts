@@ -3,7 +3,8 @@ import path from 'node:path';
 import * as z from 'zod';
 import type { RenderedFiles } from '../render/index.js';
 import { badInput } from '../support/errors.js';
-import { readJson, remove, sha256, unlessMissing, writeJson, writeWhole } from '../support/files.js';
+import { remove, sha256, unlessMissing, writeJson, writeWhole } from '../support/files.js';
+import { readDisposable } from '../support/stored.js';
 
 const RECORD = '.lab-render.json';
 const checksumsSchema = z.record(z.string(), z.string());
@@ -45,7 +46,7 @@ export async function writeRendered(
 
 /** The checksums, by name, of the files that are still as a render wrote them. */
 async function uneditedFiles(folder: string): Promise<Record<string, string>> {
-  const record = recordSchema.safeParse(await readJson(path.join(folder, RECORD))).data;
+  const record = await readDisposable(path.join(folder, RECORD), recordSchema);
   const unedited: Record<string, string> = {};
   for (const [name, checksum] of record ? [record.files, record.replacing].flatMap(Object.entries<string>) : []) {
     const isInside = !path.isAbsolute(name) && !name.split(/[\\/]/).includes('..');

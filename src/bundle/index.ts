@@ -4,9 +4,10 @@ import * as z from 'zod';
 import { linkOrCopy } from '../cache/download.js';
 import { ensurePart } from '../cache/part.js';
 import type { Plan } from '../plan/plan.js';
-import { readJson, sha256, unlessMissing, writeJson } from '../support/files.js';
+import { sha256, unlessMissing, writeJson } from '../support/files.js';
 import { cacheDir } from '../support/paths.js';
 import type { Progress } from '../support/progress.js';
+import { readDisposable } from '../support/stored.js';
 import { inLanes } from '../support/wait.js';
 import { partsOf } from './parts.js';
 
@@ -48,7 +49,7 @@ export async function fillBundle(plan: Plan, offline: boolean, progress: Progres
 /** A bundle that was filled before, unless the cache has lost it. */
 export async function openBundle(id: string): Promise<Bundle | undefined> {
   const dir = cacheDir('bundles', id);
-  const files = listSchema.safeParse(await readJson(path.join(dir, LIST))).data?.files;
+  const files = (await readDisposable(path.join(dir, LIST), listSchema))?.files;
   for (const file of files ?? []) {
     if ((await unlessMissing(stat(path.join(dir, file.path))))?.size !== file.size) return undefined;
   }

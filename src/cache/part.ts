@@ -2,10 +2,11 @@ import { mkdir, readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { hashFile, readJson, remove, rename, unlessMissing, writeJson } from '../support/files.js';
+import { hashFile, remove, rename, unlessMissing, writeJson } from '../support/files.js';
 import { withLock } from '../support/lock.js';
 import { cacheDir } from '../support/paths.js';
 import type { Progress } from '../support/progress.js';
+import { readDisposable } from '../support/stored.js';
 import { releaseDownloads } from './download.js';
 import type { DownloadNote } from './retry.js';
 
@@ -45,7 +46,7 @@ export async function ensurePart(part: Part, progress: Progress): Promise<Filled
 
 export async function cachedPart(key: string): Promise<FilledPart | undefined> {
   const folder = folderOf(key);
-  const record = recordSchema.safeParse(await readJson(path.join(folder, RECORD))).data;
+  const record = await readDisposable(path.join(folder, RECORD), recordSchema);
   if (!record) return undefined;
   const files: FilledPart['files'] = [];
   for (const file of record.files) {

@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { tryProgram } from '../support/programs.js';
 
 /** The proxy in the system's settings, which browsers use. */
 export interface SystemProxy {
@@ -14,8 +14,8 @@ const WINDOWS_KEY = 'HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Interne
 
 /** Linux has no such setting: programs there read the environment. */
 export async function readSystemProxy(): Promise<SystemProxy> {
-  const outputOf = async (program: string, ...args: string[]): Promise<string> =>
-    (await execa(program, args, { reject: false, stdin: 'ignore', timeout: 10_000 })).stdout ?? '';
+  const outputOf = async (...command: string[]): Promise<string> =>
+    (await tryProgram(command, { stdin: 'ignore', timeout: 10_000 })).stdout;
   const reg = `${process.env.SystemRoot}\\System32\\reg.exe`;
   if (process.platform === 'win32') return parseWindowsProxy(await outputOf(reg, 'query', WINDOWS_KEY));
   if (process.platform === 'darwin') return parseMacProxy(await outputOf('/usr/sbin/scutil', '--proxy'));

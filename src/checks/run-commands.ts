@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
-import { execa } from 'execa';
 import type { Connections } from '../lab/connections.js';
 import { kubectlFor } from '../lab/kubectl.js';
 import type { Lab } from '../lab/lab.js';
 import { renderTemplate } from '../render/template.js';
 import { messageOf } from '../support/errors.js';
+import { tryProgram } from '../support/programs.js';
 import { lastLines } from '../support/text.js';
 import { limiter } from '../support/wait.js';
 import { type Command, fail, type Outcome, PASS, unknown } from './check.js';
@@ -77,15 +77,14 @@ async function runOnNode(
 async function runKubectl(command: Command, { lab, seconds }: Means): Promise<Outcome> {
   const { program, env } = kubectlFor(lab);
   // It ends so soon that collecting its garbage would be a third of its work.
-  const result = await execa(program, command.words, {
+  const result = await tryProgram([program, ...command.words], {
     env: { ...env, GOGC: 'off' },
-    reject: false,
     stdin: 'ignore',
     timeout: seconds * 2500,
   });
   if (result.timedOut) return outcomeOf(command, TIMED_OUT, '');
-  if (result.exitCode === undefined) return unknown(`kubectl did not run: ${result.shortMessage}`);
-  return outcomeOf(command, result.exitCode, result.failed ? (lastLines(result.stderr, 1)[0] ?? '') : result.stdout);
+  if (result.exitCode === undefined) return unknown(`kubectl did not run: ${result.stderr}`);
+  return outcomeOf(command, result.exitCode, result.ok ? result.stdout : (lastLines(result.stderr, 1)[0] ?? ''));
 }
 
 function outcomeOf(command: Command, status: number, output: string): Outcome {

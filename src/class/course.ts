@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { readText } from '../labfile/decode.js';
 import { parseDocument } from '../labfile/document.js';
 import { nameFromFile } from '../labfile/index.js';
 import { LAB_NAME, LAB_NAME_RULE } from '../labfile/schema.js';
@@ -13,6 +12,7 @@ import { badInput } from '../support/errors.js';
 import { namesIn } from '../support/files.js';
 import { packageFile } from '../support/paths.js';
 import { listOf } from '../support/text.js';
+import { readText } from '../support/text-files.js';
 import { MOST_EXERCISES, type StudentResult } from './result.js';
 
 const USUAL_COURSE = 'networking';

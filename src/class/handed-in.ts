@@ -1,8 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { readText } from '../labfile/decode.js';
 import { badInput, messageOf, whyUnreadable } from '../support/errors.js';
-import { parseJson, unlessMissing } from '../support/files.js';
+import { unlessMissing } from '../support/files.js';
+import { parseStored } from '../support/stored.js';
+import { readText } from '../support/text-files.js';
 import { inLanes } from '../support/wait.js';
 import { RESULT_VERSION, resultSchema, type StudentResult } from './result.js';
 
@@ -59,10 +60,8 @@ async function readResult(file: string): Promise<StudentResult> {
   if (!kind.isFile()) throw badInput('it is not a regular file.');
   if (/\.zip$/i.test(file)) throw badInput('unpack it first.');
   const text = await readText(file, 'a result', MOST_BYTES);
-  const stored = parseJson(text);
-  const { data } = resultSchema.safeParse(stored);
-  if (data) return data;
+  const { status, value } = parseStored(text, { version: RESULT_VERSION, schema: resultSchema });
+  if (value) return value;
   if (!text.includes('lab-result')) throw badInput('it is not a result file.');
-  const isNewer = Number((stored as { version?: unknown } | undefined)?.version) > RESULT_VERSION;
-  throw badInput(isNewer ? 'it is from a newer release of lab.' : 'it is cut short, or has been edited.');
+  throw badInput(status === 'newer' ? 'it is from a newer release of lab.' : 'it is cut short, or has been edited.');
 }

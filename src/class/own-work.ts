@@ -1,11 +1,13 @@
 // Finds what a student has added to a lab, so that a restore asks only when there is something to lose.
+
 import path from 'node:path';
 import * as z from 'zod';
 import { withConnections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import type { PlannedNode } from '../plan/plan.js';
 import { Stage } from '../scenarios/stage.js';
-import { readJson, writeJson } from '../support/files.js';
+import { writeJson } from '../support/files.js';
+import { readDisposable } from '../support/stored.js';
 import { listOf } from '../support/text.js';
 
 const MOST_NAMED = 4;
@@ -34,7 +36,7 @@ export interface OwnWork {
 const notesFile = ({ dir }: Pick<Lab, 'dir'>): string => path.join(dir, 'course.json');
 
 async function readNotes(lab: Lab): Promise<Notes | undefined> {
-  return notesSchema.safeParse(await readJson(notesFile(lab))).data;
+  return readDisposable(notesFile(lab), notesSchema);
 }
 
 export async function isMarkedForCourse(lab: Lab): Promise<boolean> {

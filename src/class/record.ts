@@ -6,12 +6,13 @@ import { hostLacks } from '../support/errors.js';
 import { namesIn, rename, writeJson } from '../support/files.js';
 import { withLock } from '../support/lock.js';
 import { homeDir } from '../support/paths.js';
+import { readStored } from '../support/stored.js';
 import { type Course, outlineOf } from './course.js';
 import { type Attempt, now, RESULT_VERSION, resultSchema } from './result.js';
-import { readStored } from './stored.js';
 import type { Student } from './student.js';
 
 const recordSchema = z.object({
+  // Raise it together with the version of the result that it holds.
   version: z.literal(1),
   /** Names its file: OWN and a course's id, or a seat's lab. */
   key: z.string().regex(/^[a-z0-9.-]+$/),
@@ -53,7 +54,7 @@ export function readRecord(key: string): Promise<ClassRecord | undefined> {
   const advice = key.startsWith(OWN)
     ? 'To set it aside and start again, run `lab class start COURSE --student ID --over`.'
     : "Move it away to start this seat's course again.";
-  return readStored(fileOf(key), schema, advice);
+  return readStored(fileOf(key), { version: 1, schema }, advice);
 }
 
 async function recordKeys(): Promise<string[]> {

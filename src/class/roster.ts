@@ -1,16 +1,20 @@
-import { readBytes, tidied } from '../labfile/decode.js';
-import { encodingOf } from '../support/encoding.js';
+import { isSupported, labelToName } from 'whatwg-encoding';
 import { badInput } from '../support/errors.js';
 import { count, printable } from '../support/text.js';
+import { decodeText, readBytes, tidied } from '../support/text-files.js';
 import { headingKey, kindOf } from './headings.js';
 import { type Columns, chooseColumns, type NamedColumns, namedHeadings } from './roster-columns.js';
 import { DELIMITERS, type Row, readTable, strayQuote, type Table } from './roster-table.js';
 import { fold, idKey, type Student } from './student.js';
 
-export type { NamedColumns };
+export interface RosterOptions extends NamedColumns {
+  /** For a roster that is not in UTF-8, and has no byte order mark. */
+  encoding?: string;
+}
 
 const MOST_BYTES = 2 * 2 ** 20;
 const LONGEST_VALUE = 200;
+const ENCODING_EXAMPLES = 'windows-1252 (Western), windows-1251 (Cyrillic), gbk (Chinese) or shift_jis (Japanese)';
 const TOTAL =
   /^((grand)?total[es]?(students)?|totaal|summe|gesamt|anzahl|(class)?average|итого|合计|合計)(\d+(students)?)?$/;
 
@@ -23,13 +27,14 @@ export interface Roster {
   remarks: string[];
 }
 
-export async function readRoster(file: string, named: NamedColumns = {}): Promise<Roster> {
-  const bytes = await readBytes(file, 'a roster', MOST_BYTES);
-  const text = decode(bytes);
+export async function readRoster(file: string, options: RosterOptions = {}): Promise<Roster> {
+  const encoding = encodingNamed(options.encoding ?? 'UTF-8');
+  const text = tidied(decodeText(await readBytes(file, 'a roster', MOST_BYTES), encoding));
   if (text.includes('\0') || text.startsWith('PK\x03\x04')) {
-    throw badInput(`${file} is a spreadsheet's own file, or no text at all.`, 'Save it as CSV.');
+    throw badInput(`${file} is a spreadsheet's own file, or no text at all.`, 'Save it as "CSV UTF-8".');
   }
-  return parseRoster(tidied(text), file, named);
+  refuseInvalidText(text, file, encoding);
+  return parseRoster(text, file, options);
 }
 
 export function describeColumns({ file, students, columns }: Roster): string {
@@ -88,14 +93,21 @@ function parseRoster(text: string, file: string, named: NamedColumns): Roster {
   };
 }
 
-/** Excel's plain "CSV" is in the computer's own code page, which for Western languages is Windows-1252. */
-function decode(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch {
-    // As a stream, because some releases of Node otherwise read it as Latin-1, and lose Š and œ.
-    return new TextDecoder('windows-1252').decode(bytes, { stream: true });
-  }
+function encodingNamed(label: string): string {
+  const name = labelToName(label);
+  if (name && isSupported(name)) return name;
+  throw badInput(`"${label}" is not the name of an encoding.`, `Use a name such as ${ENCODING_EXAMPLES}.`);
+}
+
+/** Excel's plain "CSV" is in the computer's own code page, and the file does not say which. */
+function refuseInvalidText(text: string, file: string, encoding: string): void {
+  const index = text.split('\n').findIndex((line) => line.includes('\ufffd'));
+  if (index < 0) return;
+  throw badInput(
+    `${file}:${index + 1}: this line is not valid ${encoding} text.`,
+    'Save the roster as "CSV UTF-8".',
+    `Or name its encoding with --encoding, such as ${ENCODING_EXAMPLES}.`,
+  );
 }
 
 /** A printed list repeats its headings on every page. Other headings begin a second table. */

@@ -5,12 +5,12 @@ import { SOURCE_NAMES } from '../plan/plan.js';
 import { badInput } from '../support/errors.js';
 import { writeJson } from '../support/files.js';
 import { homeDir } from '../support/paths.js';
+import { readStored } from '../support/stored.js';
 import { listOf } from '../support/text.js';
 import type { HandedIn } from './handed-in.js';
 import { readRecord } from './record.js';
 import { now } from './result.js';
 import { rosterIndex } from './roster-index.js';
-import { readStored } from './stored.js';
 import { idKey, type Student } from './student.js';
 
 const seatSchema = z.object({
@@ -45,7 +45,11 @@ export type Seat = z.infer<typeof seatSchema>;
 const file = (): string => homeDir('class', 'seats.json');
 
 export function readSeating(): Promise<Seating | undefined> {
-  return readStored(file(), seatingSchema, 'Move it away, and remove each seat with `lab destroy`.');
+  return readStored(
+    file(),
+    { version: 1, schema: seatingSchema },
+    'Move it away, and remove each seat with `lab destroy`.',
+  );
 }
 
 export async function requireSeating(): Promise<Seating> {

@@ -2,19 +2,19 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { execa, type Options } from 'execa';
+import type { Options } from 'execa';
 import { itemsOf } from '../checks/objects.js';
 import { collectFacts } from '../facts/collect.js';
 import type { Facts } from '../facts/facts.js';
 import type { Shell } from '../facts/subject.js';
 import { ADMIN_CONF } from '../facts/view/machine.js';
-import { readText } from '../labfile/decode.js';
 import { NODE_PATH, SCRIPT_FROM_INPUT } from '../remote/script.js';
 import { badInput, hostLacks } from '../support/errors.js';
 import { parseJson } from '../support/files.js';
 import { setVariable } from '../support/host-shell.js';
-import { findProgram, runProgram } from '../support/programs.js';
+import { findProgram, runProgram, tryProgram } from '../support/programs.js';
 import { lastLines, listOf, shellCommand, shellQuote } from '../support/text.js';
+import { readText } from '../support/text-files.js';
 import { askedPatience } from '../support/wait.js';
 import { hostsIn } from './ssh-config.js';
 
@@ -110,15 +110,14 @@ function required(name: string, advice: string): string {
 }
 
 async function output(program: string, args: string[], options: Options = {}): Promise<string> {
-  const { failed, timedOut, stdout, stderr } = await execa(program, args, {
+  const { ok, timedOut, stdout, stderr } = await tryProgram([program, ...args], {
     ...options,
-    reject: false,
     timeout: seconds(20) * 1000,
   });
-  if (!failed) return String(stdout);
+  if (ok) return stdout;
   throw new Error(
     timedOut
       ? `no answer within ${seconds(20)} s; to wait longer, run ${setVariable('LAB_PATIENCE', '4')}`
-      : (lastLines(String(stderr), 1)[0] ?? 'it failed with no output'),
+      : (lastLines(stderr, 1)[0] ?? 'it failed with no output'),
   );
 }

@@ -1,9 +1,9 @@
 import type { Cause } from '../causes/cause.js';
 import type { Software, Step } from '../causes/finding.js';
-import { Range } from '../plan/range.js';
 import { DEFAULT_SERVICES, FLANNEL_DEFAULT, isNat, shown } from '../post/address.js';
 import { machinesOf } from '../post/hosts.js';
 import type { Post } from '../post/post.js';
+import { Range } from '../support/range.js';
 import { addOnOf, controlPlaneAddressOf, nodeRangeOf } from './setup.js';
 
 interface Blank {

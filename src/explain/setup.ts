@@ -1,8 +1,8 @@
-import { Range } from '../plan/range.js';
 import { type AddOn, addOnsOf } from '../post/add-ons.js';
 import { isExact, isNat } from '../post/address.js';
 import { machinesOf } from '../post/hosts.js';
 import type { Post } from '../post/post.js';
+import type { Range } from '../support/range.js';
 
 /** The network that the nodes share, which is never the NAT one. A /24 unless the text says otherwise. */
 export function nodeRangeOf({ hosts }: Post): Range | undefined {
@@ -10,7 +10,7 @@ export function nodeRangeOf({ hosts }: Post): Range | undefined {
   const host = machines.find(({ address }) => !isNat(address));
   if (!host) return hosts.neighbours.find(({ address }) => !isExact(address) && address.prefix >= 16)?.address;
   const stated = new RegExp(`${host.address.at(0).replaceAll('.', '\\.')}/([12]\\d|8)\\b`).exec(host.text)?.[1];
-  return new Range(host.address.first, Number(stated ?? 24));
+  return host.address.withPrefix(Number(stated ?? 24));
 }
 
 export function controlPlaneAddressOf({ hosts, nodes }: Post): Range | undefined {

@@ -1,5 +1,5 @@
-import { parseAddress } from '../plan/range.js';
 import { renderTemplate } from '../render/template.js';
+import { Range } from '../support/range.js';
 import type { MachineFacts } from './facts.js';
 import type { Subject } from './subject.js';
 import { isLoopback } from './view/addresses.js';
@@ -42,7 +42,7 @@ function probesFor(machine: Machine, cluster: Cluster): Probe[] {
         ]
       : [];
   const resolvers = [...new Set([...upstreamsOn(machine, cluster), ...machine.kubelet.resolvers])].filter(
-    (address) => parseAddress(address) !== undefined && !isLoopback(address),
+    (address) => Range.parseAddress(address) !== undefined && !isLoopback(address),
   );
   return [
     ...[cluster.apiServer, cluster.serviceAddress].flatMap((target): Probe[] => (target ? [['https', target]] : [])),

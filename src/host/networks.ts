@@ -1,11 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { networkInterfaces } from 'node:os';
-import { execa } from 'execa';
 import type { LabSpec } from '../labfile/schema.js';
 import type { Environment } from '../plan/environment.js';
-import { parseAddress, Range } from '../plan/range.js';
 import { unlessMissing } from '../support/files.js';
-import { searchPath } from '../support/programs.js';
+import { tryProgram } from '../support/programs.js';
+import { Range } from '../support/range.js';
 
 export type HostRoute = NonNullable<Environment['hostRoutes']>[number];
 
@@ -30,23 +29,18 @@ export async function hostNetworks({ network }: LabSpec): Promise<Pick<Environme
 }
 
 export async function hostRoutes(): Promise<HostRoute[]> {
-  const [program, ...args] = ROUTE_COMMANDS[process.platform] ?? ['ip'];
-  const { stdout } = await execa(program, args, { reject: false, env: { PATH: searchPath() } });
+  const { stdout } = await tryProgram(ROUTE_COMMANDS[process.platform] ?? ['ip']);
   const attached = Object.entries(networkInterfaces()).flatMap(([device, addresses = []]) =>
     addresses.flatMap(({ cidr }) => usefulRoute(Range.parse(cidr ?? ''), device)),
   );
-  const routes = [...parseRoutes(stdout ?? '', process.platform), ...attached];
+  const routes = [...parseRoutes(stdout, process.platform), ...attached];
   return [...new Map(routes.map((route) => [route.range, route])).values()];
 }
 
 export function parseRoutes(output: string, platform: NodeJS.Platform): HostRoute[] {
   return output.split('\n').flatMap((line) => {
     const [destination = '', ...rest] = line.trim().split(/\s+/);
-    if (platform === 'win32') {
-      const [address, mask] = [destination, rest[0] ?? ''].map(parseAddress);
-      if (address === undefined || mask === undefined) return [];
-      return usefulRoute(new Range(address, 32 - Math.log2(2 ** 32 - mask)), rest.at(-2) ?? '');
-    }
+    if (platform === 'win32') return usefulRoute(Range.parseWithNetmask(destination, rest[0] ?? ''), rest.at(-2) ?? '');
     // macOS leaves out trailing zeros, and then the prefix too: 192.168.1 is 192.168.1.0/24.
     const [address = '', prefix] = destination.split('/');
     const octets = address.split('.');

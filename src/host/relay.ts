@@ -1,9 +1,10 @@
 // The process that relays.ts starts. It needs no signal to end, so no stale process id is ever killed.
+
 import { once } from 'node:events';
 import { readFileSync, watchFile } from 'node:fs';
-import { connect, createServer } from 'node:net';
-import { pipeline } from 'node:stream';
+import { createServer } from 'node:net';
 import { messageOf } from '../support/errors.js';
+import { forwardConnections } from './forwarding.js';
 import type { Relay } from './relays.js';
 
 const file = process.argv[2] ?? '';
@@ -18,9 +19,7 @@ try {
 }
 
 function listen({ at = '127.0.0.1', host, address, guest }: Relay): Promise<unknown> {
-  const options = { allowHalfOpen: true, noDelay: true };
-  const server = createServer(options, (client) => {
-    pipeline(client, connect({ ...options, host: address, port: guest }), client, () => client.destroy());
-  });
+  const server = createServer();
+  forwardConnections(server, address, guest);
   return once(server.listen(host, at), 'listening');
 }

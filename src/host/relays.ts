@@ -1,5 +1,6 @@
 // A small process relays ports, for as long as the file that lists them stays as it is. libvirt needs it, whose NAT
 // forwards none (Vagrant's SSH tunnels end when a guest reboots), and so do seats that are reached from elsewhere.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
@@ -8,8 +9,9 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { hostLacks } from '../support/errors.js';
-import { readJson, writeJson } from '../support/files.js';
+import { writeJson } from '../support/files.js';
 import { helperProgram } from '../support/paths.js';
+import { readDisposable } from '../support/stored.js';
 import { waitUntil } from '../support/wait.js';
 
 interface Place {
@@ -63,7 +65,7 @@ function relaysFile({ dir }: Place): string {
 }
 
 export async function savedRelays(place: Place): Promise<Relay[]> {
-  return relaysSchema.safeParse(await readJson(relaysFile(place))).data?.relays ?? [];
+  return (await readDisposable(relaysFile(place), relaysSchema))?.relays ?? [];
 }
 
 function listening(relays: Relay[]): Promise<boolean[]> {

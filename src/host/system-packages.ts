@@ -1,6 +1,5 @@
-import { execa } from 'execa';
 import { hostLacks } from '../support/errors.js';
-import { findProgram, searchPath } from '../support/programs.js';
+import { findProgram, searchPath, tryProgram } from '../support/programs.js';
 import { confirm } from '../support/prompt.js';
 import { asRoot, isRoot } from '../support/root.js';
 import { lastLines, listOf, shellCommand } from '../support/text.js';
@@ -55,13 +54,15 @@ export async function installSystemPackages(debianNames: string[]): Promise<void
 
   const results = [];
   for (const command of manager.commands(packages)) {
-    const [program = '', ...args] = await asRoot(command, 'install system packages');
-    results.push(
-      await execa(program, args, { reject: false, all: true, stdin: 'ignore', env: { PATH: searchPath() } }),
-    );
+    const options = { stdin: 'ignore', env: { PATH: searchPath() } } as const;
+    results.push(await tryProgram(await asRoot(command, 'install system packages'), options));
   }
   // One dead repository fails a refresh of the lists, and the install may work all the same.
   const install = results.at(-1);
-  if (install?.failed)
-    throw hostLacks(`Installing ${listOf(packages)} failed.`, ...lastLines(install.all ?? '', 6), byHand);
+  if (install && !install.ok)
+    throw hostLacks(
+      `Installing ${listOf(packages)} failed.`,
+      ...lastLines(`${install.stdout}\n${install.stderr}`, 6),
+      byHand,
+    );
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { execa } from 'execa';
 import type { ProviderName } from '../config/providers.js';
 import { traitsOf } from '../config/providers.js';
+import { tryProgram } from '../support/programs.js';
 
 interface WindowsProcessor {
   isUnderHyperV: boolean;
@@ -50,5 +50,5 @@ export function readWindowsAnswer(answer: string): WindowsProcessor {
 }
 
 async function answerOf(program: string, args: string[]): Promise<string> {
-  return String((await execa(program, args, { reject: false })).stdout ?? '').trim();
+  return (await tryProgram([program, ...args])).stdout.trim();
 }

@@ -2,8 +2,9 @@ import path from 'node:path';
 import * as z from 'zod';
 import { cachedPart } from '../cache/part.js';
 import { SOURCE_NAMES } from '../plan/plan.js';
-import { readJson, writeJson } from '../support/files.js';
+import { writeJson } from '../support/files.js';
 import { cacheDir } from '../support/paths.js';
+import { readDisposable } from '../support/stored.js';
 
 const markSchema = z.object({
   version: z.literal(1),
@@ -18,7 +19,7 @@ export type Imported = z.infer<typeof markSchema>;
 const markFile = (): string => cacheDir('imported-kit.json');
 
 export async function importedKit(): Promise<Imported | undefined> {
-  return markSchema.safeParse(await readJson(markFile())).data;
+  return readDisposable(markFile(), markSchema);
 }
 
 export function rememberKit({ source, labs, ownLabs }: Omit<Imported, 'version'>): Promise<void> {

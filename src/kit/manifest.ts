@@ -2,12 +2,13 @@ import path from 'node:path';
 import * as z from 'zod';
 import { RECORD } from '../cache/part.js';
 import { PROVIDER_NAMES } from '../config/providers.js';
-import { readText } from '../labfile/decode.js';
 import { LAB_NAME } from '../labfile/schema.js';
 import { SOURCE_NAMES } from '../plan/plan.js';
 import { badInput } from '../support/errors.js';
-import { namesIn, parseJson } from '../support/files.js';
+import { namesIn } from '../support/files.js';
 import { ARCHITECTURES, type Target } from '../support/platform.js';
+import { parseStored } from '../support/stored.js';
+import { readText } from '../support/text-files.js';
 
 export const KIT_VERSION = 1;
 export const MANIFEST = 'kit.json';
@@ -66,17 +67,16 @@ export async function readKit(given: string): Promise<Kit> {
     throw badInput(`${given} is not a kit: it has no ${MANIFEST}.`, '`lab bundle create` makes one.');
   }
   const file = path.join(dir, MANIFEST);
-  const stored = parseJson(await readText(file, "a kit's list", MOST_BYTES));
-  const { data, error } = manifestSchema.safeParse(stored);
-  if (data) return { ...data, dir };
-  if (Number((stored as { version?: unknown } | undefined)?.version) > KIT_VERSION) {
+  const text = await readText(file, "a kit's list", MOST_BYTES);
+  const stored = parseStored(text, { version: KIT_VERSION, schema: manifestSchema });
+  if (stored.status === 'ok') return { ...stored.value, dir };
+  if (stored.status === 'newer') {
     throw badInput(
       `The kit ${dir} was made by a newer release of lab.`,
       "Use the copy of lab in the kit's own folder.",
     );
   }
-  const where = error.issues[0]?.path.join('.');
-  throw damaged(dir, where ? `\`${where}\` in ${MANIFEST} is not allowed` : `${MANIFEST} is not whole`);
+  throw damaged(dir, stored.key ? `\`${stored.key}\` in ${MANIFEST} is not allowed` : `${MANIFEST} is not whole`);
 }
 
 export function damaged(dir: string, what: string): Error {

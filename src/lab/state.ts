@@ -7,10 +7,11 @@ import { LAB_NAME, storedSpecSchema } from '../labfile/schema.js';
 import { SOURCE_NAMES } from '../plan/plan.js';
 import { versionsSchema } from '../plan/versions.js';
 import { codeOf, hostLacks, type LabError } from '../support/errors.js';
-import { namesIn, parseJson, readJson, sha256, writeJson } from '../support/files.js';
+import { namesIn, parseJson, sha256, writeJson } from '../support/files.js';
 import { commandHolding, withLock } from '../support/lock.js';
 import { homeDir } from '../support/paths.js';
 import type { Progress } from '../support/progress.js';
+import { inspectStored, parseStored, type StoredFormat } from '../support/stored.js';
 import { versionsOfFormat1 } from './migrate.js';
 
 /** Raise it for each new key or value, also in `spec`. An older release would take those for damage. */
@@ -41,6 +42,8 @@ const stateSchema = commonSchema.extend({
 
 export type LabState = z.infer<typeof stateSchema>;
 
+const STATE_FORMAT: StoredFormat<LabState> = { version: STATE_VERSION, schema: stateSchema, migrate: fromFormat1 };
+
 export function labDir(name: string, ...parts: string[]): string {
   return homeDir('labs', name, ...parts);
 }
@@ -55,10 +58,13 @@ export function labExists(name: string): boolean {
   if (!LAB_NAME.test(name)) return false;
   if (OWN_FILES.some((file) => existsSync(labDir(name, file)))) return true;
   try {
-    const stored = parseJson(readFileSync(labDir(name, STATE_FILE), 'utf8'));
+    const text = readFileSync(labDir(name, STATE_FILE), 'utf8');
+    const stored = parseJson(text);
     // Other programs have a state.json too, so a broken one counts only if the folder has nothing else.
     if (stored === undefined) return readdirSync(labDir(name)).length === 1;
-    return isNewer(stored) || ['version', 'spec'].every((key) => key in Object(stored));
+    return (
+      parseStored(text, STATE_FORMAT).status !== 'damaged' || ['version', 'spec'].every((key) => key in Object(stored))
+    );
   } catch (error) {
     // `sudo lab` makes such a lab. Opening it gives the advice.
     return codeOf(error) === 'EACCES';
@@ -71,8 +77,8 @@ export async function existingLabNames(): Promise<string[]> {
 
 /** An older format is migrated in memory. The next command that changes the lab stores it. */
 export async function inspectState(name: string): Promise<LabState | 'newer' | 'damaged'> {
-  const stored = await readJson(labDir(name, STATE_FILE));
-  return stateSchema.safeParse(stored).data ?? fromFormat1(stored) ?? (isNewer(stored) ? 'newer' : 'damaged');
+  const stored = await inspectStored(labDir(name, STATE_FILE), STATE_FORMAT);
+  return stored?.status === 'ok' ? stored.value : (stored?.status ?? 'damaged');
 }
 
 export async function readState(name: string): Promise<LabState> {
@@ -109,10 +115,6 @@ export function withLabLock<T>(name: string, progress: Progress, work: () => Pro
 /** The command that is changing the lab now, such as "up". */
 export function commandUsingLab(name: string): Promise<string | undefined> {
   return commandHolding(homeDir('locks', name));
-}
-
-function isNewer(stored: unknown): boolean {
-  return Number(Object(stored).version) > STATE_VERSION;
 }
 
 function fromFormat1(stored: unknown): LabState | undefined {

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { readLabText } from './decode.js';
+import { readText } from '../support/text-files.js';
+import { LIMITS } from './limits.js';
 import type { KeyPath, Problem } from './problem.js';
 import type { LabSpec } from './schema.js';
 import { unusedKeyProblems } from './unused-keys.js';
@@ -17,7 +18,7 @@ export interface LabFile {
 }
 
 export async function readLabFile(file: string): Promise<LabFile> {
-  return parseLabFile(await readLabText(file), file);
+  return parseLabFile(await readText(file, 'a lab file', LIMITS.fileBytes), file);
 }
 
 export function parseLabFile(text: string, file: string): LabFile {

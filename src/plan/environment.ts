@@ -1,6 +1,6 @@
 import type { ProviderName } from '../config/providers.js';
+import type { Range } from '../support/range.js';
 import type { NatNetwork, SourceName } from './plan.js';
-import type { Range } from './range.js';
 import type { Versions } from './versions.js';
 
 /** What planning needs to know beyond the lab file. */

@@ -1,9 +1,9 @@
 import type { Problem } from '../labfile/problem.js';
 import type { LabSpec } from '../labfile/schema.js';
+import { Range } from '../support/range.js';
 import { count, listOf } from '../support/text.js';
 import { RESOURCE_KEYS, sharedApiAddress } from './nodes.js';
 import type { PlannedNode, Role } from './plan.js';
-import { parseAddress, type Range } from './range.js';
 
 interface Floor {
   least: number;
@@ -65,7 +65,7 @@ function addressProblems(spec: LabSpec, nodes: PlannedNode[], range: Range): Pro
 }
 
 function addressFault(text: string, range: Range, owner?: string): [id: string, what: string, why: string] | undefined {
-  const address = parseAddress(text);
+  const address = Range.parseAddress(text);
   if (address === undefined) {
     return [
       'invalid-address',
@@ -73,14 +73,14 @@ function addressFault(text: string, range: Range, owner?: string): [id: string, 
       'An address is four numbers up to 255, with no prefix length.',
     ];
   }
-  if (!range.has(address)) {
+  if (!range.contains(address)) {
     return ['address-outside-range', `is outside the node range ${range}`, 'The other nodes could not reach it.'];
   }
   const reserved = {
-    [range.first]: 'It names the network itself.',
-    [range.first + 1]: 'The host takes the first address of a network that it joins.',
-    [range.last]: "It is the network's broadcast address.",
-  }[address];
+    [range.at(0)]: 'It names the network itself.',
+    [range.at(1)]: 'The host takes the first address of a network that it joins.',
+    [range.at(range.size - 1)]: "It is the network's broadcast address.",
+  }[text];
   if (reserved) return ['reserved-address', 'is reserved', reserved];
   if (owner) return ['duplicate-address', `is a duplicate of ${owner}'s`, 'Traffic would reach either node by chance.'];
   return undefined;

@@ -1,8 +1,7 @@
 import type { LabSpec } from '../labfile/schema.js';
 import { sha256 } from '../support/files.js';
+import type { Range } from '../support/range.js';
 import type { Plan, PlannedNic, PlannedNode, Role } from './plan.js';
-import type { Range } from './range.js';
-import type { Range6 } from './range6.js';
 import type { Ranges } from './ranges.js';
 
 export const RESOURCE_KEYS = { 'control-plane': 'controlPlane', worker: 'worker' } as const;
@@ -25,7 +24,7 @@ export function sharedApiAddress(spec: LabSpec, range: Range): string {
 export function planNodes(
   spec: LabSpec,
   { nodes: range, decoy }: Ranges,
-  range6: Range6 | undefined,
+  range6: Range | undefined,
   id: string,
 ): Plan['nodes'] {
   const node = (role: Role, number: number): PlannedNode => {

@@ -1,9 +1,9 @@
 import { DEFAULT_PROVIDER, PROVIDER_TRAITS, providersWhere } from '../config/providers.js';
 import type { Problem } from '../labfile/problem.js';
 import type { LabSpec } from '../labfile/schema.js';
+import { Range } from '../support/range.js';
 import { count, listOf } from '../support/text.js';
 import type { Environment } from './environment.js';
-import { Range } from './range.js';
 
 export type RangeKey = 'nodes' | 'pods' | 'services' | 'decoy';
 export type Fault = Pick<Problem, 'id' | 'message' | 'why'>;

@@ -1,8 +1,8 @@
 import type { LabFile } from '../labfile/index.js';
 import type { Problem } from '../labfile/problem.js';
 import { labSchema } from '../labfile/schema.js';
+import { Range } from '../support/range.js';
 import type { Environment } from './environment.js';
-import { Range } from './range.js';
 import {
   allowedHostOnly,
   type Fault,
@@ -76,14 +76,13 @@ function spellingFaults(key: RangeKey, written: string, range: Range | undefined
 function candidates(key: RangeKey, meant: Range | undefined, allowed: Range[] = []): Range[] {
   const usual = defaultRange(key);
   const prefix = usual.prefix === 24 ? 24 : 16;
-  const blocks = (first: number, amount: number): Range[] =>
-    Array.from({ length: Math.min(amount, 256) }, (_, index) => new Range(first + index * 2 ** (32 - prefix), prefix));
+  const blocks = (start: Range, amount: number): Range[] => start.withPrefix(prefix).series(Math.min(amount, 256));
   const pools = [...(key === 'nodes' ? allowed : []), ...PRIVATE_RANGES];
   return [
     ...(meant ? [meant] : []),
     usual,
-    ...blocks(usual.first, 8),
-    ...pools.flatMap((pool) => blocks(pool.first, Math.ceil(2 ** (prefix - pool.prefix)))),
+    ...blocks(usual, 8),
+    ...pools.flatMap((pool) => blocks(pool, Math.ceil(2 ** (prefix - pool.prefix)))),
   ];
 }
 

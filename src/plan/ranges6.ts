@@ -1,15 +1,15 @@
 import type { Problem } from '../labfile/problem.js';
 import { type LabSpec, labSchema } from '../labfile/schema.js';
+import { Range } from '../support/range.js';
 import { count } from '../support/text.js';
 import type { Fault } from './range-rules.js';
-import { Range6 } from './range6.js';
 
 type Key = keyof LabSpec['network']['ipv6'];
-export type Ranges6 = Record<Key, Range6>;
+export type Ranges6 = Record<Key, Range>;
 
 export const POD_PREFIX_PER_NODE_6 = 64;
 const KEYS: Key[] = ['nodes', 'services', 'pods'];
-const ROUTABLE = ['fc00::/7', '2000::/3'].map(Range6.of);
+const ROUTABLE = ['fc00::/7', '2000::/3'].map(Range.of);
 
 /** Nothing unless the lab is dual-stack. A range that is refused is replaced by its suggestion. */
 export function planRanges6(spec: LabSpec): { ranges?: Ranges6; problems: Problem[] } {
@@ -18,7 +18,7 @@ export function planRanges6(spec: LabSpec): { ranges?: Ranges6; problems: Proble
   const usual = labSchema.parse({}).network.ipv6;
   const ranges: Partial<Ranges6> = {};
   const problems = KEYS.flatMap((key) => {
-    const range = Range6.parse(written[key]);
+    const range = Range.parse(written[key], 6);
     const fault = faultOf(key, written[key], spec, ranges);
     if (range && !fault) {
       ranges[key] = range;
@@ -28,7 +28,7 @@ export function planRanges6(spec: LabSpec): { ranges?: Ranges6; problems: Proble
     const options = [usual[key], ...['fd01', 'fdee', 'fc01'].map((start) => usual[key].replace('fd00', start))];
     const suggestion =
       [...(range ? [String(range)] : []), ...options].find((one) => !faultOf(key, one, spec, ranges)) ?? usual[key];
-    ranges[key] = Range6.of(suggestion);
+    ranges[key] = Range.of(suggestion);
     return [{ ...(fault as Fault), path: ['network', 'ipv6', key], fix: `Use "${suggestion}".`, suggestion }];
   });
   return { ranges: ranges as Ranges6, problems };
@@ -40,14 +40,14 @@ function faultOf(key: Key, text: string, spec: LabSpec, settled: Partial<Ranges6
     message: `the IPv6 range for ${key}, ${text}, ${what}.`,
     why,
   });
-  const range = Range6.parse(text);
+  const range = Range.parse(text, 6);
   if (!range)
     return fault(
       'invalid-range',
       'is not an IPv6 range',
       'A range is an address, a slash, and a prefix length up to 128.',
     );
-  if (String(Range6.parse(text.replace(/\/.*/, '/128'))) !== `${range.at(0)}/128`) {
+  if (Range.parseAddress(text.replace(/\/.*/, ''), 6)?.at(0) !== range.at(0)) {
     return fault('host-bits-set', `has host bits set: it means ${range}`, 'All bits after the prefix must be zero.');
   }
   if (!ROUTABLE.some((routable) => routable.contains(range))) {

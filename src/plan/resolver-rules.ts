@@ -1,5 +1,5 @@
 import type { Problem } from '../labfile/problem.js';
-import { parseAddress, Range } from './range.js';
+import { Range } from '../support/range.js';
 import type { Ranges } from './ranges.js';
 
 const MOST_RESOLVERS = 3;
@@ -15,15 +15,15 @@ export function resolverProblems(resolvers: string[], ranges: Ranges): Problem[]
 }
 
 function faultOf(resolver: string, index: number, ranges: Ranges): [id: string, what: string, why: string] | undefined {
-  const address = parseAddress(resolver);
+  const address = Range.parseAddress(resolver);
   if (address === undefined) return ['invalid-address', 'is not an IPv4 address', 'resolv.conf takes no names.'];
-  if (['127.0.0.0/8', '0.0.0.0/8'].some((range) => Range.of(range).has(address))) {
+  if (['127.0.0.0/8', '0.0.0.0/8'].some((range) => Range.of(range).contains(address))) {
     return ['coredns-loop', 'is a loopback address', 'CoreDNS would forward to itself, notice the loop and crash.'];
   }
-  if (Range.of('224.0.0.0/3').has(address)) {
+  if (Range.of('224.0.0.0/3').contains(address)) {
     return ['invalid-address', 'is a multicast, broadcast or reserved address', 'No DNS server can answer from it.'];
   }
-  if (ranges.pods.has(address) || ranges.services.has(address)) {
+  if (ranges.pods.contains(address) || ranges.services.contains(address)) {
     return ['resolver-in-cluster', 'is inside the cluster', 'Outside names would be sent back into the cluster.'];
   }
   if (index >= MOST_RESOLVERS) {

@@ -1,26 +1,24 @@
-import { parseAddress, Range } from '../plan/range.js';
+import { Range } from '../support/range.js';
 
 /** An address as the range that it is known to lie in: 192.168.x.x is a /16, and a whole address a /32. */
 export function addressOf(text: string): Range | undefined {
   const octets = text.split('.');
   const masked = octets.findIndex((octet) => !/^\d+$/.test(octet));
   const known = masked < 0 ? octets.length : masked;
-  const address = parseAddress(octets.map((octet, index) => (index < known ? octet : '0')).join('.'));
-  return address === undefined ? undefined : new Range(address, 8 * known);
+  const address = Range.parseAddress(octets.map((octet, index) => (index < known ? octet : '0')).join('.'));
+  return address?.withPrefix(8 * known);
 }
 
 /** Host bits are dropped. A range whose own bits are masked is unknown. */
 export function rangeOf(text: string): Range | undefined {
   const [address = '', prefix] = text.split('/');
   const known = addressOf(address);
-  return known && Number(prefix) <= known.prefix && Number(prefix) > 0
-    ? new Range(known.first, Number(prefix))
-    : undefined;
+  return known && Number(prefix) <= known.prefix && Number(prefix) > 0 ? known.withPrefix(Number(prefix)) : undefined;
 }
 
 export const isExact = (address: Range): boolean => address.prefix === 32;
 
-export const isSame = (one: Range, other: Range): boolean => one.first === other.first && one.prefix === other.prefix;
+export const isSame = (one: Range, other: Range): boolean => one.equals(other);
 
 /** As people write it: an address without its /32. */
 export const shown = (range: Range): string => (isExact(range) ? range.at(0) : `${range}`);

@@ -1,4 +1,4 @@
-import { Range } from '../plan/range.js';
+import { Range } from '../support/range.js';
 import { addOnsOf, isAddOn } from './add-ons.js';
 import { FLANNEL_DEFAULT, isNat } from './address.js';
 import { machinesOf } from './hosts.js';

@@ -1,4 +1,4 @@
-import type { Range } from '../plan/range.js';
+import type { Range } from '../support/range.js';
 import { addressOf, isLoopback, isUsualForPods, isUsualForServices } from './address.js';
 import { pattern } from './patterns.js';
 import type { Ranges } from './ranges.js';

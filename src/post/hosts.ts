@@ -1,4 +1,4 @@
-import { Range } from '../plan/range.js';
+import type { Range } from '../support/range.js';
 import {
   addressOf,
   isExact,
@@ -107,7 +107,7 @@ function asHost(match: Match): Host[] {
     /\.0\/\d+$/.test(text) ? rangeOf(text) : addressOf(text.replace(/\/\d+$/, ''));
   const address = match.groups.map(parse).find(Boolean);
   const name = match.groups.find((group) => group && !parse(group));
-  return address && address.first > 0 && !isLoopback(address) ? [{ ...match, address, name }] : [];
+  return address && address.at(0) !== '0.0.0.0' && !isLoopback(address) ? [{ ...match, address, name }] : [];
 }
 
 export function machinesOf({ registered, nics, advertised, declared }: Hosts): Host[] {
@@ -118,7 +118,7 @@ export function machinesOf({ registered, nics, advertised, declared }: Hosts): H
 export function isOnNatNic(hosts: Hosts, address: Range | undefined): boolean {
   if (!address || !isNat(address)) return false;
   const others = machinesOf(hosts).filter((host) => isExact(host.address) && !isSame(host.address, address));
-  const isBeside = (host: Host): boolean => new Range(address.first, 24).contains(host.address);
+  const isBeside = (host: Host): boolean => address.withPrefix(24).contains(host.address);
   return isVirtualBoxNat(address) ? !others.some(isBeside) : !others.every(isBeside);
 }
 

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import { encodingOf } from '../support/encoding.js';
 import { badInput, LabError, whyUnreadable } from '../support/errors.js';
+import { decodeText } from '../support/text-files.js';
 
 export const LIMIT_MIB = 32;
 
@@ -26,7 +26,7 @@ async function readText(stream: Readable, name: string): Promise<string> {
     if (size === 0 && isBinary(chunk)) {
       throw badInput(
         `${name} is not text.`,
-        'Give the post as text or as a saved page, not a screenshot or an archive.',
+        'Give the post as UTF-8 text or as a saved page, not a screenshot or an archive.',
       );
     }
     size += chunk.length;
@@ -35,17 +35,13 @@ async function readText(stream: Readable, name: string): Promise<string> {
     }
     chunks.push(chunk);
   }
-  return decode(Buffer.concat(chunks));
+  return decodeText(Buffer.concat(chunks));
 }
-
-const decode = (bytes: Buffer): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
 
 /** A terminal's log has a few stray control characters, and compressed data has one in ten. */
 function isBinary(start: Buffer): boolean {
-  const text = decode(start.subarray(0, 8192));
-  // Read as UTF-16, such data has few control characters, but as many from the private area.
-  const strange = encodingOf(start) === 'utf-8' ? /[^\P{Cc}\s\b]/gu : /[^\P{Cc}\s\b]|\p{Co}/gu;
+  const text = decodeText(start.subarray(0, 8192));
   // A power cut leaves one run of NUL bytes in a log, and binary data has many.
   const plain = stripVTControlCharacters(text).replace(/\0+/g, '\0');
-  return text.startsWith('%PDF-') || (plain.match(strange)?.length ?? 0) > 2 + plain.length / 50;
+  return text.startsWith('%PDF-') || (plain.match(/[^\P{Cc}\s\b]/gu)?.length ?? 0) > 2 + plain.length / 50;
 }

@@ -1,4 +1,4 @@
-import type { Range } from '../plan/range.js';
+import type { Range } from '../support/range.js';
 import { addressOf } from './address.js';
 import { pattern } from './patterns.js';
 import type { Match, Search } from './search.js';

@@ -3,9 +3,9 @@ import { PROVIDER_TRAITS } from '../config/providers.js';
 import { vagrantTraitsOf } from '../config/vagrant-providers.js';
 import { CONTROLLER, DISK_GIB } from '../config/virtualbox-recipe.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
-import { Range } from '../plan/range.js';
 import { packageFile } from '../support/paths.js';
 import type { Architecture } from '../support/platform.js';
+import { Range } from '../support/range.js';
 import { carrierName, deliveryOf } from './first-boot.js';
 import { renderFile } from './template.js';
 

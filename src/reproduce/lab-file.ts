@@ -4,8 +4,8 @@ import { parseLabFile } from '../labfile/index.js';
 import { LIMITS } from '../labfile/limits.js';
 import type { Problem } from '../labfile/problem.js';
 import { planLab } from '../plan/index.js';
-import { Range } from '../plan/range.js';
 import type { Scenario } from '../scenarios/scenario.js';
+import { Range } from '../support/range.js';
 import { count } from '../support/text.js';
 
 type RangeKey = 'nodes' | 'pods' | 'services';

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { copyFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { badInput, hostLacks } from '../support/errors.js';
-import { readJson, writeJson } from '../support/files.js';
+import { badInput } from '../support/errors.js';
+import { writeJson } from '../support/files.js';
+import { readStored } from '../support/stored.js';
 
 const EXERCISE_VERSION = 1;
 
@@ -38,15 +39,9 @@ function fileOf({ dir }: Place, snapshot?: string): string {
   return path.join(dir, snapshot ? `exercise.${snapshot}.json` : 'exercise.json');
 }
 
-export async function readExercise(lab: Place): Promise<Exercise | undefined> {
-  const file = fileOf(lab);
-  if (!existsSync(file)) return undefined;
-  const exercise = exerciseSchema.safeParse(await readJson(file)).data;
-  if (exercise) return exercise;
-  throw hostLacks(
-    `${file} is damaged, or is from a newer release of lab.`,
-    'Delete it, and lab forgets what was broken.',
-  );
+export function readExercise(lab: Place): Promise<Exercise | undefined> {
+  const format = { version: EXERCISE_VERSION, schema: exerciseSchema };
+  return readStored(fileOf(lab), format, 'Delete it. lab then forgets which scenarios were applied.');
 }
 
 export async function requireExercise(lab: Place): Promise<Exercise> {

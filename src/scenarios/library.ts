@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { readText } from '../labfile/decode.js';
 import { LIMITS } from '../labfile/limits.js';
 import { badInput, messageOf } from '../support/errors.js';
 import { namesIn } from '../support/files.js';
 import { packageFile } from '../support/paths.js';
 import { nearest } from '../support/text.js';
+import { readText } from '../support/text-files.js';
 import { LAB_FILE, parseScenario, REQUIRED_FILES, type Scenario } from './scenario.js';
 import { refuseNearMisses } from './script.js';
 

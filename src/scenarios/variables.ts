@@ -1,6 +1,6 @@
 import { imageNamed } from '../plan/images.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
-import { Range } from '../plan/range.js';
+import { Range } from '../support/range.js';
 
 export type Variables = Record<string, string>;
 

@@ -28,21 +28,38 @@ export function findProgram(name: string): string | undefined {
     .find(isExecutable);
 }
 
-/** Runs a program on the host and returns its output. A failure shows a command that can be pasted. */
-export async function runProgram(command: string[], options: Options = {}): Promise<string> {
-  const [program = '', ...args] = command;
+export interface ProgramResult {
+  ok: boolean;
+  /** Undefined if the program did not start, or was killed. */
+  exitCode?: number;
+  timedOut: boolean;
+  isMissing: boolean;
+  stdout: string;
+  /** If there is no exit code, this says why. */
+  stderr: string;
+}
+
+/** Runs a program on the host. Every way in which it can fail is in the result. */
+export async function tryProgram([program = '', ...args]: string[], options: Options = {}): Promise<ProgramResult> {
   // Windows would run a missing program through cmd.exe, which fails like any other program.
   const file = findProgram(program);
-  if (!file) throw hostLacks(`${program} is not installed.`);
-  const result = await execa(file, args, {
+  if (!file) return { ok: false, timedOut: false, isMissing: true, stdout: '', stderr: `${program} is not installed.` };
+  const { failed, exitCode, timedOut, stdout, stderr, shortMessage } = await execa(file, args, {
     ...options,
     reject: false,
-    encoding: 'utf8',
-    lines: false,
-  } as Options);
-  if (!result.failed) return String(result.stdout ?? '');
-  const output = [result.stdout, result.stderr].filter((text) => typeof text === 'string').join('\n');
-  throw stepFailed(`This command failed: ${hostCommand(command)}`, ...lastLines(output || `${result.shortMessage}`, 8));
+  });
+  const text = (output: unknown): string => String(output ?? '').replaceAll('\r\n', '\n');
+  const errors = exitCode === undefined ? `${text(stderr)}\n${shortMessage}`.trim() : text(stderr);
+  return { ok: !failed, exitCode, timedOut, isMissing: false, stdout: text(stdout), stderr: errors };
+}
+
+/** Runs a program on the host and returns its output. A failure shows a command that can be pasted. */
+export async function runProgram(command: string[], options: Options = {}): Promise<string> {
+  const { ok, isMissing, exitCode, stdout, stderr } = await tryProgram(command, options);
+  if (ok) return stdout;
+  if (isMissing) throw hostLacks(stderr);
+  const output = `${stdout}\n${stderr}`.trim() || `It exited with status ${exitCode} and no output.`;
+  throw stepFailed(`This command failed: ${hostCommand(command)}`, ...lastLines(output, 8));
 }
 
 function isExecutable(file: string): boolean {

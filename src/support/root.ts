@@ -1,6 +1,5 @@
-import { execa } from 'execa';
 import { hostLacks } from './errors.js';
-import { findProgram } from './programs.js';
+import { findProgram, tryProgram } from './programs.js';
 
 export function isRoot(): boolean {
   return process.getuid?.() === 0;
@@ -17,9 +16,8 @@ export async function asRoot(command: string[], purpose: string): Promise<string
   if (isRoot()) return command;
   if (!(await sudoWorksUnasked())) {
     const prompt = `[sudo] lab needs root to ${purpose}. Password for %u: `;
-    const asked =
-      process.stdin.isTTY && (await execa('sudo', ['-v', '-p', prompt], { stdio: 'inherit', reject: false }));
-    if (!asked || asked.failed) {
+    const wasGranted = process.stdin.isTTY && (await tryProgram(['sudo', '-v', '-p', prompt], { stdio: 'inherit' })).ok;
+    if (!wasGranted) {
       throw hostLacks(`lab needs root to ${purpose}, and sudo did not grant it.`, 'Run `sudo -v` in a terminal first.');
     }
   }
@@ -27,5 +25,5 @@ export async function asRoot(command: string[], purpose: string): Promise<string
 }
 
 async function sudoWorksUnasked(): Promise<boolean> {
-  return !(await execa('sudo', ['-n', 'true'], { reject: false })).failed;
+  return (await tryProgram(['sudo', '-n', 'true'])).ok;
 }

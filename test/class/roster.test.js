@@ -21,7 +21,6 @@ for (const [form, content] of Object.entries({
   commas: PLAIN,
   'semicolons, a BOM and CRLF': `\ufeff${PLAIN.replaceAll(',', ';').replaceAll('\n', '\r\n')}`,
   'tabs in UTF-16': Buffer.from(`\ufeff${PLAIN.replaceAll(',', '\t')}`, 'utf16le'),
-  'Windows-1252': Buffer.from(PLAIN.replace('Š', '\x8a'), 'latin1'),
   "a chat's code fence": `\`\`\`csv\n${PLAIN}\`\`\`\n`,
   'decomposed accents': PLAIN.normalize('NFD'),
   "an old Mac's line ends": PLAIN.replaceAll('\n', '\r'),
@@ -150,4 +149,15 @@ test('a student is found however they typed their id, and never by a guess', (t)
   t.deepEqual([found('7.0'), found('#7'), found('ZOE1')], ['7', '7', '7']);
   t.is(found('8', 'Zoë Šimek'), undefined);
   t.deepEqual([found('x', 'Same Name'), found('x')], [undefined, undefined]);
+});
+
+test('a roster in a code page is refused with its line, and is read once the encoding is named', async (t) => {
+  const names = { 'windows-1252': ['8a696d656b', 'Šimek'], cp1251: ['c8e2e0ed', 'Иван'], GBK: ['d5c5ceb0', '张伟'] };
+  for (const [encoding, [hex, name]] of Object.entries(names)) {
+    const content = Buffer.concat([Buffer.from('id,name\r\n1,Ann\r\n2,'), Buffer.from(hex, 'hex')]);
+    const error = await t.throwsAsync(read(content), { message: /roster.csv:3: this line is not valid UTF-8 text/ });
+    t.regex(error.advice.join(' '), /CSV UTF-8.*--encoding/);
+    t.like((await read(content, { encoding })).students[1], { id: '2', name });
+  }
+  await t.throwsAsync(read(PLAIN, { encoding: 'excel' }), { message: '"excel" is not the name of an encoding.' });
 });

@@ -23,8 +23,8 @@ test('a file, a dash and a bare pipe give the same answer, with line numbers', a
   t.is((await lab(['explain'], { input: LOOP })).stdout, stdout);
 });
 
-test('what PowerShell writes is read, with or without a byte order mark', async (t) => {
-  for (const input of [`\ufeff${LOOP}`, LOOP].map((text) => Buffer.from(text.replaceAll('\n', '\r\n'), 'utf16le'))) {
+test('what PowerShell writes is read, in UTF-16 and in UTF-8', async (t) => {
+  for (const input of ['utf16le', 'utf8'].map((form) => Buffer.from(`\ufeff${LOOP.replaceAll('\n', '\r\n')}`, form))) {
     const { findings } = await lab.json(['explain', '-'], { input });
     t.like(findings[0], { cause: 'coredns-loop', confidence: 'certain', evidence: [{ line: 3 }] });
     t.regex(findings[0].fix, /resolvConf/);

@@ -19,7 +19,6 @@ const SAVED_FORMS = {
   'CR alone': CLEAN.replaceAll('\n', '\r'),
   'UTF-16 as PowerShell writes it': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
   'big-endian UTF-16': Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16(),
-  'UTF-16 without a mark': Buffer.from(CLEAN, 'utf16le'),
   'non-breaking spaces': CLEAN.replaceAll(' ', '\u00a0'),
   'a code fence': `\`\`\`yaml\n${CLEAN}\`\`\`\n`,
   'a capital letter': CLEAN.replace('flannel', 'Flannel'),

@@ -1,9 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { execa } from 'execa';
 import { hostLacks } from '../../support/errors.js';
 import { hostArchitecture } from '../../support/platform.js';
-import { runProgram } from '../../support/programs.js';
+import { runProgram, tryProgram } from '../../support/programs.js';
 
 export const DEBIAN_RELEASE = 'trixie';
 
@@ -25,10 +24,10 @@ export async function librariesOf(programs: string[], root: string): Promise<Map
   const needed = new Map<string, string>();
   for (const program of programs) {
     // Debian's own loader lists them, and fails on a static program, which needs none.
-    const listed = await execa(loader, ['--library-path', '.', '--list', program], { cwd: libraries, reject: false });
+    const listed = await tryProgram([loader, '--library-path', '.', '--list', program], { cwd: libraries });
     if (/cannot open shared object/.test(listed.stderr))
       throw hostLacks(`Debian's packages lack a library: ${listed.stderr}`);
-    if (!listed.failed) needed.set(loaderPath, loader);
+    if (listed.ok) needed.set(loaderPath, loader);
     for (const [, name = ''] of listed.stdout.matchAll(/^\s*(lib\S+) =>/gm)) {
       needed.set(`${libraryFolder()}/${name}`, await realpath(path.join(libraries, name)));
     }

@@ -1,7 +1,7 @@
-import type { Range } from '../../plan/range.js';
 import { isNat } from '../../post/address.js';
 import { isByJoin, isByKubeProxy } from '../../post/dials.js';
 import { isOnNatNic, machinesOf } from '../../post/hosts.js';
+import type { Range } from '../../support/range.js';
 import { because, certain, likely, type PostRule, possible, showing, unless } from '../post-rule.js';
 
 export const inPost: PostRule = (post) => {

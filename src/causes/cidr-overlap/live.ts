@@ -3,7 +3,7 @@ import type { Cluster } from '../../facts/view/cluster.js';
 import { groupBy } from '../../facts/view/group.js';
 import type { Machine } from '../../facts/view/machine.js';
 import type { Link } from '../../facts/view/network.js';
-import { Range } from '../../plan/range.js';
+import { Range } from '../../support/range.js';
 import type { Evidence } from '../finding.js';
 import { fromApi, type LiveRule } from '../live-rule.js';
 

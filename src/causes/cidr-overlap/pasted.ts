@@ -1,9 +1,9 @@
-import { Range } from '../../plan/range.js';
 import { CALICO_DEFAULT, DEFAULT_SERVICES, shown } from '../../post/address.js';
 import { machinesOf } from '../../post/hosts.js';
 import type { Post } from '../../post/post.js';
 import type { StatedRange } from '../../post/ranges.js';
 import { isDns } from '../../post/tables.js';
+import { Range } from '../../support/range.js';
 import type { Sighting } from '../finding.js';
 import { because, certain, likely, type PostRule, showing, unless } from '../post-rule.js';
 

@@ -1,6 +1,6 @@
 import { inRange } from '../../facts/view/addresses.js';
 import { cniConfigs } from '../../facts/view/cni.js';
-import { Range } from '../../plan/range.js';
+import { Range } from '../../support/range.js';
 import { fromStuckPod, type LiveRule, onEach } from '../live-rule.js';
 
 const MESSAGE = /already has an IP address different from/;

@@ -1,4 +1,3 @@
-import { Range } from '../../plan/range.js';
 import { addressOf, isExact } from '../../post/address.js';
 import { isOnNatNic, machinesOf } from '../../post/hosts.js';
 import { because, certain, likely, type PostRule, showing, unless } from '../post-rule.js';
@@ -27,7 +26,7 @@ export const inPost: PostRule = (post) => {
   const unusable = [...chosen.filter(({ address }) => isOnNatNic(hosts, address)), ...printed(ON_BRIDGE)];
   const nodes = [...hosts.registered, ...hosts.advertised, ...hosts.declared];
   const elsewhere = chosen.filter(
-    ({ address }) => !nodes.some((node) => new Range(address.first, 22).overlaps(node.address)),
+    ({ address }) => !nodes.some((node) => address.withPrefix(22).overlaps(node.address)),
   );
   // Docker gives its bridges the first address of 172.17.0.0/16 and of the ranges after it.
   const onDockerBridge = chosen.filter(({ address }) => /^172\.(?:1[7-9]|2\d|3[01])\.0\.1$/.test(address.at(0)));

@@ -1,4 +1,3 @@
-import { Range } from '../../plan/range.js';
 import { isExact, isNat, isSame } from '../../post/address.js';
 import { type Host, isOnNatNic, machinesOf } from '../../post/hosts.js';
 import type { Post } from '../../post/post.js';
@@ -37,8 +36,7 @@ function besideAdvertised({ nodes, pods, hosts }: Post): Evidence[][] {
   const controlPlanes = [...nodes.filter((node) => node.isControlPlane), ...pods.filter(isControlPlane)].filter(
     ({ address }) => address,
   );
-  const isElsewhere =
-    given && !controlPlanes.some(({ address }) => address?.overlaps(new Range(given.address.first, 24)));
+  const isElsewhere = given && !controlPlanes.some(({ address }) => address?.overlaps(given.address.withPrefix(24)));
   return isElsewhere ? [controlPlanes, [given]] : [[]];
 }
 

@@ -1,5 +1,5 @@
 import { AGENT_POD, RESTART_FLANNEL, runsFlannel, runsVxlan, VXLAN_CONF } from '../../facts/view/cni.js';
-import { Range } from '../../plan/range.js';
+import { Range } from '../../support/range.js';
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
 
 const MESSAGE = /doesn't contain|does not contain/;

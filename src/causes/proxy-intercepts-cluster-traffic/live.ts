@@ -1,4 +1,4 @@
-import { hostOf, inRange, inRange6 } from '../../facts/view/addresses.js';
+import { hostOf, inRange } from '../../facts/view/addresses.js';
 import { RESTART_KUBELET } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
 
@@ -29,6 +29,6 @@ export const inCluster: LiveRule = (cluster) =>
 /** As Go reads NO_PROXY: a range, a domain or a whole name. A wildcard within an address means nothing. */
 function covers(entry: string, host: string): boolean {
   const name = hostOf(entry).replace(/^\*?\./, '');
-  if (inRange6(host, entry) || inRange6(host, name)) return true;
-  return entry === '*' || inRange(host, entry) || host === name || (/[a-z]/i.test(name) && host.endsWith(`.${name}`));
+  if (inRange(host, entry) || inRange(host, name)) return true;
+  return entry === '*' || host === name || (/[a-z]/i.test(name) && host.endsWith(`.${name}`));
 }

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { execa } from 'execa';
 import { withConnections } from '../../lab/connections.js';
 import { refreshKubeconfig } from '../../lab/kubeconfig.js';
 import { kubectlFor } from '../../lab/kubectl.js';
@@ -9,6 +8,7 @@ import { isPortFree, SSH_PORT } from '../../lab/ports.js';
 import { runAttached } from '../../remote/interactive.js';
 import { ExitCode, hostLacks } from '../../support/errors.js';
 import { unlessMissing } from '../../support/files.js';
+import { tryProgram } from '../../support/programs.js';
 import { shellCommand } from '../../support/text.js';
 import type { Arguments } from '../options.js';
 import type { Result } from '../result.js';
@@ -31,7 +31,7 @@ export async function kubectl(args: Arguments): Promise<Result> {
   await requireKubeconfig(lab);
   await requireListening(lab, Number(new URL(lab.apiUrl).port), lab.name);
   const { program, env } = kubectlFor(lab);
-  const { exitCode } = await execa(program, args['--'] ?? [], { env, stdio: 'inherit', reject: false });
+  const { exitCode } = await tryProgram([program, ...(args['--'] ?? [])], { env, stdio: 'inherit' });
   return { exitCode: exitCode ?? ExitCode.failed };
 }
 

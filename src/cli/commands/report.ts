@@ -3,7 +3,7 @@ import { findCourse, outlineOf } from '../../class/course.js';
 import { readHandedIn } from '../../class/handed-in.js';
 import { mergeResults, type Report } from '../../class/report.js';
 import { FORGERY, reportAsCsv, reportAsPage, reportAsText } from '../../class/report-forms.js';
-import { describeColumns, type NamedColumns, type Roster, readRoster } from '../../class/roster.js';
+import { describeColumns, type Roster, type RosterOptions, readRoster } from '../../class/roster.js';
 import { readSeating, resultsOfSeats } from '../../class/seating.js';
 import { badInput } from '../../support/errors.js';
 import type { Arguments } from '../options.js';
@@ -12,7 +12,7 @@ import type { Result } from '../result.js';
 
 const MOST_REASONS = 10;
 
-export async function report(args: Arguments & NamedColumns): Promise<Result> {
+export async function report(args: Arguments & RosterOptions): Promise<Result> {
   const [csv, page] = ['grades.csv', 'report.html'].map((name) => path.join(args.out ?? '.', name)) as [string, string];
   const isAmong = (files: (string | undefined)[], file: string): boolean =>
     files.some((one) => one && path.resolve(one) === path.resolve(file));

@@ -4,7 +4,7 @@ import { planSeats } from '../../actions/plan-seats.js';
 import { askBeforeBreak, breakSeat, destroySeat, gradeSeat, healSeat, raiseSeat } from '../../actions/seats.js';
 import { type Course, type Lesson, lessonFor, parseCourse } from '../../class/course.js';
 import { readRecord, setRecordAside } from '../../class/record.js';
-import { describeColumns, type NamedColumns, readRoster } from '../../class/roster.js';
+import { describeColumns, type RosterOptions, readRoster } from '../../class/roster.js';
 import { readSeating, requireSeating, seatsNamed, writeSeating } from '../../class/seating.js';
 import type { Lab } from '../../lab/lab.js';
 import { labExists } from '../../lab/state.js';
@@ -21,7 +21,7 @@ import { reset as resetOwn } from './course.js';
 
 const AGREED: RestoreGuard = async () => {};
 
-export async function up(args: Arguments & NamedColumns): Promise<Result> {
+export async function up(args: Arguments & RosterOptions): Promise<Result> {
   const reporter = new Reporter();
   const roster = args.roster === undefined ? undefined : await readRoster(args.roster, args);
   if (roster) reporter.say([describeColumns(roster), ...roster.remarks].join('\n'));

@@ -12,7 +12,8 @@ const rosterColumns = (yargs: Argv): Argv =>
   yargs
     .option('id-column', text("The heading or number of the roster's column of ids"))
     .option('name-column', text('The same for names; FIRST+LAST joins two columns'))
-    .option('email-column', text('The same for email addresses'));
+    .option('email-column', text('The same for email addresses'))
+    .option('encoding', text('The encoding of a roster that is not in UTF-8, such as windows-1252'));
 
 const BUNDLE: Command[] = [
   {

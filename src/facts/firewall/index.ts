@@ -1,4 +1,4 @@
-import { Range } from '../../plan/range.js';
+import { Range } from '../../support/range.js';
 import type { Cluster } from '../view/cluster.js';
 import type { Machine } from '../view/machine.js';
 import { parseIptables } from './iptables.js';

@@ -94,7 +94,7 @@ function matches(field: Field, value: string, packet: Packet): boolean {
     }
     case 'source':
     case 'destination':
-      return inRange(packet[field], value.includes('/') ? value : `${value}/32`);
+      return inRange(packet[field], value);
     default:
       return /[+*]$/.test(value) ? (packet[field] ?? '').startsWith(value.slice(0, -1)) : packet[field] === value;
   }

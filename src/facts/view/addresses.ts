@@ -1,19 +1,10 @@
-import { BlockList, isIPv6 } from 'node:net';
-import { parseAddress, Range } from '../../plan/range.js';
-
-/** For IPv4. */
-export function inRange(address: string | undefined, range: string | undefined): boolean {
-  const number = parseAddress(address ?? '');
-  return number !== undefined && (Range.parse(range ?? '')?.has(number) ?? false);
-}
+import { isIPv6 } from 'node:net';
+import { familyOf, Range } from '../../support/range.js';
 
 /** `range` may also be one address, however it is spelled. */
-export function inRange6(address: string, range: string): boolean {
-  const [, network = '', prefix = 128] = /^([^/]*)(?:\/(\d+))?$/.exec(range) ?? [];
-  if (!isIPv6(address) || !isIPv6(network) || Number(prefix) > 128) return false;
-  const list = new BlockList();
-  list.addSubnet(network, Number(prefix), 'ipv6');
-  return list.check(address, 'ipv6');
+export function inRange(address = '', range = ''): boolean {
+  const family = familyOf(range);
+  return (Range.parse(range, family) ?? Range.parseAddress(range, family))?.has(address) ?? false;
 }
 
 export function isLoopback(address: string): boolean {

@@ -1,5 +1,5 @@
 import type { Evidence } from '../../causes/finding.js';
-import { Range } from '../../plan/range.js';
+import { Range } from '../../support/range.js';
 import type { ApiFacts, Facts, NodeFacts, PodFacts } from '../facts.js';
 import { hostOf, inRange } from './addresses.js';
 import { groupBy } from './group.js';

@@ -1,5 +1,5 @@
-import { Range } from '../../plan/range.js';
 import { parseJson } from '../../support/files.js';
+import { Range } from '../../support/range.js';
 import { inRange } from './addresses.js';
 
 export interface Nic {

@@ -1,8 +1,7 @@
-import { execa } from 'execa';
 import { type ExitCode, LabError, stepFailed } from '../../support/errors.js';
 import { parseJson } from '../../support/files.js';
 import { helperProgram } from '../../support/paths.js';
-import { searchPath } from '../../support/programs.js';
+import { searchPath, tryProgram } from '../../support/programs.js';
 import { asRoot } from '../../support/root.js';
 import { lastLines } from '../../support/text.js';
 import type { Operations } from './privileged/operations.js';
@@ -13,13 +12,9 @@ export async function callPrivileged<Name extends keyof Operations>(
   request: Parameters<Operations[Name]>[0],
 ): Promise<void> {
   const command = ['env', `PATH=${searchPath()}`, process.execPath, helperProgram('privileged'), name];
-  const [program = '', ...args] = await asRoot(command, 'run nodes as containers');
-  const result = await execa(program, args, { input: JSON.stringify(request), reject: false });
-  if (!result.failed) return;
+  const result = await tryProgram(await asRoot(command, 'run nodes as containers'), { input: JSON.stringify(request) });
+  if (result.ok) return;
   const told = parseJson(result.stdout) as { exitCode: ExitCode; message: string; advice: string[] } | undefined;
   if (told) throw new LabError(told.exitCode, told.message, told.advice);
-  throw stepFailed(
-    `The container provider could not ${name}.`,
-    ...lastLines(result.stderr || `${result.shortMessage}`, 8),
-  );
+  throw stepFailed(`The container provider could not ${name}.`, ...lastLines(result.stderr, 8));
 }

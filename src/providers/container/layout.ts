@@ -4,7 +4,8 @@ import path from 'node:path';
 import * as z from 'zod';
 import type { NatNetwork, PlannedNode } from '../../plan/plan.js';
 import type { Seed } from '../../render/cloud-init.js';
-import { namesIn, readJson } from '../../support/files.js';
+import { namesIn } from '../../support/files.js';
+import { readDisposable } from '../../support/stored.js';
 import type { Forward, Place } from '../provider.js';
 
 /** All that the privileged half is told about a lab. */
@@ -46,7 +47,7 @@ export function hasDisk(place: Place, node: string): boolean {
 }
 
 export async function readStatus(place: Place): Promise<SupervisorStatus | undefined> {
-  return statusSchema.safeParse(await readJson(machinesDir(place, 'status.json'))).data;
+  return readDisposable(machinesDir(place, 'status.json'), statusSchema);
 }
 
 /** Found by its command line, which no crash can lose and no reused process id can fake. */

@@ -1,7 +1,7 @@
 import type { Plan } from '../../plan/plan.js';
-import { Range } from '../../plan/range.js';
 import { hasOwnManagementNetwork, machineName } from '../../render/vagrantfile.js';
 import { LabError } from '../../support/errors.js';
+import { Range } from '../../support/range.js';
 import type { HostCheck } from '../provider.js';
 import { isOlder } from '../vagrant/doctor.js';
 import type { Host } from '../vagrant/host.js';

@@ -3,13 +3,13 @@
 import path from 'node:path';
 import { type HostRoute, parseRoutes } from '../../host/networks.js';
 import type { NatNetwork, Plan, PlannedNode } from '../../plan/plan.js';
-import { parseAddress, Range } from '../../plan/range.js';
 import { renderTemplate } from '../../render/template.js';
 import { hasOwnManagementNetwork, machineName, managementNetworkName } from '../../render/vagrantfile.js';
 import { hostLacks } from '../../support/errors.js';
 import { remove, sha256, writeWhole } from '../../support/files.js';
 import { withLock } from '../../support/lock.js';
 import { cacheDir } from '../../support/paths.js';
+import { Range } from '../../support/range.js';
 import type { Machines, Place } from '../provider.js';
 import type { Host } from '../vagrant/host.js';
 import { runTool } from '../vagrant/known-errors.js';
@@ -17,9 +17,7 @@ import { virsh, virshNames } from './virsh.js';
 
 /** Clear of vagrant-libvirt's 192.168.121.0/24 and libvirt's 192.168.122.0/24, which others expect to find free. */
 const POOLS = ['192.168.128.0/17', '172.29.0.0/16'].map(Range.of);
-const CANDIDATES = POOLS.flatMap(({ first, size }) =>
-  Array.from({ length: size / 256 }, (_, index) => new Range(first + index * 256, 24)),
-);
+const CANDIDATES = POOLS.flatMap((pool) => pool.withPrefix(24).series(pool.size / 256));
 
 export const NO_FREE_RANGE = {
   detail: `No /24 in ${POOLS.join(' or ')} is free for the lab's management network.`,
@@ -121,8 +119,9 @@ async function virshWithXml(host: Host, { dir }: Place, xml: string, ...args: st
 function rangesIn(networkXml: string): Range[] {
   return (networkXml.match(/<ip [^>]*>/g) ?? []).flatMap((element) => {
     const value = (name: string): string => new RegExp(` ${name}='([^']*)'`).exec(element)?.[1] ?? '';
-    const mask = parseAddress(value('netmask'));
-    const prefix = mask === undefined ? value('prefix') || 24 : 32 - Math.log2(2 ** 32 - mask);
-    return Range.parse(`${value('address')}/${prefix}`) ?? [];
+    const address = value('address');
+    return (
+      Range.parseWithNetmask(address, value('netmask')) ?? Range.parse(`${address}/${value('prefix') || 24}`) ?? []
+    );
   });
 }

@@ -2,10 +2,9 @@ import dns from 'node:dns';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import os from 'node:os';
-import { execa } from 'execa';
 import { hardwareVirtualization, isUnderHyperV } from '../../host/virtualization.js';
 import { type Architecture, hostArchitecture } from '../../support/platform.js';
-import { findProgram } from '../../support/programs.js';
+import { tryProgram } from '../../support/programs.js';
 
 /** The computer as the VM providers see it. Tests put recordings of other computers in its place. */
 export interface Host {
@@ -47,18 +46,12 @@ export const thisHost: Host = {
   exists: existsSync,
   read: (file) => readFile(file, 'utf8').catch(() => undefined),
 
-  async run([program = '', ...args], { env, onLine } = {}) {
+  async run(command, { env, onLine } = {}) {
     function* listen(line: unknown): Generator<unknown> {
       onLine?.(String(line));
       yield line;
     }
-    // Windows would run a missing program through cmd.exe, which fails like any program, in the user's language.
-    const file = findProgram(program);
-    if (!file) return undefined;
-    const result = await execa(file, args, { env, reject: false, stdin: 'ignore', stdout: listen });
-    const text = (output: unknown): string => String(output ?? '').replaceAll('\r\n', '\n');
-    // A program that could not start, or was killed, has not said why.
-    const stderr = result.exitCode === undefined ? result.shortMessage : result.stderr;
-    return { ok: !result.failed, stdout: text(result.stdout), stderr: text(stderr) };
+    const { isMissing, ok, stdout, stderr } = await tryProgram(command, { env, stdin: 'ignore', stdout: listen });
+    return isMissing ? undefined : { ok, stdout, stderr };
   },
 };

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { NatNetwork, Plan } from '../../plan/plan.js';
-import { parseAddress, Range } from '../../plan/range.js';
 import { natNetworkCommand } from '../../render/vagrantfile.js';
 import { remove, writeWhole } from '../../support/files.js';
 import type { Progress } from '../../support/progress.js';
+import { Range } from '../../support/range.js';
 import type { Machines, Place } from '../provider.js';
 import { isOlder, versionIn } from '../vagrant/doctor.js';
 import type { Host } from '../vagrant/host.js';
@@ -27,8 +27,8 @@ export async function chooseSharedNat(host: Host, plan: Plan): Promise<NatNetwor
 export function sharedNatResolvers(host: Host, { network }: Plan, version: string): [string, ...string[]] {
   const unreachable = ['127.0.0.0/8', network.nodes, network.pods, network.services].map(Range.of);
   const direct = host.nameservers().filter((server) => {
-    const address = parseAddress(server);
-    return address !== undefined && !unreachable.some((range) => range.has(address));
+    const address = Range.parseAddress(server);
+    return address !== undefined && !unreachable.some((range) => range.contains(address));
   });
   if (isOlder(version, '7.2.0')) return [network.nat.gateway, ...direct];
   const [first = Range.of(network.nat.range).at(3), ...others] = direct;

@@ -3,10 +3,9 @@ import { once } from 'node:events';
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { execa } from 'execa';
 import { hostLacks, LabError } from '../../../support/errors.js';
 import { writeJson } from '../../../support/files.js';
-import { runProgram } from '../../../support/programs.js';
+import { runProgram, tryProgram } from '../../../support/programs.js';
 import { lastLines } from '../../../support/text.js';
 import { waitUntil } from '../../../support/wait.js';
 import { type BootRequest, diskDir, machinesDir } from '../layout.js';
@@ -63,7 +62,7 @@ export class Machine {
   }
 
   async powerOff(): Promise<void> {
-    await execa(RUNC[0], [...RUNC.slice(1), 'kill', this.name, POWER_OFF], { reject: false });
+    await tryProgram([...RUNC, 'kill', this.name, POWER_OFF]);
     await this.life;
   }
 
@@ -80,7 +79,7 @@ export class Machine {
   private async clearAway(): Promise<void> {
     if (!existsSync(this.name)) return;
     await unwireNode(this.name);
-    await execa('umount', [path.join(this.name, 'root')], { reject: false });
+    await tryProgram(['umount', path.join(this.name, 'root')]);
     await rm(path.join(this.name, 'pid'), { force: true });
     await removeCgroups(this.request.id, this.name);
   }

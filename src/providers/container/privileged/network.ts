@@ -5,14 +5,14 @@
 //   node eth0 ── its own gateway (10.0.2.2, .3) ──────── uplink ── slirp4netns, when online
 //
 // Under a shared NAT, eth0 is on the cluster's bridge, and so is the one gateway.
+
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { execa } from 'execa';
-import { Range } from '../../../plan/range.js';
 import { renderTemplate } from '../../../render/template.js';
 import { hostLacks } from '../../../support/errors.js';
-import { runProgram } from '../../../support/programs.js';
+import { runProgram, tryProgram } from '../../../support/programs.js';
+import { Range } from '../../../support/range.js';
 import { waitUntil } from '../../../support/wait.js';
 import type { BootRequest } from '../layout.js';
 import { answerNoSuchName } from './offline-dns.js';
@@ -117,11 +117,10 @@ async function startGateway(request: BootRequest, name: string, nodes: BootReque
 }
 
 export async function unwireNode(name: string): Promise<void> {
-  await execa('ip', ['-force', '-batch', '-'], {
+  await tryProgram(['ip', '-force', '-batch', '-'], {
     input: ['cluster', 'decoy', 'nat'].map((network) => `link del ${name}-${network}\n`).join(''),
-    reject: false,
   });
-  await execa('umount', [nodeNamespace(name), gatewayNamespace(name)], { reject: false });
+  await tryProgram(['umount', nodeNamespace(name), gatewayNamespace(name)]);
 }
 
 /** slirp4netns turns the hub's packets into ordinary connections of the host, whose network it leaves untouched. */

@@ -1,13 +1,13 @@
 // Process 1 of a lab's own mount, network and PID namespaces. SIGUSR2 starts stopped nodes, and SIGTERM halts all.
 import { mkdir } from 'node:fs/promises';
 import type { Server } from 'node:net';
+import { forwardConnections } from '../../../host/forwarding.js';
 import { asLabError } from '../../../support/errors.js';
 import { writeJson } from '../../../support/files.js';
 import { runProgram } from '../../../support/programs.js';
 import { allFinished } from '../../../support/wait.js';
 import type { Forward } from '../../provider.js';
 import { type BootRequest, machinesDir, type SupervisorStatus } from '../layout.js';
-import { forwardConnections } from './forwarding.js';
 import { Machine } from './machine.js';
 import { gatewayAddress, setUpHub } from './network.js';
 

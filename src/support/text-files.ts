@@ -1,11 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { encodingOf } from '../support/encoding.js';
-import { badInput, whyUnreadable } from '../support/errors.js';
-import { LIMITS } from './limits.js';
+import { decode } from 'whatwg-encoding';
+import { badInput, whyUnreadable } from './errors.js';
 
-export function readLabText(file: string): Promise<string> {
-  return readText(file, 'a lab file', LIMITS.fileBytes);
+/** UTF-8, or `encoding` if one is named. A byte order mark wins, so UTF-16 as Windows saves it needs no name. */
+export function decodeText(bytes: Uint8Array, encoding = 'UTF-8'): string {
+  return decode(bytes, encoding);
 }
 
 /** `kind` names the file in errors. */
@@ -23,8 +23,8 @@ export async function readBytes(file: string, kind: string, mostBytes: number): 
 /** A user's text file, however it was saved. */
 export async function readText(file: string, kind: string, mostBytes: number): Promise<string> {
   const bytes = await readBytes(file, kind, mostBytes);
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
-  if (text.includes('\0')) throw badInput(`${file} is not a text file.`, 'Save it as plain text.');
+  const text = decodeText(bytes);
+  if (text.includes('\0')) throw badInput(`${file} is not a text file.`, 'Save it as plain text, in UTF-8.');
   return tidied(text);
 }
 
