@@ -2,8 +2,8 @@
 // node scripts/bench/baseline.js NAME [floor]
 // With `floor`, one node is prepared and only its `kubeadm init` is timed. Prints the seconds.
 import { createLab } from '../../dist/actions/create.js';
-import { imageFile } from '../../dist/bundle/source.js';
 import { allWell, checkCluster } from '../../dist/checks/index.js';
+import { imageFile } from '../../dist/config/bundle-files.js';
 import { withConnections } from '../../dist/lab/connections.js';
 import { refreshKubeconfig } from '../../dist/lab/kubeconfig.js';
 import { chooseForwards } from '../../dist/lab/ports.js';

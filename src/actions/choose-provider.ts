@@ -1,11 +1,11 @@
 import type { ProviderName } from '../config/providers.js';
 import { PROVIDER_NAMES } from '../config/providers.js';
-import type { HostCheck } from '../host/host-check.js';
 import type { LabFile } from '../labfile/index.js';
 import { planLab } from '../plan/index.js';
 import type { SourceName } from '../plan/plan.js';
 import { PROVIDERS } from '../providers/index.js';
 import { hostLacks } from '../support/errors.js';
+import type { HostCheck } from '../support/host-check.js';
 import { describeHostCheck, obstacles } from './doctor.js';
 
 export interface ProviderVerdict {

@@ -1,7 +1,6 @@
 import { mkdir, rmdir } from 'node:fs/promises';
 import { fillBundle } from '../bundle/index.js';
 import type { ProviderName } from '../config/providers.js';
-import type { HostCheck } from '../host/host-check.js';
 import { initialPatience } from '../host/virtualization.js';
 import { foreignFolderError } from '../lab/find.js';
 import { ensureKeys } from '../lab/keys.js';
@@ -13,6 +12,7 @@ import type { SourceName } from '../plan/plan.js';
 import { PROVIDERS } from '../providers/index.js';
 import { codeOf } from '../support/errors.js';
 import { remove, rename } from '../support/files.js';
+import type { HostCheck } from '../support/host-check.js';
 import type { Progress } from '../support/progress.js';
 import { count } from '../support/text.js';
 import { examineHost, prepareHost } from './doctor.js';
@@ -41,7 +41,7 @@ export async function createLab(
       `provider ${provider}, source ${source}${offline ? ', offline' : ''}.`,
   );
   await prepareHost((again) => examineHost(plan, again ? undefined : providerChecks), progress);
-  await providerNamed(provider).checkImage?.(plan, offline, progress);
+  await PROVIDERS[provider].checkImage?.(plan, offline, progress);
   const bundle = machinesOnly ? undefined : await fillBundle(plan, offline, progress);
 
   const draft = labDir(`.${file.name}`);

@@ -1,7 +1,6 @@
 import { totalmem } from 'node:os';
 import { missingParts } from '../bundle/availability.js';
 import { packagesToolChecks } from '../bundle/packages/tools.js';
-import type { HostCheck } from '../host/host-check.js';
 import { footprintOf, freeMemory } from '../host/resources.js';
 import { canInstallPackages, installSystemPackages } from '../host/system-packages.js';
 import { isPortFree } from '../lab/ports.js';
@@ -9,6 +8,7 @@ import type { Plan } from '../plan/plan.js';
 import { PROVIDERS } from '../providers/index.js';
 import { hostLacks } from '../support/errors.js';
 import { freeBytes } from '../support/files.js';
+import type { HostCheck } from '../support/host-check.js';
 import { cacheDir, homeDir } from '../support/paths.js';
 import type { Progress } from '../support/progress.js';
 import { formatBytes } from '../support/text.js';

@@ -1,5 +1,6 @@
 import { PROBE_NAMESPACE } from '../checks/probes.js';
 import { CNIS } from '../cni/index.js';
+import { CNI_MANIFEST } from '../config/node-paths.js';
 import { withConnections } from '../lab/connections.js';
 import { Lab } from '../lab/lab.js';
 import { storedLabFile } from '../lab/state.js';
@@ -7,7 +8,6 @@ import type { LabSpec } from '../labfile/schema.js';
 import { planLab } from '../plan/index.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import type { Remote } from '../remote/remote.js';
-import { CNI_MANIFEST } from '../render/node-setup.js';
 import { MARKS } from '../steps/marks.js';
 import { awaitApiScript } from '../steps/membership.js';
 import { KUBECTL } from '../steps/step.js';

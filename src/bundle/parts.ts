@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { list } from 'tar';
 import { download } from '../cache/download.js';
+import { imageFile, KUBERNETES_PROGRAMS, UPSTREAM_MANIFEST } from '../config/bundle-files.js';
 import type { Plan, PlannedImage, SourceName } from '../plan/plan.js';
 import { parseReference } from '../plan/reference.js';
 import { badInput, whyUnreadable } from '../support/errors.js';
@@ -9,7 +10,7 @@ import { copyInto, hashFile } from '../support/files.js';
 import { type Target, thisComputer } from '../support/platform.js';
 import { packages } from './packages/index.js';
 import { pullImage, registryUrl } from './registry.js';
-import { type BundlePart, imageFile, KUBERNETES_PROGRAMS, type Source, UPSTREAM_MANIFEST } from './source.js';
+import type { BundlePart, Source } from './source.js';
 import { upstream } from './upstream.js';
 
 const SOURCES: Record<SourceName, Source> = { upstream, packages };

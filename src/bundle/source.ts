@@ -1,5 +1,5 @@
 import type { Part } from '../cache/part.js';
-import type { Plan, PlannedImage } from '../plan/plan.js';
+import type { Plan } from '../plan/plan.js';
 import type { Target } from '../support/platform.js';
 
 /** A part of a bundle. Its files lie as they do in the bundle: in bin/, cni/, images/, manifests/ or host/. */
@@ -17,14 +17,3 @@ export interface Source {
   /** Kubernetes, the container runtime, the CNI plugins, and a kubectl for the host. */
   programs(plan: Plan, offline: boolean, target: Target): BundlePart[];
 }
-
-export const KUBERNETES_PROGRAMS = ['kubeadm', 'kubelet', 'kubectl'];
-export const CONTAINERD_PROGRAMS = ['containerd', 'containerd-shim-runc-v2', 'ctr'];
-/** The others in a release would be copied to every node for nothing. */
-export const CNI_PLUGINS = ['bridge', 'host-local', 'loopback', 'portmap', 'ptp', 'bandwidth', 'tuning'];
-
-export function imageFile({ name }: Pick<PlannedImage, 'name'>): string {
-  return `images/${name}.tar`;
-}
-
-export const UPSTREAM_MANIFEST = 'manifests/cni.yaml';

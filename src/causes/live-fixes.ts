@@ -1,8 +1,10 @@
 // Steps that several causes' fixes share.
+
+import { ADMIN_CONF } from '../config/node-paths.js';
 import type { Block } from '../facts/firewall/index.js';
 import { userKubeconfig } from '../facts/view/certificates.js';
 import type { Cluster } from '../facts/view/cluster.js';
-import { ADMIN_CONF, type Machine } from '../facts/view/machine.js';
+import type { Machine } from '../facts/view/machine.js';
 import { shellQuote } from '../support/text.js';
 import type { Evidence, Step } from './finding.js';
 

@@ -2,7 +2,7 @@ import { parseAllDocuments } from 'yaml';
 import { CNIS } from '../cni/index.js';
 import { imageNamed } from '../plan/images.js';
 import type { Plan } from '../plan/plan.js';
-import { renderTemplate } from '../render/template.js';
+import { renderTemplate } from '../support/template.js';
 import { allFinished } from '../support/wait.js';
 import type { Api } from './api.js';
 

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { isIPv6 } from 'node:net';
 import path from 'node:path';
 import type { Lab } from '../lab/lab.js';
-import { renderTemplate } from '../render/template.js';
+import { renderTemplate } from '../support/template.js';
 import { listOf } from '../support/text.js';
 import { doorsOf } from './doors.js';
 import type { Seat, Seating } from './seating.js';

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { renderTemplate } from '../render/template.js';
+import { renderTemplate } from '../support/template.js';
 import { indent, printable, table } from '../support/text.js';
 import { describeHelp, type State } from './marks.js';
 import type { Report, Row } from './report.js';

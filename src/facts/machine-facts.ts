@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { renderTemplate } from '../render/template.js';
 import { messageOf } from '../support/errors.js';
+import { renderTemplate } from '../support/template.js';
 import { SYSTEM_NAMESPACES } from './api-facts.js';
 import type { Facts, MachineFacts } from './facts.js';
 import type { Shell } from './subject.js';

@@ -1,5 +1,5 @@
-import { renderTemplate } from '../render/template.js';
 import { Range } from '../support/range.js';
+import { renderTemplate } from '../support/template.js';
 import type { MachineFacts } from './facts.js';
 import type { Subject } from './subject.js';
 import { isLoopback } from './view/addresses.js';

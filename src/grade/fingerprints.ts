@@ -1,6 +1,6 @@
 import type { PlannedNode } from '../plan/plan.js';
-import { renderTemplate } from '../render/template.js';
 import type { Stage } from '../scenarios/stage.js';
+import { renderTemplate } from '../support/template.js';
 
 const CLUSTER = 'the cluster';
 const CLUSTER_SETTINGS = `for namespace in kube-system kube-flannel; do

@@ -1,11 +1,11 @@
 import { boxFilePart } from '../boxes/file.js';
 import { partsOf } from '../bundle/parts.js';
+import { rootPart } from '../bundle/root-image.js';
 import { type Part, plainKey } from '../cache/part.js';
 import { boxOf } from '../config/boxes.js';
 import { guestOf } from '../config/guests.js';
 import { traitsOf } from '../config/providers.js';
 import type { Plan } from '../plan/plan.js';
-import { rootPart } from '../providers/container/root-image.js';
 import { badInput } from '../support/errors.js';
 import { type Architecture, hostArchitecture, type Target } from '../support/platform.js';
 import { kindOf } from './manifest.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { parse, stringify } from 'yaml';
 import * as z from 'zod';
-import { ADMIN_CONF } from '../facts/view/machine.js';
+import { ADMIN_CONF } from '../config/node-paths.js';
 import type { Remote } from '../remote/remote.js';
 import { writeWhole } from '../support/files.js';
 import type { Connections } from './connections.js';

@@ -1,4 +1,4 @@
-import { renderTemplate } from '../render/template.js';
+import { renderTemplate } from '../support/template.js';
 import type { Hop } from '../trace/hops.js';
 import { layOut } from './layout.js';
 import { LINE_HEIGHT, PADDING, textWidth } from './measure.js';

@@ -1,6 +1,6 @@
 import type { ProviderName } from '../config/providers.js';
-import type { HostCheck } from '../host/host-check.js';
 import type { NatNetwork, Plan } from '../plan/plan.js';
+import type { HostCheck } from '../support/host-check.js';
 import type { Progress } from '../support/progress.js';
 
 export type { HostCheck };

@@ -1,16 +1,15 @@
-import { imageFile } from '../bundle/source.js';
-import { releaseFiles } from '../bundle/upstream.js';
 import { CNIS } from '../cni/index.js';
 import { boxOf } from '../config/boxes.js';
+import { imageFile, releaseFiles } from '../config/bundle-files.js';
 import { guestOf } from '../config/guests.js';
 import { traitsOf } from '../config/providers.js';
 import { vagrantTraitsOf } from '../config/vagrant-providers.js';
 import { isUrl } from '../labfile/index.js';
 import { imageNamed } from '../plan/images.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
+import { renderTemplate } from '../support/template.js';
 import { shellCommand } from '../support/text.js';
 import { carrierName, deliveryOf } from './first-boot.js';
-import { renderTemplate } from './template.js';
 import { natNetworkCommand, USUAL_LIBVIRT, usualForwards, volumeName } from './vagrantfile.js';
 
 const ARCHITECTURES = [
@@ -21,7 +20,7 @@ const ARCHITECTURES = [
 /** The steps from a rendered folder to a cluster, for someone who does without `lab up`. */
 export function renderReadme(plan: Plan, isStandIn: boolean): string {
   const [first, ...joiners] = plan.nodes;
-  const { manifest, service, upstreamManifest } = CNIS[plan.cni];
+  const { manifest, service } = CNIS[plan.cni];
   const names = (nodes: PlannedNode[]): string[] => nodes.map(({ name }) => name);
   const usesPool = vagrantTraitsOf(plan).usesStoragePool && deliveryOf(plan) !== 'script';
   return renderTemplate('vagrant/README.md', {
@@ -44,7 +43,7 @@ export function renderReadme(plan: Plan, isStandIn: boolean): string {
     natNetwork:
       plan.network.mode === 'shared-nat' &&
       shellCommand(['VBoxManage', ...natNetworkCommand(plan, usualForwards(plan))]),
-    upstreamManifest: upstreamManifest?.url ?? false,
+    upstreamManifest: plan.versions.cniManifest?.url ?? false,
     hasManifest: manifest !== undefined,
     cniService: service?.name ?? false,
   });

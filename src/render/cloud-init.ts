@@ -1,7 +1,7 @@
 import type { Plan, PlannedNode } from '../plan/plan.js';
+import { renderTemplate } from '../support/template.js';
 import { type Credentials, describeNode } from './node-setup.js';
 import { offlineScript } from './offline.js';
-import { renderTemplate } from './template.js';
 import { viewOf } from './view.js';
 
 /** The files of a NoCloud seed, by name. */

@@ -1,12 +1,12 @@
 import { boxOf } from '../config/boxes.js';
 import { guestOf } from '../config/guests.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
+import { renderTemplate } from '../support/template.js';
 import { renderSeed } from './cloud-init.js';
 import { renderIgnition } from './ignition.js';
 import { isoImage } from './iso9660.js';
 import { type Credentials, describeNode, type NodeFile } from './node-setup.js';
 import { offlineScript } from './offline.js';
-import { renderTemplate } from './template.js';
 import { viewOf } from './view.js';
 
 /** Every Vagrant has the other half, and replaces the pair with a new one when it first logs in. */

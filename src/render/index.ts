@@ -2,12 +2,12 @@ import { CNIS } from '../cni/index.js';
 import { guestOf } from '../config/guests.js';
 import { traitsOf } from '../config/providers.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
+import { renderTemplate } from '../support/template.js';
 import { renderInstallScript, renderReadme } from './by-hand.js';
 import { renderSeed } from './cloud-init.js';
 import { carrierName, deliveryOf, renderCarrier, VAGRANT_PUBLIC_KEY } from './first-boot.js';
 import { renderIgnition } from './ignition.js';
 import { kubeadmAction, renderKubeadm } from './kubeadm.js';
-import { renderTemplate } from './template.js';
 import { renderVagrantfile } from './vagrantfile.js';
 import { viewOf } from './view.js';
 

@@ -1,6 +1,6 @@
 import type { Plan, PlannedNode } from '../plan/plan.js';
+import { renderTemplate } from '../support/template.js';
 import { patched } from './patch.js';
-import { renderTemplate } from './template.js';
 import { viewOf } from './view.js';
 
 export interface JoinSecrets {

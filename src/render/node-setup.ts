@@ -1,14 +1,10 @@
 import { CNIS } from '../cni/index.js';
 import { guestOf } from '../config/guests.js';
+import { CNI_KUSTOMIZATION, CNI_MANIFEST, KUBEADM_CONFIG } from '../config/node-paths.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
+import { renderTemplate } from '../support/template.js';
 import { renderKubeadm } from './kubeadm.js';
-import { renderTemplate } from './template.js';
 import { nicViews, viewOf } from './view.js';
-
-export const KUBEADM_CONFIG = '/etc/lab/kubeadm.yaml';
-export const CNI_MANIFEST = '/etc/lab/cni.yaml';
-
-export const CNI_KUSTOMIZATION = '/etc/lab/cni';
 
 export interface NodeFile {
   path: string;

@@ -1,6 +1,6 @@
 import type { Plan } from '../plan/plan.js';
+import { renderTemplate } from '../support/template.js';
 import type { NodeFile } from './node-setup.js';
-import { renderTemplate } from './template.js';
 
 export const OFFLINE_UNIT = 'lab-offline.service';
 const UNIT_FILE = `/etc/systemd/system/${OFFLINE_UNIT}`;

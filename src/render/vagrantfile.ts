@@ -6,8 +6,8 @@ import type { Plan, PlannedNode } from '../plan/plan.js';
 import { packageFile } from '../support/paths.js';
 import type { Architecture } from '../support/platform.js';
 import { Range } from '../support/range.js';
+import { renderFile } from '../support/template.js';
 import { carrierName, deliveryOf } from './first-boot.js';
-import { renderFile } from './template.js';
 
 /** What only a lab that is being started on a particular host knows. */
 export interface Launch {

@@ -1,8 +1,8 @@
 import { CNIS } from '../cni/index.js';
+import { CNI_MANIFEST } from '../config/node-paths.js';
 import type { Lab } from '../lab/lab.js';
 import { imageNamed } from '../plan/images.js';
 import { pollScript } from '../remote/poll.js';
-import { CNI_MANIFEST } from '../render/node-setup.js';
 import { readText } from '../support/text-files.js';
 import { pauseMs } from '../support/wait.js';
 import { formsCluster, KUBECTL, type Step } from './step.js';

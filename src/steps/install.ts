@@ -1,8 +1,8 @@
-import { imageFile, UPSTREAM_MANIFEST } from '../bundle/source.js';
 import { CNIS } from '../cni/index.js';
+import { imageFile, UPSTREAM_MANIFEST } from '../config/bundle-files.js';
+import { CNI_KUSTOMIZATION, CNI_MANIFEST } from '../config/node-paths.js';
 import type { Plan, PlannedImage, PlannedNode } from '../plan/plan.js';
 import { BUNDLE_ON_NODE } from '../providers/provider.js';
-import { CNI_KUSTOMIZATION, CNI_MANIFEST } from '../render/node-setup.js';
 import { messageOf } from '../support/errors.js';
 import { shellQuote } from '../support/text.js';
 import { deliver } from './deliver.js';

@@ -1,7 +1,6 @@
-import { ADMIN_CONF } from '../facts/view/machine.js';
+import { ADMIN_CONF, KUBEADM_CONFIG } from '../config/node-paths.js';
 import type { Plan } from '../plan/plan.js';
 import { JOIN_PLACEHOLDERS, renderKubeadm } from '../render/kubeadm.js';
-import { KUBEADM_CONFIG } from '../render/node-setup.js';
 import { copySharedKeys, forgetMachine, invitationFrom, withEndpointOn } from './membership.js';
 import { resetNode } from './reset.js';
 import { formsCluster, isFirstControlPlane, type Step, type StepContext } from './step.js';

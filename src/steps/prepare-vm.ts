@@ -1,6 +1,6 @@
 import type { Plan } from '../plan/plan.js';
 import { offlineScript } from '../render/offline.js';
-import { renderTemplate } from '../render/template.js';
+import { renderTemplate } from '../support/template.js';
 
 const WELL_KNOWN_ACCOUNTS = ['vagrant', 'core'];
 

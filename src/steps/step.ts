@@ -1,4 +1,4 @@
-import { ADMIN_CONF } from '../facts/view/machine.js';
+import { ADMIN_CONF } from '../config/node-paths.js';
 import type { Lab } from '../lab/lab.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import type { Remote } from '../remote/remote.js';

@@ -2,7 +2,7 @@ import type { NodeView } from '../checks/cluster-view.js';
 import type { Connections } from '../lab/connections.js';
 import type { Part, PictureNode } from '../picture/picture.js';
 import type { PlannedNode } from '../plan/plan.js';
-import { renderTemplate } from '../render/template.js';
+import { renderTemplate } from '../support/template.js';
 import { type Device, LIST_DEVICES, readDevices } from '../trace/devices.js';
 
 // A diagnosis on a busy host can hold a node up for several seconds.

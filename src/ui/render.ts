@@ -4,7 +4,7 @@ import { columnsFor, layOut } from '../picture/layout.js';
 import { drawnLeg } from '../picture/path.js';
 import type { Picture } from '../picture/picture.js';
 import { drawPicture } from '../picture/svg.js';
-import { renderTemplate } from '../render/template.js';
+import { renderTemplate } from '../support/template.js';
 import type { Trace } from '../trace/index.js';
 import { noticeOf } from './notice.js';
 import type { Answer, View } from './session.js';

@@ -1,5 +1,5 @@
 import test from 'ava';
-import { releaseFiles } from '../../dist/bundle/upstream.js';
+import { releaseFiles } from '../../dist/config/bundle-files.js';
 import { formatReference, parseReference } from '../../dist/plan/reference.js';
 import { hostArchitecture } from '../../dist/support/platform.js';
 import { planOf } from '../helpers/plans.js';

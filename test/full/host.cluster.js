@@ -3,7 +3,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ava from 'ava';
 import { execa, execaSync } from 'execa';
-import { ensureRootImage } from '../../dist/providers/container/root-image.js';
+import { ensureRootImage } from '../../dist/bundle/root-image.js';
 import { silentProgress } from '../../dist/support/progress.js';
 import { checkout, temporaryFolder } from '../helpers/command.js';
 import { isRoot, lacking, noClusters, source, unless } from '../helpers/host.js';

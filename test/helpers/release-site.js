@@ -2,7 +2,7 @@
 import { appendFile } from 'node:fs/promises';
 import path from 'node:path';
 import { create } from 'tar';
-import { ensureRootImage } from '../../dist/providers/container/root-image.js';
+import { ensureRootImage } from '../../dist/bundle/root-image.js';
 import { copyInto, hashFile, sha256 } from '../../dist/support/files.js';
 import { hostArchitecture } from '../../dist/support/platform.js';
 import { silentProgress } from '../../dist/support/progress.js';

@@ -2,11 +2,11 @@
 
 import { examineHost } from '../../dist/actions/doctor.js';
 import { fillBundle } from '../../dist/bundle/index.js';
+import { ensureRootImage } from '../../dist/bundle/root-image.js';
 import { Reporter } from '../../dist/cli/reporter.js';
-import { programCheck } from '../../dist/host/host-check.js';
 import { installSystemPackages } from '../../dist/host/system-packages.js';
-import { ensureRootImage } from '../../dist/providers/container/root-image.js';
 import { asLabError } from '../../dist/support/errors.js';
+import { programCheck } from '../../dist/support/host-check.js';
 import { findProgram } from '../../dist/support/programs.js';
 import { noClusters, offline, source } from './host.js';
 import { planOf } from './plans.js';

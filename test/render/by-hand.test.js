@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import anyTest from 'ava';
 import { execa } from 'execa';
 import { create as createTar } from 'tar';
-import { releaseFiles } from '../../dist/bundle/upstream.js';
+import { releaseFiles } from '../../dist/config/bundle-files.js';
 import { parseLabFile } from '../../dist/labfile/index.js';
 import { planLab } from '../../dist/plan/index.js';
 import { renderLab } from '../../dist/render/index.js';

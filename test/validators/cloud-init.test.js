@@ -1,7 +1,7 @@
 import path from 'node:path';
 import test from 'ava';
+import { ensureRootImage } from '../../dist/bundle/root-image.js';
 import { ensureKeys } from '../../dist/lab/keys.js';
-import { ensureRootImage } from '../../dist/providers/container/root-image.js';
 import { renderSeed } from '../../dist/render/cloud-init.js';
 import { writeWhole } from '../../dist/support/files.js';
 import { silentProgress } from '../../dist/support/progress.js';

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import ava from 'ava';
 import { parse } from 'yaml';
-import { ensureRootImage } from '../../dist/providers/container/root-image.js';
+import { ensureRootImage } from '../../dist/bundle/root-image.js';
 import { renderSeed } from '../../dist/render/cloud-init.js';
 import { renderIgnition } from '../../dist/render/ignition.js';
 import { renderLab } from '../../dist/render/index.js';

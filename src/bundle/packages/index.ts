@@ -1,11 +1,12 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { DownloadNote } from '../../cache/retry.js';
+import { CNI_PLUGINS, CONTAINERD_PROGRAMS, imageFile, KUBERNETES_PROGRAMS } from '../../config/bundle-files.js';
 import type { ImageName } from '../../labfile/schema.js';
 import { copyInto } from '../../support/files.js';
 import { hostArchitecture } from '../../support/platform.js';
 import { allFinished } from '../../support/wait.js';
-import { CNI_PLUGINS, CONTAINERD_PROGRAMS, imageFile, KUBERNETES_PROGRAMS, type Source } from '../source.js';
+import type { Source } from '../source.js';
 import { fetchCondaPackages } from './conda.js';
 import { DEBIAN_RELEASE, extractPackages } from './debian.js';
 import { assembleImage } from './image.js';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type HostCheck, programCheck } from '../../host/host-check.js';
+import { type HostCheck, programCheck } from '../../support/host-check.js';
 import { findProgram } from '../../support/programs.js';
 
 const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg';

@@ -1,5 +1,5 @@
+import { ADMIN_CONF } from '../../config/node-paths.js';
 import { userKubeconfig } from '../../facts/view/certificates.js';
-import { ADMIN_CONF } from '../../facts/view/machine.js';
 import { copyAdminConf } from '../live-fixes.js';
 import { fromApiError, type LiveRule, onEach } from '../live-rule.js';
 

@@ -1,10 +1,10 @@
 import { open } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { LAB_NAME, LAB_NAME_RULE } from '../../labfile/schema.js';
-import { renderTemplate } from '../../render/template.js';
 import { badInput, codeOf } from '../../support/errors.js';
 import { remove } from '../../support/files.js';
 import { packageFile } from '../../support/paths.js';
+import { renderTemplate } from '../../support/template.js';
 import type { Arguments } from '../options.js';
 import { writingTo } from '../output-files.js';
 import type { Result } from '../result.js';

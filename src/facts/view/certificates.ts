@@ -1,5 +1,6 @@
 import { X509Certificate } from 'node:crypto';
-import { ADMIN_CONF, KUBELET_CONF, type Machine } from './machine.js';
+import { ADMIN_CONF } from '../../config/node-paths.js';
+import { KUBELET_CONF, type Machine } from './machine.js';
 
 export const CA_FILE = '/etc/kubernetes/pki/ca.crt';
 export const API_CERTIFICATE = '/etc/kubernetes/pki/apiserver.crt';

@@ -6,7 +6,6 @@ import { Kubelet } from './kubelet.js';
 import { Network } from './network.js';
 
 export const KUBELET_CONF = '/etc/kubernetes/kubelet.conf';
-export const ADMIN_CONF = '/etc/kubernetes/admin.conf';
 
 /** Answers questions about one machine from its readings. */
 export class Machine {

@@ -1,9 +1,9 @@
+import { rootPart } from '../../bundle/root-image.js';
 import { cachedPart } from '../../cache/part.js';
-import { type HostCheck, programCheck } from '../../host/host-check.js';
 import { INOTIFY_INSTANCES_PER_NODE, inotifyInstances } from '../../host/resources.js';
 import type { Plan, SourceName } from '../../plan/plan.js';
+import { type HostCheck, programCheck } from '../../support/host-check.js';
 import { canBecomeRoot } from '../../support/root.js';
-import { rootPart } from './root-image.js';
 
 export async function containerDoctor(plan?: Plan): Promise<HostCheck[]> {
   if (process.platform !== 'linux') {

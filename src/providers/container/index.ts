@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { ensureRootImage } from '../../bundle/root-image.js';
 import { hostRoutes } from '../../host/networks.js';
 import { renderSeed } from '../../render/cloud-init.js';
 import { sha256 } from '../../support/files.js';
@@ -9,7 +10,6 @@ import type { MachineState, Machines, Place, Provider } from '../provider.js';
 import { callPrivileged } from './call.js';
 import { containerDoctor } from './doctor.js';
 import { findSupervisor, hasDisk, machinesDir, readStatus } from './layout.js';
-import { ensureRootImage } from './root-image.js';
 
 /** Nodes as system containers on the host's kernel, wired like VirtualBox VMs. */
 export const container: Provider = {

@@ -3,13 +3,13 @@
 import path from 'node:path';
 import { type HostRoute, parseRoutes } from '../../host/networks.js';
 import type { NatNetwork, Plan, PlannedNode } from '../../plan/plan.js';
-import { renderTemplate } from '../../render/template.js';
 import { hasOwnManagementNetwork, machineName, managementNetworkName } from '../../render/vagrantfile.js';
 import { hostLacks } from '../../support/errors.js';
 import { remove, sha256, writeWhole } from '../../support/files.js';
 import { withLock } from '../../support/lock.js';
 import { cacheDir } from '../../support/paths.js';
 import { Range } from '../../support/range.js';
+import { renderTemplate } from '../../support/template.js';
 import type { Machines, Place } from '../provider.js';
 import type { Host } from '../vagrant/host.js';
 import { runTool } from '../vagrant/known-errors.js';

@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { renderTemplate } from '../../../render/template.js';
 import { rename } from '../../../support/files.js';
 import { withLock } from '../../../support/lock.js';
 import { runProgram } from '../../../support/programs.js';
 import { removeTree } from '../../../support/remove.js';
+import { renderTemplate } from '../../../support/template.js';
 import { type BootRequest, diskDir } from '../layout.js';
 import { lendImages } from './image-store.js';
 

@@ -9,10 +9,10 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { renderTemplate } from '../../../render/template.js';
 import { hostLacks } from '../../../support/errors.js';
 import { runProgram, tryProgram } from '../../../support/programs.js';
 import { Range } from '../../../support/range.js';
+import { renderTemplate } from '../../../support/template.js';
 import { waitUntil } from '../../../support/wait.js';
 import type { BootRequest } from '../layout.js';
 import { answerNoSuchName } from './offline-dns.js';

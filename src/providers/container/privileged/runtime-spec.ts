@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { renderTemplate } from '../../../render/template.js';
 import { namesIn } from '../../../support/files.js';
+import { renderTemplate } from '../../../support/template.js';
 import { BUNDLE_ON_NODE } from '../../provider.js';
 import { type BootRequest, diskDir } from '../layout.js';
 import { cgroupOf } from './cgroups.js';

@@ -1,14 +1,13 @@
 import path from 'node:path';
-import { DEBIAN_RELEASE } from '../../bundle/packages/debian.js';
-import { download, publishedChecksum } from '../../cache/download.js';
-import { ensurePart, type Part } from '../../cache/part.js';
-import type { SourceName } from '../../plan/plan.js';
-import { cacheDir } from '../../support/paths.js';
-import { type Architecture, hostArchitecture } from '../../support/platform.js';
-import { runProgram, searchPath } from '../../support/programs.js';
-import type { Progress } from '../../support/progress.js';
-import { asRoot } from '../../support/root.js';
-import type { BootRequest } from './layout.js';
+import { download, publishedChecksum } from '../cache/download.js';
+import { ensurePart, type Part } from '../cache/part.js';
+import type { SourceName } from '../plan/plan.js';
+import { cacheDir } from '../support/paths.js';
+import { type Architecture, hostArchitecture } from '../support/platform.js';
+import { runProgram, searchPath } from '../support/programs.js';
+import type { Progress } from '../support/progress.js';
+import { asRoot } from '../support/root.js';
+import { DEBIAN_RELEASE } from './packages/debian.js';
 
 const UBUNTU = '24.04';
 // Goes up when the package list changes, so that caches are filled anew.
@@ -23,7 +22,7 @@ export async function ensureRootImage(
   source: SourceName,
   offline: boolean,
   progress: Progress,
-): Promise<BootRequest['root']> {
+): Promise<{ archive: string; dir: string }> {
   const { folder, files } = await ensurePart(rootPart(source, offline), progress);
   return { archive: path.join(folder, ARCHIVE), dir: cacheDir('roots', files[0]?.sha256.slice(0, 16) ?? '') };
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import Handlebars from 'handlebars';
 import { stringify } from 'yaml';
-import { packageFile } from '../support/paths.js';
-import { indent, shellQuote } from '../support/text.js';
+import { packageFile } from './paths.js';
+import { indent, shellQuote } from './text.js';
 
 const engine = Handlebars.create();
 

@@ -1,4 +1,4 @@
-import { findProgram } from '../support/programs.js';
+import { findProgram } from './programs.js';
 
 export interface HostCheck {
   id: string;
