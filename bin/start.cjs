@@ -1,1 +1,1 @@
-import('../dist/app/lab.js').then(({ main }) => main(process.argv.slice(2)));
+import('../dist/bin/lab.js').then(({ main }) => main(process.argv.slice(2)));

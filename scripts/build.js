@@ -1,11 +1,10 @@
-// Compiles src/ into dist/, and bundles the command into dist/app/. Loading its thousand modules one by one would
+// Compiles src/ into dist/, and bundles the command into dist/bin/. Loading its thousand modules one by one would
 // cost every command a second, and the bundle is also what runs from a USB stick.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
-import { lazyStringWidth } from './lazy-string-width.js';
 
 process.chdir(path.join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });
@@ -18,12 +17,12 @@ try {
 
 const { metafile } = await build({
   entryPoints: {
-    lab: 'dist/cli/main.js',
-    privileged: 'dist/providers/container/privileged/main.js',
-    supervisor: 'dist/providers/container/privileged/supervisor.js',
-    relay: 'dist/host/relay.js',
+    lab: 'dist/app/cli/main.js',
+    privileged: 'dist/machines/providers/container/privileged/main.js',
+    supervisor: 'dist/machines/providers/container/privileged/supervisor.js',
+    relay: 'dist/machines/host/relay.js',
   },
-  outdir: 'dist/app',
+  outdir: 'dist/bin',
   bundle: true,
   splitting: true,
   format: 'esm',
@@ -33,7 +32,6 @@ const { metafile } = await build({
   minifyWhitespace: true,
   minifySyntax: true,
   metafile: true,
-  plugins: [lazyStringWidth],
   logLevel: 'error',
   // ssh2 does without its compiled parts, which would fit only this computer.
   external: ['*.node', 'cpu-features'],
@@ -43,7 +41,7 @@ const { metafile } = await build({
   },
   define: { __dirname: 'import.meta.dirname', __filename: 'import.meta.filename' },
 });
-writeFileSync('dist/app/LICENSES.txt', licencesOf(Object.keys(metafile.inputs)));
+writeFileSync('dist/bin/LICENSES.txt', licencesOf(Object.keys(metafile.inputs)));
 
 function licencesOf(inputs) {
   const folders = new Set(inputs.flatMap((file) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));

@@ -1,10 +1,10 @@
 // Writes docs/catalogue.md from the causes and the scenarios. A test holds the page against them.
 import { writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import { CAUSES } from '../dist/causes/index.js';
-import { stepsAsText } from '../dist/causes/rank.js';
-import { allScenarios } from '../dist/scenarios/library.js';
-import { NEEDS } from '../dist/scenarios/needs.js';
+import { CAUSES } from '../dist/diagnosis/causes/index.js';
+import { stepsAsText } from '../dist/diagnosis/causes/rank.js';
+import { allScenarios } from '../dist/teaching/scenarios/library.js';
+import { NEEDS } from '../dist/teaching/scenarios/needs.js';
 
 export const CATALOGUE = new URL('../docs/catalogue.md', import.meta.url);
 
@@ -46,7 +46,7 @@ export async function catalogue() {
   const scenarios = await allScenarios();
   const parts = [
     '# Catalogue',
-    `The ${CAUSES.length} causes that \`lab\` knows, roughly the most often met first, with their ${scenarios.length} [scenarios](scenarios.md).\n\`npm run catalogue\` writes this page from \`src/causes/\` and \`scenarios/\`.`,
+    `The ${CAUSES.length} causes that \`lab\` knows, roughly the most often met first, with their ${scenarios.length} [scenarios](scenarios.md).\n\`npm run catalogue\` writes this page from \`src/diagnosis/causes/\` and \`scenarios/\`.`,
     ...CAUSES.flatMap((cause) => aboutCause(cause, scenarios)),
   ];
   return `${parts.join('\n\n')}\n`;

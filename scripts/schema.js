@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
-import { labSchema } from '../dist/labfile/schema.js';
+import { labSchema } from '../dist/config/labfile/schema.js';
 
 export const SCHEMA_FILE = new URL('../lab.schema.json', import.meta.url);
 

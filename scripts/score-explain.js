@@ -1,7 +1,7 @@
 // Scores `lab explain` on labelled reports: node scripts/score-explain.js [--all] FOLDER...
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { kindOf, reportsIn, score } from '../test/explain/score.js';
+import { kindOf, reportsIn, score } from '../test/diagnosis/explain/score.js';
 
 const { values, positionals } = parseArgs({ options: { all: { type: 'boolean' } }, allowPositionals: true });
 if (positionals.length === 0) {

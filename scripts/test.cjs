@@ -2,10 +2,24 @@ require('../bin/node-version.cjs');
 const { npmOrExit, prepareCheckout } = require('./checkout.cjs');
 
 prepareCheckout();
-const isFull = process.argv[2] === 'full';
 const run = (command) => npmOrExit(`exec --no -- ${command}`);
+const setUp = () => npmOrExit('exec --call "node test/helpers/set-up.js"');
+const clusters = (folder) => run(`ava --config test/clusters.config.js "test/${folder}/*.cluster.js"`);
 
-if (!isFull) npmOrExit('run --silent lint');
-npmOrExit('exec --call "node test/helpers/set-up.js"');
-if (!isFull) run('ava');
-run(`ava --config test/clusters.config.js "test/${isFull ? 'full' : 'live'}/*.cluster.js"`);
+const SUITES = {
+  unit() {
+    run('ava "!test/validators/**"');
+  },
+  ci() {
+    npmOrExit('run --silent lint');
+    setUp();
+    run('ava');
+    clusters('live');
+  },
+  full() {
+    setUp();
+    clusters('full');
+  },
+};
+
+SUITES[process.argv[2] ?? 'ci']();

@@ -1,16 +1,16 @@
 // What the package exports. None of it boots anything, or reads or writes a file of the user's.
 
+import { parseLabFile } from './config/labfile/index.js';
+import { ProblemsError } from './config/labfile/problem.js';
+import { type Planned, planLab } from './config/plan/index.js';
+import type { SourceName } from './config/plan/plan.js';
 import type { ProviderName } from './config/providers.js';
-import { parseLabFile } from './labfile/index.js';
-import { ProblemsError } from './labfile/problem.js';
-import { type Planned, planLab } from './plan/index.js';
-import type { SourceName } from './plan/plan.js';
-import { type RenderedFiles, renderLab } from './render/index.js';
+import { type RenderedFiles, renderLab } from './config/render/index.js';
 
-export type { Confidence, Evidence, Finding } from './causes/finding.js';
-export { type Explanation, explain } from './explain/explain.js';
-export type { Problem } from './labfile/problem.js';
-export type { Plan, PlannedNetwork, PlannedNode } from './plan/plan.js';
+export type { Problem } from './config/labfile/problem.js';
+export type { Plan, PlannedNetwork, PlannedNode } from './config/plan/plan.js';
+export type { Confidence, Evidence, Finding } from './diagnosis/causes/finding.js';
+export { type Explanation, explain } from './diagnosis/explain/explain.js';
 export type { Planned, ProviderName, RenderedFiles, SourceName };
 export { ProblemsError };
 

@@ -1,16 +1,16 @@
 // The steps of kubeadm's documentation, one after another and one node after another, on the nodes that lab boots.
 // node scripts/bench/baseline.js NAME [floor]
 // With `floor`, one node is prepared and only its `kubeadm init` is timed. Prints the seconds.
-import { createLab } from '../../dist/actions/create.js';
-import { allWell, checkCluster } from '../../dist/checks/index.js';
+import { createLab } from '../../dist/app/actions/create.js';
+import { allWell, checkCluster } from '../../dist/cluster/checks/index.js';
+import { withConnections } from '../../dist/cluster/lab/connections.js';
+import { refreshKubeconfig } from '../../dist/cluster/lab/kubeconfig.js';
+import { chooseForwards } from '../../dist/cluster/lab/ports.js';
+import { awaitBoot } from '../../dist/cluster/steps/await-boot.js';
 import { imageFile } from '../../dist/config/bundle-files.js';
-import { withConnections } from '../../dist/lab/connections.js';
-import { refreshKubeconfig } from '../../dist/lab/kubeconfig.js';
-import { chooseForwards } from '../../dist/lab/ports.js';
-import { parseLabFile } from '../../dist/labfile/index.js';
-import { JOIN_PLACEHOLDERS } from '../../dist/render/kubeadm.js';
-import { awaitBoot } from '../../dist/steps/await-boot.js';
-import { silentProgress } from '../../dist/support/progress.js';
+import { parseLabFile } from '../../dist/config/labfile/index.js';
+import { JOIN_PLACEHOLDERS } from '../../dist/config/render/kubeadm.js';
+import { silentProgress } from '../../dist/util/progress.js';
 
 const [name, mode] = process.argv.slice(2);
 const file = parseLabFile(`cni: vxlan\nworkers: ${mode === 'floor' ? 0 : 2}`, name);

@@ -4,9 +4,9 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
-import { explain } from '../../dist/explain/index.js';
-import { noise, OPENINGS, TEXTS } from '../../test/explain/noise.js';
-import { POSTS } from '../../test/explain/score.js';
+import { explain } from '../../dist/diagnosis/explain/index.js';
+import { noise, OPENINGS, TEXTS } from '../../test/diagnosis/explain/noise.js';
+import { POSTS } from '../../test/diagnosis/explain/score.js';
 
 const { values } = parseArgs({
   options: { random: { type: 'string', default: '40' }, megabytes: { type: 'string', default: '20' } },

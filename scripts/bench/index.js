@@ -5,7 +5,7 @@ import { cpus } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
-import { table } from '../../dist/support/text.js';
+import { table } from '../../dist/util/text.js';
 import { containerLab, traces } from '../../test/helpers/cluster.js';
 import { checkout, temporaryFolder } from '../../test/helpers/command.js';
 

@@ -1,6 +1,6 @@
-import type { Plan } from '../plan/plan.js';
-import type { Architecture } from '../support/platform.js';
+import type { Architecture } from '../util/platform.js';
 import { guestOf } from './guests.js';
+import type { Plan } from './plan/plan.js';
 import { vagrantTraitsOf } from './vagrant-providers.js';
 
 /** The Vagrant box that a lab's machines are cloned from. No registry is ever asked for it. */

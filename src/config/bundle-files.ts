@@ -1,6 +1,7 @@
 // The files of a bundle, and where their projects publish them.
-import type { Plan, PlannedImage } from '../plan/plan.js';
-import { type Architecture, hostArchitecture } from '../support/platform.js';
+
+import { type Architecture, hostArchitecture } from '../util/platform.js';
+import type { Plan, PlannedImage } from './plan/plan.js';
 
 export const KUBERNETES_PROGRAMS = ['kubeadm', 'kubelet', 'kubectl'];
 export const CONTAINERD_PROGRAMS = ['containerd', 'containerd-shim-runc-v2', 'ctr'];

@@ -1,5 +1,5 @@
 // What differs between the systems that VMs boot. Code and templates ask for a trait, never for a system's name.
-import type { Architecture } from '../support/platform.js';
+import type { Architecture } from '../util/platform.js';
 import type { BoxFile } from './boxes.js';
 import type { VagrantTraits } from './vagrant-providers.js';
 

@@ -1,7 +1,8 @@
 // What differs between providers. Code and templates ask for a trait, never for a provider's name.
-import type { LabSpec } from '../labfile/schema.js';
-import type { NatNetwork } from '../plan/plan.js';
-import type { Architecture } from '../support/platform.js';
+
+import type { Architecture } from '../util/platform.js';
+import type { LabSpec } from './labfile/schema.js';
+import type { NatNetwork } from './plan/plan.js';
 import type { VagrantProviderName } from './vagrant-providers.js';
 
 /** In the order of preference. Add a name here, and the compiler lists what it lacks. */

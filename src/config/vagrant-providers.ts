@@ -1,6 +1,6 @@
 // What differs between the hypervisors that Vagrant drives. Each also has a folder in templates/vagrant.
-import type { Architecture } from '../support/platform.js';
-import { shellCommand } from '../support/text.js';
+import type { Architecture } from '../util/platform.js';
+import { shellCommand } from '../util/text.js';
 import { type ProviderName, traitsOf } from './providers.js';
 import { virtualboxRecipe } from './virtualbox-recipe.js';
 

@@ -1,4 +1,4 @@
-import type { Architecture } from '../support/platform.js';
+import type { Architecture } from '../util/platform.js';
 
 /** The size of every VM's disk. Disks are sparse, so they take only what is written to them. */
 export const DISK_GIB = 32;

@@ -1,5 +1,5 @@
 import ava from 'ava';
-import { findCourse } from '../../dist/class/course.js';
+import { findCourse } from '../../dist/teaching/class/course.js';
 import { assertAllPass, containerLab } from '../helpers/cluster.js';
 import { flannelImages, noClusters, unless } from '../helpers/host.js';
 

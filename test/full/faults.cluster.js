@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import ava from 'ava';
-import { retryUntil } from '../../dist/support/wait.js';
+import { retryUntil } from '../../dist/util/wait.js';
 import { assertAllPass, containerLab, idsWith } from '../helpers/cluster.js';
 import { lacking, noClusters, unless } from '../helpers/host.js';
 import { assertHealthy, faultsIn } from '../helpers/scenario.js';

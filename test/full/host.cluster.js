@@ -3,8 +3,8 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ava from 'ava';
 import { execa, execaSync } from 'execa';
-import { ensureRootImage } from '../../dist/bundle/root-image.js';
-import { silentProgress } from '../../dist/support/progress.js';
+import { ensureRootImage } from '../../dist/artifacts/bundle/root-image.js';
+import { silentProgress } from '../../dist/util/progress.js';
 import { checkout, temporaryFolder } from '../helpers/command.js';
 import { isRoot, lacking, noClusters, source, unless } from '../helpers/host.js';
 

@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import ava from 'ava';
-import { withConnections } from '../../dist/lab/connections.js';
-import { Lab } from '../../dist/lab/lab.js';
-import { retryUntil } from '../../dist/support/wait.js';
+import { withConnections } from '../../dist/cluster/lab/connections.js';
+import { Lab } from '../../dist/cluster/lab/lab.js';
+import { retryUntil } from '../../dist/util/wait.js';
 import { assertAllPass, containerLab } from '../helpers/cluster.js';
 import { noClusters, unless } from '../helpers/host.js';
 import { runAsRoot } from '../helpers/tools.js';

@@ -1,5 +1,5 @@
 import ava from 'ava';
-import { allScenarios } from '../../dist/scenarios/library.js';
+import { allScenarios } from '../../dist/teaching/scenarios/library.js';
 import { assertAllPass, containerLab } from '../helpers/cluster.js';
 import { flannelImages, noClusters, noFlannel, source, unless } from '../helpers/host.js';
 import { assertHealthy, playScenario } from '../helpers/scenario.js';

@@ -3,7 +3,7 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import ava from 'ava';
-import { findSupervisor } from '../../dist/providers/container/layout.js';
+import { findSupervisor } from '../../dist/machines/providers/container/layout.js';
 import { assertAllPass, containerLab, runUntil, traces } from '../helpers/cluster.js';
 import { temporaryFolder } from '../helpers/command.js';
 import { isRoot, noClusters, unless } from '../helpers/host.js';

@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import ava from 'ava';
 import { execa } from 'execa';
-import { retryUntil } from '../../dist/support/wait.js';
+import { retryUntil } from '../../dist/util/wait.js';
 import { assertAllPass, containerLab, idsWith } from '../helpers/cluster.js';
 import { checkout } from '../helpers/command.js';
 import { flannelImages, noClusters, noFlannel, source, unless } from '../helpers/host.js';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import test from 'ava';
-import { renderLab } from '../../dist/render/index.js';
-import { writeWhole } from '../../dist/support/files.js';
+import { renderLab } from '../../dist/config/render/index.js';
+import { writeWhole } from '../../dist/util/files.js';
 import { temporaryFolder } from '../helpers/command.js';
 import { lacking, noClusters, unless } from '../helpers/host.js';
 import { shippedPlans } from '../helpers/plans.js';

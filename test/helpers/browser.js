@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
-import { findProgram } from '../../dist/support/programs.js';
+import { findProgram } from '../../dist/util/programs.js';
 
 // The browser must ask nobody but the page's own server.
 const QUIET = [

@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { execa } from 'execa';
-import { searchPath } from '../../dist/support/programs.js';
-import { waitUntil } from '../../dist/support/wait.js';
+import { searchPath } from '../../dist/util/programs.js';
+import { waitUntil } from '../../dist/util/wait.js';
 import { labCommand } from './command.js';
 import { offline, source } from './host.js';
 import { runAsRoot } from './tools.js';

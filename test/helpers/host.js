@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { findProgram } from '../../dist/support/programs.js';
+import { findProgram } from '../../dist/util/programs.js';
 
 export const isRoot = process.getuid?.() === 0;
 

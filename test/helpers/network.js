@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { execa } from 'execa';
-import { searchPath } from '../../dist/support/programs.js';
+import { searchPath } from '../../dist/util/programs.js';
 
 /** A network namespace with loopback alone, for as long as the test lasts. `enter` goes before a command. Needs root. */
 export async function emptyNetwork(t) {

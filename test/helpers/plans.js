@@ -1,7 +1,7 @@
+import { parseLabFile } from '../../dist/config/labfile/index.js';
+import { readShippedLab, shippedLabNames } from '../../dist/config/labfile/shipped.js';
+import { planLab } from '../../dist/config/plan/index.js';
 import { PROVIDER_NAMES } from '../../dist/config/providers.js';
-import { parseLabFile } from '../../dist/labfile/index.js';
-import { readShippedLab, shippedLabNames } from '../../dist/labfile/shipped.js';
-import { planLab } from '../../dist/plan/index.js';
 
 export function planned(yaml, environment) {
   return planLab(parseLabFile(yaml, 'test.yaml'), environment);

@@ -2,10 +2,10 @@
 import { appendFile } from 'node:fs/promises';
 import path from 'node:path';
 import { create } from 'tar';
-import { ensureRootImage } from '../../dist/bundle/root-image.js';
-import { copyInto, hashFile, sha256 } from '../../dist/support/files.js';
-import { hostArchitecture } from '../../dist/support/platform.js';
-import { silentProgress } from '../../dist/support/progress.js';
+import { ensureRootImage } from '../../dist/artifacts/bundle/root-image.js';
+import { copyInto, hashFile, sha256 } from '../../dist/util/files.js';
+import { hostArchitecture } from '../../dist/util/platform.js';
+import { silentProgress } from '../../dist/util/progress.js';
 import { temporaryFolder } from './command.js';
 import { redirect, signedStorage } from './stand-in.js';
 

@@ -1,4 +1,4 @@
-import { explain } from '../../dist/explain/index.js';
+import { explain } from '../../dist/diagnosis/explain/index.js';
 import { assertAllPass, idsWith } from './cluster.js';
 
 const MOST_LEASES = 15;

@@ -1,13 +1,13 @@
 // Installs the programs that tests hand their output to, and fills the cache once, before tests run side by side.
 
-import { examineHost } from '../../dist/actions/doctor.js';
-import { fillBundle } from '../../dist/bundle/index.js';
-import { ensureRootImage } from '../../dist/bundle/root-image.js';
-import { Reporter } from '../../dist/cli/reporter.js';
-import { installSystemPackages } from '../../dist/host/system-packages.js';
-import { asLabError } from '../../dist/support/errors.js';
-import { programCheck } from '../../dist/support/host-check.js';
-import { findProgram } from '../../dist/support/programs.js';
+import { examineHost } from '../../dist/app/actions/doctor.js';
+import { Reporter } from '../../dist/app/cli/reporter.js';
+import { fillBundle } from '../../dist/artifacts/bundle/index.js';
+import { ensureRootImage } from '../../dist/artifacts/bundle/root-image.js';
+import { installSystemPackages } from '../../dist/machines/host/system-packages.js';
+import { asLabError } from '../../dist/util/errors.js';
+import { programCheck } from '../../dist/util/host-check.js';
+import { findProgram } from '../../dist/util/programs.js';
 import { noClusters, offline, source } from './host.js';
 import { planOf } from './plans.js';
 

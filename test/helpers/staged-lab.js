@@ -1,9 +1,9 @@
 // A lab for the page's tests, which boots nothing. The traces and the diagnosis were recorded on vxlan-3node.
 import { readFileSync } from 'node:fs';
-import { frameOf, pictureOfPlan } from '../../dist/picture/picture.js';
-import { Monitor } from '../../dist/ui/monitor.js';
-import { pictureOfNode } from '../../dist/ui/read-node.js';
-import { NOTHING_READ } from '../../dist/ui/reading.js';
+import { frameOf, pictureOfPlan } from '../../dist/app/picture/picture.js';
+import { Monitor } from '../../dist/app/ui/monitor.js';
+import { pictureOfNode } from '../../dist/app/ui/read-node.js';
+import { NOTHING_READ } from '../../dist/app/ui/reading.js';
 import { planOf } from './plans.js';
 
 export const recorded = JSON.parse(readFileSync(new URL('../fixtures/page/recorded.json', import.meta.url), 'utf8'));

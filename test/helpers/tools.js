@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { execa } from 'execa';
-import { fillBundle } from '../../dist/bundle/index.js';
-import { searchPath } from '../../dist/support/programs.js';
-import { silentProgress } from '../../dist/support/progress.js';
-import { asRoot } from '../../dist/support/root.js';
+import { fillBundle } from '../../dist/artifacts/bundle/index.js';
+import { searchPath } from '../../dist/util/programs.js';
+import { silentProgress } from '../../dist/util/progress.js';
+import { asRoot } from '../../dist/util/root.js';
 import { offline, source } from './host.js';
 import { planOf } from './plans.js';
 

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { create } from 'tar';
 import { releaseFiles } from '../../dist/config/bundle-files.js';
-import { sha256 } from '../../dist/support/files.js';
+import { sha256 } from '../../dist/util/files.js';
 import { temporaryFolder } from './command.js';
 import { planOf } from './plans.js';
 import { serve } from './server.js';

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import ava from 'ava';
-import { allScenarios } from '../../dist/scenarios/library.js';
+import { allScenarios } from '../../dist/teaching/scenarios/library.js';
 import { assertAllPass, containerLab, idsWith } from '../helpers/cluster.js';
 import { noClusters, unless } from '../helpers/host.js';
 import { faultsIn, playScenario } from '../helpers/scenario.js';

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import test from 'ava';
-import { ensureRootImage } from '../../dist/bundle/root-image.js';
-import { ensureKeys } from '../../dist/lab/keys.js';
-import { renderSeed } from '../../dist/render/cloud-init.js';
-import { writeWhole } from '../../dist/support/files.js';
-import { silentProgress } from '../../dist/support/progress.js';
+import { ensureRootImage } from '../../dist/artifacts/bundle/root-image.js';
+import { ensureKeys } from '../../dist/cluster/lab/keys.js';
+import { renderSeed } from '../../dist/config/render/cloud-init.js';
+import { writeWhole } from '../../dist/util/files.js';
+import { silentProgress } from '../../dist/util/progress.js';
 import { temporaryFolder } from '../helpers/command.js';
 import { noClusters, offline, source, unless } from '../helpers/host.js';
 import { planOf, shippedPlans } from '../helpers/plans.js';

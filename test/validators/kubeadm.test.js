@@ -1,9 +1,9 @@
 import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
-import { KUBEADM_FIELDS } from '../../dist/plan/kubeadm-fields.js';
-import { renderKubeadm } from '../../dist/render/kubeadm.js';
-import { writeWhole } from '../../dist/support/files.js';
+import { KUBEADM_FIELDS } from '../../dist/config/plan/kubeadm-fields.js';
+import { renderKubeadm } from '../../dist/config/render/kubeadm.js';
+import { writeWhole } from '../../dist/util/files.js';
 import { temporaryFolder } from '../helpers/command.js';
 import { noClusters, source, unless } from '../helpers/host.js';
 import { planOf, shippedPlans } from '../helpers/plans.js';

@@ -4,8 +4,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
-import { VAGRANT_PUBLIC_KEY } from '../../dist/render/first-boot.js';
-import { hashFile } from '../../dist/support/files.js';
+import { VAGRANT_PUBLIC_KEY } from '../../dist/config/render/first-boot.js';
+import { hashFile } from '../../dist/util/files.js';
 import { assertConfigured, lab, nodeFacts, oneNodeLab, onNode, rebootNode } from './lab.js';
 
 const folder = join(process.env.RIG_DIR, 'by-hand');

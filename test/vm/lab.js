@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { retryUntil } from '../../dist/support/wait.js';
+import { retryUntil } from '../../dist/util/wait.js';
 
 export const BIN = join(import.meta.dirname, '../../bin/lab.cjs');
 

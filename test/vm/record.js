@@ -2,9 +2,9 @@
 import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { thisHost } from '../../dist/providers/vagrant/host.js';
-import { generalize, hostWith, recordingFile } from '../providers/vagrant/recording.js';
-import { SCENES } from '../providers/vagrant/scenes.js';
+import { thisHost } from '../../dist/machines/providers/vagrant/host.js';
+import { generalize, hostWith, recordingFile } from '../machines/providers/vagrant/recording.js';
+import { SCENES } from '../machines/providers/vagrant/scenes.js';
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SCENES);
 const keys = await makeKeys();

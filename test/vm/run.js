@@ -2,7 +2,7 @@
 // npm run test:vm -- --record [SCENE...]  records the tools' output anew for the replay tests
 // npm run test:vm -- --shell              opens a shell in the rig
 import { execa } from 'execa';
-import { cacheDir } from '../../dist/support/paths.js';
+import { cacheDir } from '../../dist/util/paths.js';
 import { prepareCheckout } from '../../scripts/checkout.cjs';
 import { installHostPackages } from './rig/host-packages.js';
 import { preparePackages } from './rig/packages.js';

@@ -3,8 +3,8 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
-import { thisHost } from '../../dist/providers/vagrant/host.js';
-import { vboxManage } from '../../dist/providers/virtualbox/vboxmanage.js';
+import { thisHost } from '../../dist/machines/providers/vagrant/host.js';
+import { vboxManage } from '../../dist/machines/providers/virtualbox/vboxmanage.js';
 import { lab, listeners } from './lab.js';
 import { testFirstBoot, testSnapshots } from './life.js';
 

@@ -1,7 +1,7 @@
 // npm run test:wine [-- AVA_ARGS]  runs the unit tests with Node.js for Windows, under Wine
 import { execa } from 'execa';
-import { installSystemPackages } from '../../dist/host/system-packages.js';
-import { findProgram } from '../../dist/support/programs.js';
+import { installSystemPackages } from '../../dist/machines/host/system-packages.js';
+import { findProgram } from '../../dist/util/programs.js';
 import { checkout } from '../helpers/command.js';
 import { NAMESPACES, WINE_ENV, wineRoot } from './root.js';
 

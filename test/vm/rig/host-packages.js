@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { installSystemPackages } from '../../../dist/host/system-packages.js';
+import { installSystemPackages } from '../../../dist/machines/host/system-packages.js';
 
 const PACKAGES = [
   ['vagrant', 'vagrant-libvirt', 'libarchive-tools', 'openssh-client'],

@@ -1,6 +1,6 @@
-import { fillBundle } from '../../../dist/bundle/index.js';
-import { ensureRootImage } from '../../../dist/bundle/root-image.js';
-import { Reporter } from '../../../dist/cli/reporter.js';
+import { Reporter } from '../../../dist/app/cli/reporter.js';
+import { fillBundle } from '../../../dist/artifacts/bundle/index.js';
+import { ensureRootImage } from '../../../dist/artifacts/bundle/root-image.js';
 import { lacking } from '../../helpers/host.js';
 import { planOf } from '../../helpers/plans.js';
 

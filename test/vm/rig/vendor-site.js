@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createReadStream, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { pipeline } from 'node:stream';
-import { hashFile } from '../../../dist/support/files.js';
+import { hashFile } from '../../../dist/util/files.js';
 
 const FOLDER = '/images/cloud/trixie/latest';
 const IMAGE = 'debian-13-generic-amd64.qcow2';

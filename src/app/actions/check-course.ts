@@ -1,0 +1,41 @@
+import { findLabFile } from '../../cluster/lab/find.js';
+import { planLab } from '../../config/plan/index.js';
+import { type Plan, SOURCE_NAMES } from '../../config/plan/plan.js';
+import { PROVIDER_NAMES } from '../../config/providers.js';
+import { type Course, labOf, scenariosOf } from '../../teaching/class/course.js';
+import { refusalOf } from '../../teaching/scenarios/scenario.js';
+import { asLabError, badInput } from '../../util/errors.js';
+import { defaultLabFiles } from './choose-source.js';
+import { soundPlan } from './planning.js';
+
+/** Throws unless the lab of every exercise exists, is valid, and can host the exercise on at least one provider. */
+export async function checkCourseLabs(course: Course): Promise<void> {
+  const plansByLab = new Map<string | undefined, Plan[]>();
+  for (const lesson of course.exercises) {
+    const lab = labOf(course, lesson);
+    const plans =
+      plansByLab.get(lab) ??
+      (await possiblePlans(lab).catch((error: unknown) => {
+        const { message, advice } = asLabError(error);
+        throw badInput(`The lab of the exercise ${lesson.id} cannot be used.`, message, ...advice);
+      }));
+    plansByLab.set(lab, plans);
+    const scenarios = await scenariosOf(course, lesson);
+    if (scenarios.some((scenario) => plans.some((plan) => !refusalOf(scenario, plan)))) continue;
+    const [plan] = plans as [Plan];
+    throw badInput(
+      `${plan.name} cannot host the exercise ${lesson.id}.`,
+      ...scenarios.map((scenario) => `${scenario.id} ${refusalOf(scenario, plan)}.`),
+    );
+  }
+}
+
+/** The students' providers and sources are not known yet. */
+async function possiblePlans(lab: string | undefined): Promise<Plan[]> {
+  const files = lab === undefined ? await defaultLabFiles() : [await findLabFile(lab)];
+  const usual = await Promise.all(files.map((file) => soundPlan(file, {})));
+  const others = files.flatMap((file) =>
+    PROVIDER_NAMES.flatMap((provider) => SOURCE_NAMES.map((source) => planLab(file, { provider, source }))),
+  );
+  return [...usual, ...others.filter(({ problems }) => problems.length === 0).map(({ plan }) => plan)];
+}

@@ -1,0 +1,45 @@
+import type { LabFile } from '../../config/labfile/index.js';
+import { planLab } from '../../config/plan/index.js';
+import type { SourceName } from '../../config/plan/plan.js';
+import type { ProviderName } from '../../config/providers.js';
+import { PROVIDER_NAMES } from '../../config/providers.js';
+import { PROVIDERS } from '../../machines/providers/index.js';
+import { hostLacks } from '../../util/errors.js';
+import type { HostCheck } from '../../util/host-check.js';
+import { describeHostCheck, obstacles } from './doctor.js';
+
+export interface ProviderVerdict {
+  provider: ProviderName;
+  /** Why it is not picked unasked. Absent where it works. */
+  objection?: string;
+  checks: HostCheck[];
+}
+
+/** Looks at the providers in order of preference, up to the first that works for this lab. */
+export async function weighProviders(file: LabFile, source: SourceName | undefined): Promise<ProviderVerdict[]> {
+  const verdicts: ProviderVerdict[] = [];
+  for (const provider of PROVIDER_NAMES) {
+    const { doctor } = PROVIDERS[provider];
+    const { plan, problems } = planLab(file, { provider, source });
+    const checks = await doctor(plan);
+    // Emulated VMs take a quarter of an hour to form a cluster, which nobody should get unasked.
+    const [obstacle] = [
+      ...obstacles(checks),
+      ...checks.filter(({ id, status }) => id === 'virtualization' && status !== 'pass'),
+    ];
+    const objection =
+      problems.find(({ id }) => id.startsWith('needs-'))?.message ?? (obstacle && describeHostCheck(obstacle));
+    verdicts.push({ provider, objection, checks });
+    if (!objection) break;
+  }
+  return verdicts;
+}
+
+export function firstWorking(verdicts: ProviderVerdict[]): ProviderName {
+  const working = verdicts.find(({ objection }) => !objection);
+  if (working) return working.provider;
+  throw hostLacks(
+    'No provider can run this lab here.',
+    ...verdicts.map(({ provider, objection }) => `${provider}: ${objection}`),
+  );
+}

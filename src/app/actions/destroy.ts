@@ -1,0 +1,37 @@
+import path from 'node:path';
+import {
+  inspectState,
+  type LabState,
+  labDir,
+  labExists,
+  labId,
+  newerLabError,
+  STATE_FILE,
+} from '../../cluster/lab/state.js';
+import { PROVIDERS } from '../../machines/providers/index.js';
+import { badInput } from '../../util/errors.js';
+import { namesIn } from '../../util/files.js';
+import type { Progress } from '../../util/progress.js';
+import { removeTree } from '../../util/remove.js';
+
+/** Throws unless this release may destroy the lab. A newer release's lab may have machines that it cannot find. */
+export async function requireDestroyable(name: string): Promise<LabState | 'damaged'> {
+  if (!labExists(name)) throw badInput(`There is no lab named "${name}".`, '`lab list` shows the labs.');
+  const state = await inspectState(name);
+  if (state === 'newer') throw newerLabError(name);
+  return state;
+}
+
+/** If the state is damaged, every provider is asked to remove what it has of the lab. */
+export async function destroyLab(name: string, progress: Progress): Promise<void> {
+  const state = await requireDestroyable(name);
+  const place = { id: state === 'damaged' ? labId(name) : state.id, dir: labDir(name) };
+  for (const provider of Object.values(PROVIDERS)) {
+    if (state === 'damaged' || state.provider === provider.name) await provider.destroy(place, progress);
+  }
+  // The state and the keys go last, so that an interrupted run leaves a folder that still counts as a lab.
+  for (const entry of await namesIn(place.dir)) {
+    if (entry !== STATE_FILE && entry !== 'keys') await removeTree(path.join(place.dir, entry));
+  }
+  await removeTree(place.dir);
+}

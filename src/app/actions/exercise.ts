@@ -1,0 +1,153 @@
+import type { CheckResult } from '../../cluster/checks/check.js';
+import { allWell, checkCluster } from '../../cluster/checks/index.js';
+import { type Connections, withConnections } from '../../cluster/lab/connections.js';
+import { refreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
+import type { Lab } from '../../cluster/lab/lab.js';
+import { tallyFix, tallyGrade, tallyHints } from '../../teaching/class/tally.js';
+import {
+  gradeRepair,
+  type Played,
+  SECONDS_TO_RECOVER,
+  showsFalseRepair,
+  type Verdict,
+  verdictOn,
+} from '../../teaching/grade/index.js';
+import { lookForShortcuts, SHORTCUTS } from '../../teaching/grade/shortcuts.js';
+import {
+  type Exercise,
+  type Fault,
+  readExercise,
+  requireExercise,
+  writeExercise,
+} from '../../teaching/scenarios/exercise.js';
+import { soundPlanOf } from '../../teaching/scenarios/plans.js';
+import { nodesRebuiltBy, playScript, writeSettings } from '../../teaching/scenarios/play.js';
+import { askBeforeRebuild } from '../../teaching/scenarios/restart.js';
+import { parseScenario } from '../../teaching/scenarios/scenario.js';
+import { Stage } from '../../teaching/scenarios/stage.js';
+import { testGoal } from '../../teaching/scenarios/symptom.js';
+import { castOf, expand, variablesOf } from '../../teaching/scenarios/variables.js';
+import type { Consent } from '../../util/consent.js';
+import { hostLacks } from '../../util/errors.js';
+import type { Progress } from '../../util/progress.js';
+
+export interface Outcome {
+  verdict: Verdict;
+  checks: CheckResult[];
+  /** Once the lab is repaired. */
+  debriefs: string[];
+}
+
+/** What a student may know of the faults in a lab. Nothing where there are none. */
+export async function briefingOn(
+  lab: Lab,
+): Promise<{ posts: string[]; hints: string[]; left: number; isRepaired: boolean } | undefined> {
+  const exercise = await readExercise(lab);
+  if (!exercise) return undefined;
+  const told = exercise.faults.map(({ id, files, target, hintsGiven }) => {
+    const { post, hints } = parseScenario(id, files);
+    const filled = (text: string): string => expand(text, variablesOf(lab.plan, castOf(lab.plan, target)));
+    return { post: filled(post), hints: hints.slice(0, hintsGiven).map(filled), left: hints.length - hintsGiven };
+  });
+  return {
+    posts: told.map(({ post }) => post),
+    hints: told.flatMap(({ hints }) => hints),
+    left: told.reduce((sum, { left }) => sum + left, 0),
+    isRepaired: exercise.isRepaired,
+  };
+}
+
+/** One more hint for the latest fault that has any left, after those given so far. */
+export async function giveHint(lab: Lab): Promise<{ hints: string[]; left: number }> {
+  const exercise = await requireExercise(lab);
+  const fault = exercise.faults.findLast(({ hintsGiven }) => hintsGiven < 3) ?? (exercise.faults[0] as Fault);
+  const { hints } = parseScenario(fault.id, fault.files);
+  fault.hintsGiven = Math.min(fault.hintsGiven + 1, hints.length);
+  await writeExercise(lab, exercise);
+  await tallyHints(lab, fault.hintsGiven);
+  const variables = variablesOf(lab.plan, castOf(lab.plan, fault.target));
+  return {
+    hints: hints.slice(0, fault.hintsGiven).map((hint) => expand(hint, variables)),
+    left: hints.length - fault.hintsGiven,
+  };
+}
+
+export async function gradeLab(lab: Lab, progress: Progress): Promise<Outcome> {
+  const exercise = await requireExercise(lab);
+  return withConnections(lab, progress.log, async (connections) => {
+    await connections.to(lab.plan.nodes[0].name).catch(() => requireRunning(lab));
+    const played = playedIn(exercise, lab, connections);
+    const checks = await gradeRepair(played, exercise.healthy, progress);
+    await tallyGrade(
+      lab,
+      checks.filter((check) => !allWell([check])),
+      checks.filter(showsFalseRepair),
+    );
+    return conclude(lab, exercise, played, checks);
+  });
+}
+
+/** Applies the reference repairs, the latest fault's first, and takes back any false repair. */
+export async function fixLab(lab: Lab, consent: Consent, progress: Progress): Promise<Outcome> {
+  const exercise = await requireExercise(lab);
+  return withConnections(lab, progress.log, async (connections) => {
+    await requireEveryNode(lab, connections);
+    const played = playedIn(exercise, lab, connections);
+    const unrepaired = exercise.isRepaired ? [] : played.toReversed();
+    const rebuilt = unrepaired.flatMap(({ scenario, stage }) => nodesRebuiltBy(stage, scenario.repair));
+    await askBeforeRebuild(played[0].stage, rebuilt, consent);
+    await tallyFix(lab);
+    for (const { scenario, stage } of unrepaired) {
+      await progress.step(`Repair ${scenario.id}`, async () => {
+        if (scenario.lab) await writeSettings(stage, soundPlanOf(lab));
+        await playScript(stage, scenario.repair, progress);
+      });
+    }
+    await undoShortcuts(played[0].stage, consent, progress);
+    const checks = await progress.step('Wait for the cluster to recover', async (note) => {
+      await Promise.all(played.map(({ stage, scenario }) => testGoal(stage, scenario, SECONDS_TO_RECOVER)));
+      await refreshKubeconfig(lab, await connections.to(lab.plan.nodes[0].name));
+      return checkCluster(lab, connections, { seconds: SECONDS_TO_RECOVER, note });
+    });
+    return conclude(lab, exercise, played, checks);
+  });
+}
+
+export async function requireEveryNode(lab: Lab, connections: Connections): Promise<void> {
+  const silent = async ({ name }: { name: string }): Promise<never> => {
+    await requireRunning(lab);
+    throw hostLacks(`${name} does not answer.`, `\`lab up ${lab.name}\` starts it.`);
+  };
+  await Promise.all(lab.plan.nodes.map((node) => connections.to(node.name).catch(() => silent(node))));
+}
+
+export async function requireRunning(lab: Lab): Promise<void> {
+  if (!(await lab.isRunning())) throw hostLacks(`${lab.name} is not running.`, `\`lab up ${lab.name}\` starts it.`);
+}
+
+function playedIn({ faults }: Exercise, lab: Lab, connections: Connections): [Played, ...Played[]] {
+  return faults.map(({ id, files, target }) => ({
+    scenario: parseScenario(id, files),
+    stage: new Stage(lab, connections, target),
+  })) as [Played, ...Played[]];
+}
+
+async function undoShortcuts(stage: Stage, consent: Consent, progress: Progress): Promise<void> {
+  const api = await lookForShortcuts(stage);
+  for (const { claim, objection, undo, resets } of SHORTCUTS) {
+    if (!api || !objection(api, stage.lab.plan)) continue;
+    await askBeforeRebuild(stage, resets?.(api, stage.lab.plan) ?? [], consent);
+    await progress.step(`Make sure that ${claim}`, () => undo(api, stage, progress));
+  }
+}
+
+async function conclude(lab: Lab, exercise: Exercise, played: Played[], checks: CheckResult[]): Promise<Outcome> {
+  const verdict = verdictOn(checks);
+  const isRepaired = verdict === 'repaired';
+  if (verdict !== 'unknown') await writeExercise(lab, { ...exercise, isRepaired });
+  return {
+    verdict,
+    checks,
+    debriefs: isRepaired ? played.map(({ scenario, stage }) => expand(scenario.debrief, stage.variables)) : [],
+  };
+}

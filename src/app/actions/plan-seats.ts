@@ -1,0 +1,188 @@
+import { isIP } from 'node:net';
+import { networkInterfaces } from 'node:os';
+import path from 'node:path';
+import { findLabFile } from '../../cluster/lab/find.js';
+import { Lab } from '../../cluster/lab/lab.js';
+import { labExists } from '../../cluster/lab/state.js';
+import { CNIS } from '../../config/cni/index.js';
+import { type LabFile, labFileOf } from '../../config/labfile/index.js';
+import { planLab } from '../../config/plan/index.js';
+import { apiEndpointOf } from '../../config/plan/nodes.js';
+import type { Plan } from '../../config/plan/plan.js';
+import { traitsOf } from '../../config/providers.js';
+import { type Limit, limitsOnSeats } from '../../teaching/class/capacity.js';
+import { findCourse, labOf, parseCourse } from '../../teaching/class/course.js';
+import { doorsOf } from '../../teaching/class/doors.js';
+import { assignSeats, readSeating, type Seating, withoutSeat } from '../../teaching/class/seating.js';
+import type { Student } from '../../teaching/class/student.js';
+import { badInput, hostLacks } from '../../util/errors.js';
+import { type Progress, silentProgress } from '../../util/progress.js';
+import { listOf } from '../../util/text.js';
+import { weighProviders } from './choose-provider.js';
+import { defaultLabFiles } from './choose-source.js';
+import { differences } from './differences.js';
+import { decideNewLab, type UpRequest } from './up.js';
+
+// Below the ports that labs pick for themselves.
+const USUAL_FIRST_PORT = 12_000;
+
+export interface SeatsOrder {
+  course?: string;
+  lab?: string;
+  pairs?: boolean;
+  listen?: string;
+  address?: string;
+  firstPort?: number;
+  out?: string;
+  studentsGetRoot?: boolean;
+}
+
+export interface SeatsPlan {
+  seating: Seating;
+  limits: Limit[];
+  /** The earlier class, where all its seats are gone and this is another. */
+  replaces?: Seating;
+}
+
+/** Decides everything about a class's seats, and makes none. What an earlier `up` decided stands unless it is given. */
+export async function planSeats(
+  roster: Student[] | undefined,
+  order: SeatsOrder,
+  request: UpRequest,
+  progress: Progress,
+): Promise<SeatsPlan> {
+  const stored = await readSeating();
+  const isStanding = stored?.seats.some(({ lab }) => labExists(lab)) ?? false;
+  const storedSeats = stored?.seats ?? [];
+  const isSame =
+    !roster ||
+    (roster.length === storedSeats.flatMap(({ students }) => students).length &&
+      withoutSeat(storedSeats, roster).length === 0);
+  const earlier = isStanding || (isSame && order.pairs === undefined) ? stored : undefined;
+  if (!roster && !earlier) throw badInput('Name the roster.', 'That is a CSV file with a row for each student.');
+
+  const course = order.course === undefined && earlier ? parseCourse(earlier.course) : await findCourse(order.course);
+  const asksAnew = !isStanding && (order.lab ?? order.course ?? request.flags.provider) !== undefined;
+  const lab =
+    earlier && !asksAnew ? earlier.lab : await chooseLab(order.lab ?? labOf(course), order, request, progress);
+  if (isStanding) await refuseAnotherLab(lab, order, request);
+  const perSeat = order.pairs === undefined ? (earlier?.perSeat ?? 1) : order.pairs ? 2 : 1;
+  const seats = assignSeats(earlier?.seats ?? [], roster ?? [], perSeat);
+  const taken = seats.slice(earlier?.seats.length ?? 0).find((seat) => labExists(seat.lab));
+  if (taken)
+    throw badInput(
+      `There is a lab named ${taken.lab}, which is not of this class.`,
+      `Remove it with \`lab destroy ${taken.lab}\`.`,
+    );
+
+  const seating: Seating = {
+    version: 1,
+    course: course.from,
+    lab,
+    perSeat,
+    ...addressesOf(order, earlier),
+    firstPort: order.firstPort ?? earlier?.firstPort ?? USUAL_FIRST_PORT,
+    handouts: order.out === undefined && earlier ? earlier.handouts : path.resolve(order.out ?? 'handouts'),
+    seats,
+  };
+  const { plan } = planLab(labFileOf('seat', lab.spec), lab);
+  requirePorts(plan, seating);
+  const made = await Promise.all(
+    seats
+      .filter((seat) => labExists(seat.lab))
+      .map((seat) =>
+        Lab.open(seat.lab)
+          .then((one) => one.isRunning())
+          .catch(() => false),
+      ),
+  );
+  const limits = await limitsOnSeats(plan, made.filter(Boolean).length, made.length);
+  return { seating, limits, replaces: earlier ? undefined : stored };
+}
+
+async function chooseLab(
+  wanted: string | undefined,
+  order: SeatsOrder,
+  request: UpRequest,
+  progress: Progress,
+): Promise<Seating['lab']> {
+  const files = wanted === undefined ? await defaultLabFiles() : [await findLabFile(wanted)];
+  const [first] = files as [LabFile];
+  requireSeatable(first);
+  const asked = request.flags.provider ?? request.defaults.provider;
+  const verdicts = asked ? [] : await weighProviders(first, request.flags.source ?? request.defaults.source);
+  const provider = asked ?? verdicts.find(({ objection }) => !objection)?.provider;
+  const objections = verdicts.flatMap(({ provider: name, objection }) =>
+    objection ? [`Not ${name}: ${objection}`] : [],
+  );
+  if (!provider) throw hostLacks('No provider works on this server.', ...objections);
+  if (!traitsOf({ provider }).isolatesNodes && !order.studentsGetRoot) {
+    throw (asked ? badInput : hostLacks)(
+      'A student with sudo in a container seat can become root on this server, and reach every other seat.',
+      ...objections,
+      'Use VMs, or add --students-get-root on a server that you can throw away.',
+    );
+  }
+  const { file, source, offline } = await decideNewLab(
+    files,
+    { ...request, flags: { ...request.flags, provider } },
+    wanted ? progress : silentProgress,
+  );
+  progress.say(`Each seat is ${file.name}, with the ${provider} provider and the ${source} source.`);
+  return { spec: { ...file.spec, name: undefined, apiEndpoint: apiEndpointOf(file.spec) }, provider, source, offline };
+}
+
+function requireSeatable({ name, spec }: LabFile): void {
+  const objections = [
+    spec.network.mode === 'host-only' && 'a host-only network, which all seats would share',
+    spec.ports.some(({ host }) => host) && 'a fixed port on the host, which only one seat could have',
+    (spec.bare || !CNIS[spec.cni].isInstalled) && 'no working cluster to break',
+  ].filter((objection) => objection !== false);
+  if (objections.length > 0) throw badInput(`${name} cannot be a seat: it has ${listOf(objections)}.`);
+}
+
+async function refuseAnotherLab(
+  { spec, provider }: Seating['lab'],
+  order: SeatsOrder,
+  { flags }: UpRequest,
+): Promise<void> {
+  const wanted = order.lab === undefined ? spec : (await findLabFile(order.lab)).spec;
+  const { name, images } = spec;
+  const changes = differences(spec, { ...wanted, name, images, apiEndpoint: wanted.apiEndpoint ?? spec.apiEndpoint });
+  if (changes.length === 0 && (flags.provider ?? provider) === provider) return;
+  throw badInput(
+    'The seats exist, with another lab or provider.',
+    ...changes,
+    '`lab class destroy` removes them, and keeps the grades.',
+  );
+}
+
+function addressesOf(order: SeatsOrder, earlier: Seating | undefined): Pick<Seating, 'listen' | 'address'> {
+  const listen = order.listen ?? earlier?.listen ?? '127.0.0.1';
+  const own = Object.values(networkInterfaces()).flatMap((list) => list?.map(({ address }) => address) ?? []);
+  const isAny = listen === '0.0.0.0';
+  if (!isAny && !own.includes(listen)) {
+    throw badInput(
+      `This server has no address ${listen} to listen on.`,
+      `It has ${listOf(own.filter((address) => isIP(address) === 4))}; 0.0.0.0 stands for all.`,
+    );
+  }
+  const address = order.address ?? (earlier?.listen === listen ? earlier.address : isAny ? undefined : listen);
+  if (address === undefined)
+    throw badInput(
+      'The handouts must name the server.',
+      'Add --address with the name or address that students reach it at.',
+    );
+  if (!isIP(address) && !/^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/i.test(address))
+    throw badInput(`--address "${address}" is no host name or address.`);
+  return { listen, address };
+}
+
+function requirePorts(plan: Plan, { firstPort, seats }: Seating): void {
+  const last = doorsOf(plan, firstPort, seats.at(-1) ?? { number: 1 }).at(-1)?.port ?? firstPort;
+  if (firstPort >= 1024 && (last < 20_000 || (firstPort >= 30_000 && last < 65_536))) return;
+  throw badInput(
+    `The seats cannot have the ports ${firstPort} to ${last}.`,
+    'They must lie from 1024 to 65535, and outside 20000 to 29999, which labs use themselves.',
+  );
+}

@@ -1,0 +1,78 @@
+import { existsSync, statSync } from 'node:fs';
+import { CNIS } from '../../config/cni/index.js';
+import { isUrl, type LabFile, resolveArchives } from '../../config/labfile/index.js';
+import { type KeyPath, type Problem, ProblemsError, sayingWhere } from '../../config/labfile/problem.js';
+import { IMAGE_NAMES, type LabSpec } from '../../config/labfile/schema.js';
+import type { Environment } from '../../config/plan/environment.js';
+import { type Planned, planLab } from '../../config/plan/index.js';
+import type { Plan } from '../../config/plan/plan.js';
+import { hostNetworks } from '../../machines/host/networks.js';
+import { badInput } from '../../util/errors.js';
+import { listOf } from '../../util/text.js';
+
+interface NamedFile {
+  location: string | undefined;
+  path: KeyPath;
+}
+
+export async function planOnThisHost(file: LabFile, environment: Environment): Promise<Planned> {
+  const planned = planLab(file, { ...environment, ...(await hostNetworks(file.spec)) });
+  return { ...planned, problems: [...planned.problems, ...missingFiles(file, planned.plan)] };
+}
+
+/** Found now, though some are read only after the nodes have booted. */
+function missingFiles(file: LabFile, plan: Plan): Problem[] {
+  const { manifests, images, extraImages, calico, box } = file.spec;
+  // A variable can name an archive for an image that this lab does not use.
+  const isArchive = (location?: string): boolean =>
+    plan.images.some(({ origin }) => origin?.kind === 'archive' && origin.file === location);
+  const archives: NamedFile[] = [
+    ...Object.entries(images).map(([name, location]) => ({ location, path: ['images', name] })),
+    ...extraImages.map((location, index) => ({ location, path: ['extraImages', index] })),
+  ];
+  const named: NamedFile[] = [
+    ...manifests.map((location, index) => ({ location, path: ['manifests', index] })),
+    ...archives.filter(({ location }) => isArchive(location)),
+    ...(CNIS[plan.cni].upstreamManifest ? [{ location: calico.manifest, path: ['calico', 'manifest'] }] : []),
+    ...(box?.url && !isUrl(box.url) ? [{ location: box.url, path: ['box', 'url'] }] : []),
+  ];
+  return named
+    .filter(({ location }) => location !== undefined && !(existsSync(location) && statSync(location).isFile()))
+    .map(({ location, path }) => ({
+      id: 'missing-file',
+      path,
+      message: `there is no file ${location}, which is given for \`${path.filter((key) => typeof key === 'string').join('.')}\`.`,
+      why: "A path in a lab file starts at the lab file's folder.",
+      fix: 'Correct the path, or remove it.',
+    }))
+    .map((problem) => sayingWhere(problem, file));
+}
+
+export async function soundPlan(file: LabFile, environment: Environment): Promise<Plan> {
+  const { plan, problems } = await planOnThisHost(file, environment);
+  if (problems.length > 0) throw new ProblemsError(problems, file.label);
+  return plan;
+}
+
+/** Flags (NAME=IMAGE) win over the lab file, and the lab file over LAB_IMAGE_NAME variables. */
+export function withImageOverrides(file: LabFile, flags: string[]): LabFile {
+  const variable = (name: string): string | undefined =>
+    process.env[`LAB_IMAGE_${name.toUpperCase().replaceAll('-', '_')}`];
+  const fromVariables = IMAGE_NAMES.flatMap((name) => (variable(name) ? [[name, variable(name)]] : []));
+  const images = {
+    ...resolveArchives(Object.fromEntries(fromVariables), '.'),
+    ...file.spec.images,
+    ...imageFlags(flags),
+  };
+  return { ...file, spec: { ...file.spec, images } };
+}
+
+export function imageFlags(flags: string[]): LabSpec['images'] {
+  return resolveArchives(Object.fromEntries(flags.map(parseImageFlag)), '.');
+}
+
+function parseImageFlag(flag: string): string[] {
+  const [, name = '', image = ''] = /^([^=]+)=(.+)$/.exec(flag) ?? [];
+  if ((IMAGE_NAMES as readonly string[]).includes(name)) return [name, image];
+  throw badInput(`--image ${flag} is not NAME=REFERENCE or NAME=ARCHIVE.`, `The names are ${listOf(IMAGE_NAMES)}.`);
+}

@@ -1,0 +1,102 @@
+import { randomBytes } from 'node:crypto';
+import { allWell } from '../../cluster/checks/index.js';
+import { refusing } from '../../cluster/lab/consent.js';
+import type { Lab } from '../../cluster/lab/lab.js';
+import type { LabState } from '../../cluster/lab/state.js';
+import { exerciseSnapshots, readExercise } from '../../teaching/scenarios/exercise.js';
+import type { Consent } from '../../util/consent.js';
+import { badInput } from '../../util/errors.js';
+import { hostWord } from '../../util/host-shell.js';
+import type { Progress } from '../../util/progress.js';
+import { listOf } from '../../util/text.js';
+import { bringUp } from './bring-up.js';
+
+type Snapshot = LabState['snapshots'][number];
+
+const SNAPSHOT_NAME = /^[^\p{Cc}]{1,60}$/u;
+
+/** A snapshot of the same name goes only once the new one is whole. */
+export async function saveSnapshot(
+  lab: Lab,
+  name: string,
+  progress: Progress,
+  consent: Consent = refusing(`lab snapshot save ${hostWord(name)} --lab ${lab.name} --yes`),
+): Promise<void> {
+  if (!SNAPSHOT_NAME.test(name)) throw badInput("A snapshot's name is one line of at most 60 characters.");
+  const missing = Object.entries(await lab.status()).filter(([, state]) => state === 'missing');
+  if (missing.length > 0) {
+    throw badInput(
+      `${lab.name} has no machine for ${listOf(missing.map(([node]) => node))}.`,
+      `Run \`lab up ${lab.name}\` first.`,
+    );
+  }
+  // Providers see the id alone, so a name may be any text.
+  const snapshot = { name, id: `lab-${randomBytes(4).toString('hex')}`, taken: new Date().toISOString() };
+  const earlier = lab.state.snapshots.find((known) => known.name === name);
+  if (earlier) {
+    await consent(
+      `This replaces the snapshot "${name}" of ${lab.name}, taken ${new Date(earlier.taken).toLocaleString()}.`,
+    );
+  }
+  await whileHalted(lab, progress, `Save the snapshot ${name}`, async () => {
+    await onSnapshot('save', lab, snapshot.id);
+    await lab.update({ snapshots: [...lab.state.snapshots.filter((known) => known !== earlier), snapshot] });
+    if (earlier) await onSnapshot('delete', lab, earlier.id);
+  });
+}
+
+/** Says whether the lab then passes its checks. */
+export async function restoreSnapshot(lab: Lab, name: string, progress: Progress): Promise<boolean> {
+  const { id } = snapshotNamed(lab, name);
+  await progress.step(`Restore the snapshot ${name}`, async () => {
+    await lab.provider.powerOff(lab.machines);
+    await onSnapshot('restore', lab, id);
+  });
+  return resume(lab, progress);
+}
+
+export async function deleteSnapshot(lab: Lab, name: string, progress: Progress): Promise<void> {
+  const snapshot = snapshotNamed(lab, name);
+  const title = `Delete the snapshot ${name}`;
+  const remove = async (): Promise<void> => {
+    await onSnapshot('delete', lab, snapshot.id);
+    await lab.update({ snapshots: lab.state.snapshots.filter((known) => known !== snapshot) });
+  };
+  await (lab.provider.deletesSnapshotsLive ? progress.step(title, remove) : whileHalted(lab, progress, title, remove));
+}
+
+async function onSnapshot(action: keyof typeof exerciseSnapshots, lab: Lab, id: string): Promise<void> {
+  await lab.provider.snapshots[action](lab.machines, id);
+  await exerciseSnapshots[action](lab, id);
+}
+
+/** With every node halted, their disks are of one moment, and etcd agrees with the kubelets. */
+async function whileHalted(lab: Lab, progress: Progress, title: string, work: () => Promise<void>): Promise<void> {
+  const wasRunning = await lab.isRunning();
+  if (wasRunning) await lab.provider.halt(lab.machines, progress);
+  try {
+    await progress.step(title, work);
+  } finally {
+    if (wasRunning) await resume(lab, progress);
+  }
+}
+
+/** A snapshot of a broken lab is a good snapshot, so failing checks are only mentioned. */
+async function resume(lab: Lab, progress: Progress): Promise<boolean> {
+  const expectsFault = (await readExercise(lab).catch(() => undefined))?.isRepaired === false;
+  const checks = await bringUp(lab, progress, { machinesOnly: lab.state.bundle === undefined, expectsFault });
+  if (!allWell(checks)) {
+    const how = expectsFault ? 'runs with a scenario applied' : 'runs';
+    progress.say(`${lab.name} ${how}, and does not pass its checks: \`lab check ${lab.name}\` shows them.`);
+  }
+  return allWell(checks);
+}
+
+function snapshotNamed(lab: Lab, name: string): Snapshot {
+  const { snapshots } = lab.state;
+  const snapshot = snapshots.find((known) => known.name === name);
+  if (snapshot) return snapshot;
+  const known =
+    snapshots.length > 0 ? `It has ${listOf(snapshots.map((other) => `"${other.name}"`))}.` : 'It has none yet.';
+  throw badInput(`${lab.name} has no snapshot named "${name}".`, known);
+}

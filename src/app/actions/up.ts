@@ -1,0 +1,146 @@
+import { refusing } from '../../cluster/lab/consent.js';
+import { findExistingLab, findLabFile } from '../../cluster/lab/find.js';
+import { Lab } from '../../cluster/lab/lab.js';
+import { existingLabNames, labExists } from '../../cluster/lab/state.js';
+import type { LabFile } from '../../config/labfile/index.js';
+import { LAB_NAME, LAB_NAME_RULE, type LabSpec } from '../../config/labfile/schema.js';
+import type { SourceName } from '../../config/plan/plan.js';
+import type { ProviderName } from '../../config/providers.js';
+import { traitsOf } from '../../config/providers.js';
+import type { Consent } from '../../util/consent.js';
+import { badInput } from '../../util/errors.js';
+import { hostWord } from '../../util/host-shell.js';
+import type { Progress } from '../../util/progress.js';
+import { firstWorking, weighProviders } from './choose-provider.js';
+import { chooseSource, defaultLabFiles } from './choose-source.js';
+import { createLab, type NewLab } from './create.js';
+import { differences } from './differences.js';
+import { prepareHost } from './doctor.js';
+import { imageFlags, soundPlan, withImageOverrides } from './planning.js';
+import { planResize, resizeLab } from './resize.js';
+
+export interface Choices {
+  provider?: ProviderName;
+  source?: SourceName;
+  offline?: boolean;
+}
+
+export interface UpRequest {
+  lab?: string;
+  name?: string;
+  images: string[];
+  machinesOnly: boolean;
+  flags: Choices;
+  /** From variables. An existing lab keeps its provider and source whatever they say. */
+  defaults: Choices;
+}
+
+/** Either a lab that exists, with the file that was named for it, or one to be made. */
+export type UpTarget = { name: string; named?: LabFile; fresh?: NewLab };
+
+export async function decideTarget(request: UpRequest, progress: Progress): Promise<UpTarget> {
+  requireLabName(request.name);
+  const isUnnamed = request.lab === undefined && request.name === undefined;
+  if (isUnnamed && (await existingLabNames()).length > 0) return { name: await findExistingLab(undefined) };
+  const named = request.lab === undefined ? undefined : await findLabFile(request.lab);
+  const name = request.name ?? named?.name;
+  if (name && labExists(name)) return { name, named: request.lab === name ? undefined : named };
+
+  const found = named ? [named] : await defaultLabFiles();
+  const fresh = await decideNewLab(found, request, progress);
+  if (!named) {
+    const [best, chosen] = [found[0], found.find(({ spec }) => spec.cni === fresh.file.spec.cni)];
+    const why = chosen === best ? '' : `, since the images of ${best?.name} are not available`;
+    progress.say(`No lab was named: using ${chosen?.name}${why}.`);
+  }
+  return { name: fresh.file.name, fresh };
+}
+
+export function requireLabName(name: string | undefined): void {
+  if (name !== undefined && !LAB_NAME.test(name))
+    throw badInput(`"${name}" cannot name a lab.`, `A name is ${LAB_NAME_RULE}.`);
+}
+
+/** To be called with the lab's lock held: another command may have made the lab since the target was decided. */
+export async function openOrCreate(
+  { name, named, fresh }: UpTarget,
+  request: UpRequest,
+  progress: Progress,
+  consent: Consent = refusing(`lab up ${hostWord(named?.label ?? name)} --name ${name} --yes`),
+): Promise<Lab> {
+  if (fresh && !labExists(name)) return createLab(fresh, progress);
+  const lab = await Lab.open(name);
+  const written = (named ?? fresh?.file)?.spec ?? lab.state.spec;
+  // The lab keeps its endpoint, whatever the default is now.
+  const wanted = { ...written, apiEndpoint: written.apiEndpoint ?? lab.state.spec.apiEndpoint };
+  const isResized = wanted.workers !== lab.state.spec.workers;
+  // The unchanged file of an existing lab is not judged again: the rules may have become stricter.
+  if (named && (isResized || named.problems.length > 0)) await soundPlan({ ...named, spec: wanted }, lab.state);
+  const size = { workers: wanted.workers, nodes: wanted.nodes };
+  refuseChanges(lab, { ...lab.state.spec, ...(isResized && size) }, wanted, request);
+  const resize = isResized ? await planResize(lab, size, consent) : undefined;
+  const offline = request.flags.offline ?? request.defaults.offline ?? lab.state.offline;
+  const isRunning = await lab.isRunning();
+  if (offline !== lab.state.offline && isRunning && traitsOf(lab.plan).enforcesOffline) {
+    progress.say(
+      `${name} is running ${offline ? 'online' : 'offline'}. The change takes effect after \`lab halt\` and \`lab up\`.`,
+    );
+  }
+  await lab.update({ offline });
+  if (!isRunning) await prepareHost(() => lab.provider.doctor(lab.plan), progress);
+  return resize ? resizeLab(lab, resize, progress) : lab;
+}
+
+/** The first of the files whose images are available, with a provider and a source. */
+export async function decideNewLab(choices: LabFile[], request: UpRequest, progress: Progress): Promise<NewLab> {
+  const files = choices.map((file) => withImageOverrides(file, request.images));
+  const [first] = files as [LabFile];
+  const asked = {
+    provider: request.flags.provider ?? request.defaults.provider,
+    source: request.flags.source ?? request.defaults.source,
+  };
+  const offline = request.flags.offline ?? request.defaults.offline ?? false;
+  const { machinesOnly } = request;
+  await soundPlan(first, asked);
+
+  const verdicts = asked.provider ? [] : await weighProviders(first, asked.source);
+  const provider = asked.provider ?? firstWorking(verdicts);
+  const { file, source, remarks } = machinesOnly
+    ? { file: first, source: asked.source ?? 'upstream', remarks: [] }
+    : await chooseSource(files, asked.source, offline, progress);
+  if (!asked.provider)
+    progress.say(`Using the ${provider} provider, the first that works here (\`lab doctor\` tells more).`);
+  for (const remark of remarks) progress.say(remark);
+  return {
+    file: { ...file, name: request.name ?? file.name },
+    provider,
+    source,
+    offline,
+    machinesOnly,
+    providerChecks: verdicts.at(-1)?.checks,
+  };
+}
+
+function refuseChanges(lab: Lab, spec: LabSpec, wanted: LabSpec, { flags, images }: UpRequest): void {
+  const { provider, source } = lab.state;
+  const changes = differences(
+    { provider, source, ...spec },
+    {
+      provider: flags.provider ?? provider,
+      source: flags.source ?? source,
+      ...wanted,
+      // These describe the lab and do not shape it, and overrides given when it was made need not be repeated.
+      ...{
+        name: spec.name,
+        description: spec.description,
+        images: { ...spec.images, ...wanted.images, ...imageFlags(images) },
+      },
+    },
+  );
+  if (changes.length === 0) return;
+  throw badInput(
+    `The lab ${lab.name} exists, and is not what was asked for:`,
+    ...changes,
+    `Only \`workers\` can be changed in place. Start over with \`lab destroy ${lab.name}\`, or make a second lab with --name.`,
+  );
+}

@@ -1,0 +1,84 @@
+// The commands of a course that need no lab.
+
+import { findCourse, labOf } from '../../../teaching/class/course.js';
+import { describeHelp, marksOf } from '../../../teaching/class/marks.js';
+import { now } from '../../../teaching/class/result.js';
+import { fold, nameOf } from '../../../teaching/class/student.js';
+import { jsonText } from '../../../util/files.js';
+import { indent, printable, table } from '../../../util/text.js';
+import { checkCourseLabs } from '../../actions/check-course.js';
+import { ownStanding } from '../../actions/course.js';
+import type { Arguments } from '../options.js';
+import { writeOutputFiles } from '../output-files.js';
+import type { Result } from '../result.js';
+import { lessonHeading, showBriefing } from '../show-lesson.js';
+
+export async function show(args: Arguments): Promise<Result> {
+  const course = await findCourse(args.course);
+  await checkCourseLabs(course);
+  const note = (lines: (string | undefined)[]): string[] => {
+    const text = lines.filter(Boolean).join('\n');
+    return args.teacher && text ? [`For the teacher:\n${indent(text, 2)}`] : [];
+  };
+  const exercises = course.exercises.map((lesson) => {
+    const { id, title, minutes, goal, scenario, mystery, teacher } = lesson;
+    const answers = args.teacher && { scenario, mystery, teacher };
+    const fault =
+      mystery.length > 0
+        ? `The fault is drawn from ${mystery.join(', ')}.`
+        : `The fault is ${scenario.join(', else ')}.`;
+    const commands = lesson.try.map((command) => ({
+      ...command,
+      run: `${command.run}${command.with ? `   # with ${command.with}` : ''}`,
+    }));
+    return {
+      json: { id, title, minutes, lab: labOf(course, lesson), goal, commands: lesson.try, ...answers },
+      text: [
+        `${lessonHeading(course, lesson)} [${id}]`,
+        showBriefing({ goal, commands }),
+        ...note([fault, teacher]),
+      ].join('\n\n'),
+    };
+  });
+  return {
+    json: { id: course.id, title: course.title, exercises: exercises.map(({ json }) => json) },
+    text: printable(
+      [[course.title, ...note([course.teacher])].join('\n\n'), ...exercises.map(({ text }) => text)].join('\n\n\n'),
+    ),
+  };
+}
+
+export async function status(): Promise<Result> {
+  const { result, current } = (await ownStanding()).record;
+  const marks = marksOf({ ...result, written: now() }, result.course.exercises);
+  const rows = marks.map((mark, index) => [
+    `${mark.exercise === current ? '>' : ' '} ${index + 1}`,
+    mark.title,
+    mark.state === 'stuck' ? 'open' : mark.state,
+    mark.minutes === undefined ? '' : String(mark.minutes),
+    describeHelp(mark),
+  ]);
+  return {
+    json: { course: result.course.id, student: result.student, current, exercises: marks },
+    text: printable(
+      `${result.course.title}: ${nameOf(result.student)}\n\n${table([['', 'EXERCISE', 'STATE', 'MINUTES', 'HELP'], ...rows])}`,
+    ),
+  };
+}
+
+export async function handIn(args: Arguments): Promise<Result> {
+  const { result } = (await ownStanding()).record;
+  const stem = fold(result.student.id)
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '')
+    .slice(0, 50);
+  const file = args.out ?? `result-${result.course.id}-${stem}.json`;
+  await writeOutputFiles([{ file, content: jsonText({ ...result, written: now() }) }], args);
+  const repaired = result.attempts.filter(({ outcome }) => outcome === 'repaired').length;
+  return {
+    json: { ok: true, file, repaired },
+    text: printable(
+      `Give ${file} to your teacher. It says that you repaired ${repaired} of ${result.course.exercises.length}, and with what help.`,
+    ),
+  };
+}

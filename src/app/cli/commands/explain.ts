@@ -1,0 +1,37 @@
+import type { Finding } from '../../../diagnosis/causes/finding.js';
+import { type Explanation, explain as explainText } from '../../../diagnosis/explain/explain.js';
+import { replyTo, WHAT_TO_COLLECT } from '../../../diagnosis/explain/reply.js';
+import { readPaste } from '../../../diagnosis/post/read.js';
+import { indent, printable } from '../../../util/text.js';
+import type { Arguments } from '../options.js';
+import type { Result } from '../result.js';
+import { showFindings, showRivals } from '../show-findings.js';
+
+export async function explain({ file = '-', markdown }: Arguments): Promise<Result> {
+  if (file === '-' && process.stdin.isTTY) {
+    process.stderr.write(
+      `Paste the text, then press ${process.platform === 'win32' ? 'Ctrl-Z and Enter' : 'Ctrl-D'} on an empty line.\n`,
+    );
+  }
+  const text = await readPaste(file);
+  if (text.trim() === '') process.stderr.write(`${file === '-' ? 'Standard input' : printable(file)} is empty.\n`);
+  const explanation = explainText(text);
+  const reply = markdown ? replyTo(explanation) : undefined;
+  return { json: { ok: true, ...explanation, reply }, text: reply ?? show(explanation) };
+}
+
+function show({ findings, decided }: Explanation): string {
+  const [best] = findings;
+  if (!best)
+    return `No known cause shows in this text. The output of these would tell more:\n${indent(WHAT_TO_COLLECT.join('\n'), 2)}`;
+  const isRival = (finding: Finding): boolean => finding !== best && finding.confidence === 'possible';
+  const isNote = ({ confidence }: Finding): boolean => confidence === 'note';
+  return [
+    decided ? '' : `The text does not decide. To find out, run this on ${best.test.on}:\n${indent(best.test.run, 2)}`,
+    showFindings(findings.filter((finding) => !isRival(finding) && !isNote(finding))),
+    showRivals(findings.filter(isRival), best),
+    showFindings(findings.filter(isNote)),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

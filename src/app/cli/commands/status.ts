@@ -1,0 +1,34 @@
+import { SSH_PORT } from '../../../cluster/lab/ports.js';
+import { table } from '../../../util/text.js';
+import type { Arguments } from '../options.js';
+import type { Result } from '../result.js';
+import { openLab } from '../with-lab.js';
+
+export async function status(args: Arguments): Promise<Result> {
+  const lab = await openLab(args);
+  const { name, provider, source, kubernetes, cni } = lab.plan;
+  const { forwards, offline } = lab.state;
+  const states = await lab.status();
+  const nodes = lab.plan.nodes.map(({ name, role, address }) => ({
+    name,
+    role,
+    address,
+    state: states[name] ?? 'missing',
+  }));
+  const portsOf = (node: string): string =>
+    forwards
+      .filter((forward) => forward.node === node)
+      .map(
+        ({ guest, host }) => `${host} (${{ [SSH_PORT]: 'SSH', [lab.plan.api.port]: 'API' }[guest] ?? `to ${guest}`})`,
+      )
+      .join(', ');
+  const rows = nodes.map((node) => [node.name, node.role, node.address, node.state, portsOf(node.name)]);
+  return {
+    json: { name, provider, source, offline, kubernetes, cni, folder: lab.dir, nodes, forwards },
+    text: [
+      `${name}: Kubernetes ${kubernetes}, CNI ${cni}, provider ${provider}, source ${source}${offline ? ', offline' : ''}`,
+      table([['NODE', 'ROLE', 'ADDRESS', 'STATE', 'PORTS ON 127.0.0.1'], ...rows]),
+      `Its folder: ${lab.dir}`,
+    ].join('\n\n'),
+  };
+}

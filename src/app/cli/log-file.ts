@@ -1,0 +1,25 @@
+import { appendFileSync } from 'node:fs';
+import { redact } from '../../util/redact.js';
+import { printable } from '../../util/text.js';
+
+/** A lab's log, without secrets. It is in the lab's folder, so what happens before that is made is written later. */
+export class LogFile {
+  private file: string | undefined;
+  private unwritten = '';
+
+  writeTo(file: string): void {
+    this.file = file;
+    this.add(`lab ${process.argv.slice(2).join(' ')}`);
+  }
+
+  readonly add = (text: string): void => {
+    this.unwritten += `${new Date().toISOString()} ${printable(redact(text))}\n`;
+    if (!this.file) return;
+    try {
+      appendFileSync(this.file, this.unwritten, { mode: 0o600 });
+      this.unwritten = '';
+    } catch {
+      // A full disk is reported by the work itself, which has better words for it.
+    }
+  };
+}

@@ -1,0 +1,44 @@
+import { asLabError, ExitCode } from '../../util/errors.js';
+import { redact } from '../../util/redact.js';
+import { indent, printable } from '../../util/text.js';
+
+/** What a command has to say, in both forms. */
+export interface Result {
+  exitCode?: number;
+  /** Absent where the command has passed on another program's output. */
+  json?: object;
+  text?: string;
+}
+
+export function emit({ exitCode = ExitCode.fine, json, text }: Result, asJson: boolean): void {
+  const output = asJson ? json && JSON.stringify(json, undefined, 2) : text;
+  if (output) process.stdout.write(`${output}\n`);
+  process.exitCode = exitCode;
+}
+
+/** With --json, a failure keeps the command's usual fields, so that a program can read it the same way. */
+export function emitFailure(error: unknown, command: string | undefined, asJson: boolean): void {
+  const failure = asLabError(error);
+  const [message = '', ...advice] = [failure.message, ...failure.advice].map((line) => printable(redact(line)));
+  process.stderr.write(`${[message, ...advice.map((line) => indent(line, 2))].join('\n')}\n`);
+  if (process.env.LAB_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
+
+  const usualFields: Record<string, object> = {
+    list: { labs: [] },
+    plan: { nodes: [], problems: [{ message }] },
+    up: { checks: [] },
+    check: { checks: [] },
+    explain: { findings: [] },
+    diagnose: { findings: [] },
+    grade: { checks: [] },
+    fix: { checks: [] },
+    scenarios: { scenarios: [] },
+  };
+  const json = {
+    ok: false,
+    ...usualFields[command ?? ''],
+    ...failure.fields,
+    error: { message, advice },
+  };
+  emit({ exitCode: failure.exitCode, json }, asJson);
+}

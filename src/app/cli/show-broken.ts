@@ -1,0 +1,40 @@
+import type { Lab } from '../../cluster/lab/lab.js';
+import { existingLabNames } from '../../cluster/lab/state.js';
+import type { Scenario } from '../../teaching/scenarios/scenario.js';
+import { indent, printable, table } from '../../util/text.js';
+import type { Broken } from '../actions/break.js';
+import type { Result } from './result.js';
+
+/** `before` stands in the place of the scenario's own post. */
+export async function brokenResult(
+  lab: Lab,
+  { id, simulated }: Scenario,
+  { post, transcript, showsSymptom }: Broken,
+  { showsCommands, before }: { showsCommands: boolean; before?: string },
+): Promise<Required<Result>> {
+  const commands = transcript.map(({ node, command, output }) => ({ node, command, output }));
+  const which = (await existingLabNames()).length > 1 ? ` --lab ${lab.name}` : '';
+  const next = table([
+    [`lab ssh ${lab.plan.nodes[0].name}${which}`, 'look around, and repair it'],
+    [`lab hint${which}`, 'one of three hints'],
+    [`lab grade${which}`, 'judge your repair'],
+    [`lab diagnose${which}`, 'name the cause'],
+    [`lab fix${which}`, 'repair it for you'],
+  ]);
+  const parts = [
+    before ?? post.replace(/^/gm, '> '),
+    ...(showsCommands ? commands : []).map(({ node, command, output }) =>
+      `${lab.plan.user}@${node}:~$ ${command}\n${output}`.trimEnd(),
+    ),
+    ...(simulated ? [`Simulated: ${simulated}`] : []),
+    ...(showsSymptom
+      ? []
+      : ['The lab has the fault, and the usual commands do not show its symptom. `lab check` tries more.']),
+    `${lab.name} is broken now.\n${indent(next, 2)}`,
+  ];
+  return {
+    exitCode: 0,
+    json: { ok: true, lab: lab.name, scenario: id, post, simulated, commands, showsSymptom },
+    text: printable(`\n${parts.join('\n\n')}`),
+  };
+}

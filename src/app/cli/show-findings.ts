@@ -1,0 +1,43 @@
+import type { Evidence, Finding, Test } from '../../diagnosis/causes/finding.js';
+import { indent, listOf, printable } from '../../util/text.js';
+
+/** Notes take a few lines each. A suspicion comes with the command that settles it. */
+export function showFindings(findings: Finding[]): string {
+  return printable(findings.map(showFinding).join('\n\n'));
+}
+
+/** Each with the command that would show it, and only the evidence that the best finding lacks. */
+export function showRivals(rivals: Finding[], best: Finding): string {
+  const isNew = ({ text }: Evidence): boolean => !best.evidence.some((shown) => shown.text === text);
+  const entries = rivals.map(({ cause, title, confidence, evidence, test }) => {
+    const lines = [...evidence.filter(isNew).map(showEvidence), ...showTest(test)];
+    return `${confidence}: ${title} [${cause}]\n${indent(lines.join('\n'), 2)}`;
+  });
+  return printable(entries.join('\n\n'));
+}
+
+function showFinding({ cause, title, confidence, nodes, evidence, chain, fix, test, consequences }: Finding): string {
+  const heading = `${confidence}: ${title}${nodes.length > 0 ? ` (on ${listOf(nodes)})` : ''} [${cause}]`;
+  const seen = evidence.map(showEvidence);
+  if (confidence === 'note') return [heading, ...[...seen, ...chain].map((line) => indent(line, 2))].join('\n');
+  const sections: [string, string[]][] = [
+    ['Evidence', seen],
+    ['How it leads to the symptom', chain.map((link, index) => `${index + 1}. ${link}`)],
+    ['What follows from it', consequences.map((one) => `${one.title} [${one.cause}]`)],
+    ['To be sure', confidence === 'certain' ? [] : showTest(test)],
+    ['Fix', [fix]],
+  ];
+  const body = sections
+    .filter(([, lines]) => lines.length > 0)
+    .map(([name, lines]) => indent(`${name}\n${indent(lines.join('\n'), 2)}`, 2));
+  return [heading, ...body].join('\n');
+}
+
+function showEvidence({ text, source, line }: Evidence): string {
+  const place = line === undefined ? source : `line ${line}`;
+  return place ? `${place}: ${text}` : text;
+}
+
+function showTest({ on, run, expect }: Test): string[] {
+  return [`On ${on}: ${run}`, `If this is the cause: ${expect}`];
+}

@@ -1,0 +1,20 @@
+import { codeOf, ExitCode } from '../../util/errors.js';
+
+// A reader that has seen enough, such as `head`, is no failure. Windows calls it EOF.
+const READER_GONE = ['EPIPE', 'EOF', 'ECONNRESET', 'ENOTCONN'];
+
+/** A command finishes its work and keeps its exit status, whatever happens to its output. */
+export function surviveOutputErrors(): void {
+  // Progress and errors have nowhere else to go.
+  process.stderr.on('error', () => {});
+  let lost: Error | undefined;
+  process.stdout.on('error', (error) => {
+    if (!READER_GONE.includes(codeOf(error) ?? '')) lost = error;
+  });
+  // A result that did not reach its file must not look like a success.
+  process.on('exit', () => {
+    if (!lost) return;
+    process.stderr.write(`Cannot write to standard output: ${lost.message}.\n`);
+    process.exitCode ||= ExitCode.failed;
+  });
+}

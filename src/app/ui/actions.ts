@@ -1,0 +1,42 @@
+import { PROBE_NAMESPACE, PROBE_PORT } from '../../cluster/checks/probes.js';
+import { withConnections } from '../../cluster/lab/connections.js';
+import { Lab } from '../../cluster/lab/lab.js';
+import { withLabLock } from '../../cluster/lab/state.js';
+import { findReceiver, findSender } from '../../cluster/trace/ends.js';
+import { type Ends, traceBetween } from '../../cluster/trace/index.js';
+import { diagnose } from '../../diagnosis/diagnose/index.js';
+import { tallyDiagnosis } from '../../teaching/class/tally.js';
+import { silentProgress } from '../../util/progress.js';
+import { examineLab } from '../actions/diagnose.js';
+import { giveHint, requireRunning } from '../actions/exercise.js';
+import type { LabReader } from './reader.js';
+import type { Cell, LabActions } from './session.js';
+
+export function labActions(name: string, reader: LabReader): LabActions {
+  return {
+    async trace(cell) {
+      const lab = await Lab.open(name);
+      await requireRunning(lab);
+      const ends = endsOf(cell, lab, reader);
+      return withConnections(lab, silentProgress.log, (connections) => traceBetween(lab, connections, ends));
+    },
+    diagnose: async () => diagnose(await examineLab(await Lab.open(name), silentProgress)),
+    countDiagnosis: async () => tallyDiagnosis(await Lab.open(name)),
+    async hint() {
+      await withLabLock(name, silentProgress, async () => giveHint(await Lab.open(name)));
+    },
+  };
+}
+
+/** The pods that the cell tests, so no API server is needed. If one of them is not known, the two nodes. */
+function endsOf({ from, to }: Cell, { plan }: Lab, reader: LabReader): Ends {
+  const [source, target] = [reader.probeOn(from), reader.probeOn(to)];
+  if (!source || !target)
+    return { sender: findSender(from, plan.nodes), receiver: findReceiver(to, plan.nodes), nameOf: () => undefined };
+  const labelOf = ({ pod }: { pod: string }): string => `pod ${PROBE_NAMESPACE}/${pod}`;
+  return {
+    sender: { label: labelOf(source), node: from, container: source.container },
+    receiver: { label: labelOf(target), address: target.address, port: PROBE_PORT, backends: [] },
+    nameOf: (address) => [source, target].filter((probe) => probe.address === address).map(labelOf)[0],
+  };
+}

@@ -1,0 +1,134 @@
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
+import { Api } from '../../cluster/checks/api.js';
+import { type ClusterView, type NodeView, viewCluster } from '../../cluster/checks/cluster-view.js';
+import { isReady } from '../../cluster/checks/objects.js';
+import { runRound } from '../../cluster/checks/round.js';
+import { podToPod } from '../../cluster/checks/traffic-checks.js';
+import { Connections } from '../../cluster/lab/connections.js';
+import { refreshFromFront } from '../../cluster/lab/kubeconfig.js';
+import { Lab } from '../../cluster/lab/lab.js';
+import { commandUsingLab, labExists } from '../../cluster/lab/state.js';
+import type { PlannedNode } from '../../config/plan/plan.js';
+import { allRecords, currentAttempt } from '../../teaching/class/record.js';
+import { briefingOn } from '../actions/exercise.js';
+import { frameOf, type PictureNode, pictureOfPlan } from '../picture/picture.js';
+import { pictureOfNode, readNode } from './read-node.js';
+import { describeError, type ExerciseReading, NOTHING_READ, type Reading } from './reading.js';
+
+const REQUEST_SECONDS = 1;
+const SECOND_TRY_SECONDS = 2;
+
+/** Reads a lab again and again over the same connections, through its reboots and resets. It changes nothing. */
+export class LabReader {
+  private connected: { lab: Lab; connections: Connections } | undefined;
+  /** Pods outlive the API server, so the matrix and traces go on with the pods that were last known. */
+  private cluster: ClusterView | undefined;
+  private last = NOTHING_READ;
+
+  constructor(private readonly name: string) {}
+
+  async read(): Promise<Reading> {
+    const command = await commandUsingLab(this.name);
+    // A command may have added nodes.
+    if (command !== this.last.command) await this.close();
+    const reading = await this.readLab().catch((error: unknown) => ({ ...NOTHING_READ, error: describeError(error) }));
+    if (reading.power !== 'running') this.cluster = undefined;
+    // The lab may come back with other ports, keys or nodes.
+    if (!reading.apiAnswers || reading.picture?.nodes.some(({ status }) => status)) await this.close();
+    this.last = { ...reading, command };
+    return this.last;
+  }
+
+  probeOn(node: string): NodeView['probe'] {
+    return this.cluster?.nodes.find(({ name }) => name === node)?.probe;
+  }
+
+  async close(): Promise<void> {
+    await this.connected?.connections.close();
+    this.connected = undefined;
+  }
+
+  private async readLab(): Promise<Reading> {
+    if (!labExists(this.name)) return { ...NOTHING_READ, power: 'destroyed' };
+    const lab = this.connected?.lab ?? (await Lab.open(this.name));
+    // Read first, so that the network is never older than the verdict that stands beside it.
+    const common = { ...NOTHING_READ, exercise: await readExerciseOf(lab), timeoutScale: lab.patience };
+    const halted: Reading = { ...common, power: 'halted', picture: haltedPicture(lab) };
+    if (!this.connected) {
+      if (!(await lab.isRunning())) return halted;
+      this.connected = { lab, connections: new Connections(lab, () => {}) };
+      this.connected.connections.dialAll();
+      await refreshFromFront(lab, this.connected.connections);
+    }
+    const { connections } = this.connected;
+    const [cluster, readings] = await Promise.all([
+      readCluster(lab, connections),
+      Promise.all(lab.plan.nodes.map((node) => readNode(node, connections))),
+    ]);
+    // Asking a hypervisor is slow, and a node that answers is running.
+    const machines = readings.every(Boolean) ? undefined : await lab.status();
+    if (machines && !Object.values(machines).includes('running')) return halted;
+    this.cluster = cluster ?? this.cluster;
+    const nodes = lab.plan.nodes.map((node, index) => {
+      const reading = readings[index];
+      if (reading) return pictureOfNode(node, reading, this.probeOn(node.name));
+      return unreadNode(node, machines?.[node.name] === 'running' ? 'no answer' : 'stopped');
+    });
+    return {
+      ...common,
+      power: 'running',
+      picture: { ...frameOf(lab.plan), nodes },
+      matrix: await this.readMatrix(lab, connections),
+      apiAnswers: cluster !== undefined,
+      settings: JSON.stringify([
+        readings.map((reading) => [reading?.settings, reading?.peers]),
+        cluster?.nodes.map(({ registered }) => isReady(registered)),
+        cluster?.dnsPods.map(isReady),
+      ]),
+    };
+  }
+
+  /** A busy host can delay one request. So a cell that worked gets a second, longer try before it is shown to fail. */
+  private async readMatrix(lab: Lab, connections: Connections): Promise<Reading['matrix']> {
+    const { cluster } = this;
+    if (!cluster) return {};
+    const test = async (seconds: number): Promise<Reading['matrix']> =>
+      (await runRound([podToPod], cluster, { lab, connections, seconds: seconds * lab.patience }))[0]?.matrix ?? {};
+    const matrix = await test(REQUEST_SECONDS);
+    const isWorse = Object.entries(this.last.matrix).some(([from, row]) =>
+      Object.entries(row).some(([to, status]) => status === 'pass' && matrix[from]?.[to] !== 'pass'),
+    );
+    return isWorse ? test(SECOND_TRY_SECONDS) : matrix;
+  }
+}
+
+async function readCluster(lab: Lab, connections: Connections): Promise<ClusterView | undefined> {
+  const api = await Api.open(lab);
+  return (
+    api &&
+    viewCluster(api, lab.plan, '', connections)
+      .catch(() => undefined)
+      .finally(() => api.close())
+  );
+}
+
+async function readExerciseOf(lab: Lab): Promise<ExerciseReading | undefined> {
+  const briefing = await briefingOn(lab);
+  if (!briefing) return undefined;
+  const { posts, hints, left, isRepaired } = briefing;
+  const record = (await allRecords()).find((one) => currentAttempt(one)?.lab === lab.name);
+  const title = record?.result.course.exercises.find(({ id }) => id === record.current)?.title ?? 'Exercise';
+  // `grade` and `fix` write this file each time they give a verdict.
+  const repairedAt = isRepaired ? (await stat(path.join(lab.dir, 'exercise.json'))).mtimeMs : undefined;
+  return { title, posts, hints, hintsLeft: left, repairedAt };
+}
+
+function haltedPicture({ plan }: Lab): Reading['picture'] {
+  const picture = pictureOfPlan(plan);
+  return { ...picture, nodes: picture.nodes.map((node) => ({ ...node, status: 'stopped' })) };
+}
+
+function unreadNode({ name, role }: PlannedNode, status: PictureNode['status']): PictureNode {
+  return { name, role: role.replace('-', ' '), status, nics: [] };
+}

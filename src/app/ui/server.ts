@@ -1,0 +1,100 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { hostLacks, messageOf } from '../../util/errors.js';
+import { renderTemplate } from '../../util/template.js';
+import type { Monitor } from './monitor.js';
+import { renderParts } from './render.js';
+import { type LabActions, Session } from './session.js';
+
+export interface PageOptions {
+  title: string;
+  monitor: Monitor;
+  actions: LabActions;
+  port?: number;
+}
+
+// A hidden page closes its stream and keeps its session, so the server cannot tell when a page is gone.
+const MOST_SESSIONS = 100;
+
+/** Serves the page on loopback. Any program or web site on this computer can connect to that, so every request needs the token. */
+export async function servePage(options: PageOptions): Promise<{ server: Server; url: string }> {
+  const { title, monitor, actions, port = 0 } = options;
+  const [token, nonce] = [randomBytes(16).toString('hex'), randomBytes(16).toString('hex')];
+  const headers = {
+    'content-security-policy': `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; connect-src 'self'; img-src data:; frame-ancestors 'none'`,
+    'cache-control': 'no-store',
+    'referrer-policy': 'no-referrer',
+    'x-content-type-options': 'nosniff',
+  };
+  const sessions = new Map<string, Session>();
+
+  /** The map is in order of last use. */
+  function sessionOf(query: URLSearchParams): Session {
+    const id = query.get('session') ?? '';
+    const session = sessions.get(id) ?? new Session(monitor, actions);
+    sessions.delete(id);
+    sessions.set(id, session);
+    for (const unused of [...sessions.keys()].slice(0, -MOST_SESSIONS)) sessions.delete(unused);
+    return session;
+  }
+
+  function answer({ method, url = '', headers: { host = '' } }: IncomingMessage, response: ServerResponse): unknown {
+    const start = (status: number, type = 'text/plain'): ServerResponse =>
+      response.writeHead(status, { ...headers, 'content-type': `${type}; charset=utf-8` });
+    const [route, search] = url.split('?');
+    const query = new URLSearchParams(search);
+    // Another name in the Host header is a web site that has pointed its own name at loopback.
+    if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) || !isSame(query.get('token') ?? '', token))
+      return start(403).end('Open the whole address that `lab ui` printed.\n');
+    if (method === 'GET' && route === '/')
+      return start(200, 'text/html').end(renderTemplate('pages/ui.html', { title, nonce }));
+    if (method === 'GET' && route === '/events')
+      return stream(start(200, 'text/event-stream'), monitor, sessionOf(query), Number(query.get('width')) || 1280);
+    const action = method === 'POST' && (['trace', 'diagnose', 'hint'] as const).find((name) => route === `/${name}`);
+    if (!action) return start(404).end('There is nothing here.\n');
+    const click = Number(query.get('click'));
+    if (!Number.isSafeInteger(click) || click < 1) return start(400).end('`click` must be a number from 1 up.\n');
+    // The result goes to the page through its stream.
+    void sessionOf(query)[action](click, { from: query.get('from') ?? '', to: query.get('to') ?? '' });
+    return start(202).end();
+  }
+
+  const server = createServer(answer).listen(port, '127.0.0.1');
+  await once(server, 'listening').catch((error: unknown) => {
+    throw hostLacks(
+      `Cannot listen on 127.0.0.1:${port}: ${messageOf(error)}.`,
+      'Leave out --port, and lab picks a free port.',
+    );
+  });
+  return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}` };
+}
+
+/**
+ * Sends server-sent events: the page's parts as they are now, and as the page must show them if the server falls
+ * silent. An event with no parts is a heartbeat.
+ */
+function stream(response: ServerResponse, monitor: Monitor, session: Session, width: number): void {
+  let sent = '';
+  const send = (): void => {
+    // A page that does not read would fill this process's memory.
+    if (response.writableNeedDrain) return;
+    const { status } = monitor;
+    const view = session.view(status);
+    const json = JSON.stringify(view);
+    const event = json !== sent && {
+      now: renderParts(view, { width }),
+      ifSilent: renderParts(session.view({ ...status, isLive: false }), { width, isSilent: true }),
+    };
+    sent = json;
+    response.write(`data: ${JSON.stringify(event || {})}\n\n`);
+  };
+  response.write('retry: 1000\n\n');
+  response.on('close', session.subscribe(send));
+}
+
+function isSame(given: string, token: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(token)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}

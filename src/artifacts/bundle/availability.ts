@@ -1,0 +1,10 @@
+import type { Plan } from '../../config/plan/plan.js';
+import { cachedPart } from '../cache/part.js';
+import { partsOf } from './parts.js';
+import type { BundlePart } from './source.js';
+
+export async function missingParts(plan: Plan, offline: boolean): Promise<BundlePart[]> {
+  const parts = await partsOf(plan, offline);
+  const cached = await Promise.all(parts.map(({ key }) => cachedPart(key)));
+  return parts.filter((_, index) => !cached[index]);
+}

@@ -1,0 +1,115 @@
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
+import { list } from 'tar';
+import { imageFile, KUBERNETES_PROGRAMS, UPSTREAM_MANIFEST } from '../../config/bundle-files.js';
+import type { Plan, PlannedImage, SourceName } from '../../config/plan/plan.js';
+import { parseReference } from '../../config/plan/reference.js';
+import { badInput, whyUnreadable } from '../../util/errors.js';
+import { copyInto, hashFile } from '../../util/files.js';
+import { type Target, thisComputer } from '../../util/platform.js';
+import { download } from '../cache/download.js';
+import { packages } from './packages/index.js';
+import { pullImage, registryUrl } from './registry.js';
+import type { BundlePart, Source } from './source.js';
+import { upstream } from './upstream.js';
+
+const SOURCES: Record<SourceName, Source> = { upstream, packages };
+const checksums = new Map<string, string>();
+
+/** Where two parts have the same file, the later one wins: that is how an image is overridden. */
+export async function partsOf(plan: Plan, offline: boolean, target: Target = thisComputer()): Promise<BundlePart[]> {
+  const images = await Promise.all(plan.images.map((image) => imageParts(image, offline, target)));
+  return [
+    ...SOURCES[plan.source].programs(plan, offline, target),
+    ...upgradeParts(plan, offline, target),
+    ...(await manifestParts(plan, offline)),
+    ...images.flat(),
+  ];
+}
+
+/** Of the next release, the Kubernetes programs go into next/, and the images that the plan names beside the others. */
+function upgradeParts(plan: Plan, offline: boolean, target: Target): BundlePart[] {
+  if (!plan.upgradeTo) return [];
+  const wanted = [...KUBERNETES_PROGRAMS.map((name) => `next/${name}`), ...plan.images.map(imageFile)];
+  const place = (file: string): string | undefined =>
+    wanted.find((one) => one === file.replace(/^images\//, '$&next-').replace(/^bin\//, 'next/'));
+  return SOURCES[plan.source]
+    .programs({ ...plan, kubernetes: plan.upgradeTo }, offline, target)
+    .map((part) => ({ ...part, place }));
+}
+
+async function manifestParts({ cni, calico, versions }: Plan, offline: boolean): Promise<BundlePart[]> {
+  const pinned = versions.cniManifest;
+  if (!pinned) return [];
+  const copy = calico.manifest;
+  const sha256 =
+    copy === undefined
+      ? pinned.sha256
+      : await checksumOf(copy).catch((error: unknown) => {
+          throw badInput(`Cannot read ${copy}: ${whyUnreadable(error)}.`);
+        });
+  const fill: BundlePart['fill'] = async (folder, note) => {
+    const to = path.join(folder, UPSTREAM_MANIFEST);
+    if (copy) await copyInto(copy, to, 0o644);
+    else await download({ url: pinned.url, checksum: `sha256:${sha256}`, to, offline, note });
+  };
+  return [
+    {
+      key: `manifest-${cni}-${sha256.slice(0, 16)}`,
+      title: `Get ${cni}'s manifest`,
+      from: copy ? undefined : pinned.url,
+      isLocal: copy !== undefined,
+      fill,
+    },
+  ];
+}
+
+async function imageParts(image: PlannedImage, offline: boolean, { arch }: Target): Promise<BundlePart[]> {
+  const { name, origin } = image;
+  if (origin?.kind === 'archive') return [await archivePart(image, origin.file)];
+  const reference = origin?.kind === 'registry' && parseReference(origin.reference);
+  if (!reference) return [];
+  return [
+    {
+      key: `image-${name}-${origin.reference}-${arch}`,
+      title: `Download ${origin.reference}`,
+      from: registryUrl(reference),
+      fill: (folder, note) => pullImage(reference, path.join(folder, imageFile(image)), offline, note, arch),
+    },
+  ];
+}
+
+async function archivePart(image: PlannedImage, file: string): Promise<BundlePart> {
+  const refuse = (reason: string): Error =>
+    badInput(
+      `Cannot use ${file} as the ${image.name} image: ${reason}.`,
+      'Give an archive as `docker save`, `podman save` or `ctr images export` writes it.',
+    );
+  const checksum = await checksumOf(file).catch((error: unknown) => {
+    throw refuse(whyUnreadable(error));
+  });
+  return {
+    key: `image-${image.name}-${checksum.slice(0, 16)}`,
+    title: `Copy the ${image.name} image`,
+    isLocal: true,
+    async fill(folder) {
+      const members: string[] = [];
+      await list({ file, strict: true, onReadEntry: (entry) => members.push(path.posix.normalize(entry.path)) }).catch(
+        () => {
+          throw refuse('it is not a whole tar archive');
+        },
+      );
+      if (!members.includes('index.json') && !members.includes('manifest.json')) throw refuse('it holds no image');
+      await copyInto(file, path.join(folder, imageFile(image)), 0o644);
+    },
+  };
+}
+
+/** One command asks for its parts several times, and an archive can be hundreds of MiB. */
+async function checksumOf(file: string): Promise<string> {
+  const { dev, ino, size, ctimeNs } = await stat(file, { bigint: true });
+  const version = [file, dev, ino, size, ctimeNs].join(' ');
+  const checksum = checksums.get(version) ?? (await hashFile(file));
+  checksums.set(version, checksum);
+  return checksum;
+}

@@ -1,0 +1,35 @@
+import path from 'node:path';
+import * as z from 'zod';
+import { SOURCE_NAMES } from '../../config/plan/plan.js';
+import { writeJson } from '../../util/files.js';
+import { cacheDir } from '../../util/paths.js';
+import { readDisposable } from '../../util/stored.js';
+import { cachedPart } from '../cache/part.js';
+
+const markSchema = z.object({
+  version: z.literal(1),
+  source: z.enum(SOURCE_NAMES),
+  labs: z.array(z.string()),
+  ownLabs: z.string().optional(),
+});
+
+/** What the cache remembers of the kit that was imported last, so that `up` makes the choices that it was made for. */
+export type Imported = z.infer<typeof markSchema>;
+
+const markFile = (): string => cacheDir('imported-kit.json');
+
+export async function importedKit(): Promise<Imported | undefined> {
+  return readDisposable(markFile(), markSchema);
+}
+
+export function rememberKit({ source, labs, ownLabs }: Omit<Imported, 'version'>): Promise<void> {
+  return writeJson(markFile(), { version: 1, source, labs, ownLabs } satisfies Imported);
+}
+
+/** The paths of the lab files that came with it, by name. */
+export async function importedLabFiles(): Promise<Map<string, string>> {
+  const key = (await importedKit())?.ownLabs;
+  const part = key === undefined ? undefined : await cachedPart(key);
+  const files = part?.files.filter((file) => /^[^/]+\.yaml$/.test(file.path)) ?? [];
+  return new Map(files.map((file) => [path.parse(file.path).name, path.join(part?.folder ?? '', file.path)]));
+}

@@ -1,0 +1,61 @@
+import { boxOf } from '../../config/boxes.js';
+import { guestOf } from '../../config/guests.js';
+import type { Plan } from '../../config/plan/plan.js';
+import { traitsOf } from '../../config/providers.js';
+import { badInput } from '../../util/errors.js';
+import { type Architecture, hostArchitecture, type Target } from '../../util/platform.js';
+import { boxFilePart } from '../boxes/file.js';
+import { partsOf } from '../bundle/parts.js';
+import { rootPart } from '../bundle/root-image.js';
+import { type Part, plainKey } from '../cache/part.js';
+import { kindOf } from './manifest.js';
+
+export interface Need {
+  part: Part;
+  neededBy: Set<string>;
+}
+
+/** Every part that `up` would fetch for these plans on any student's computer, by key. */
+export async function needsOf(
+  plans: Plan[],
+  architectures: Architecture[],
+  offline: boolean,
+): Promise<Map<string, Need>> {
+  const needs = new Map<string, Need>();
+  for (const plan of plans) {
+    for (const target of architectures.flatMap((arch) => computersFor(plan, arch))) {
+      const bundled = (await partsOf(plan, offline, target)).filter(({ isLocal }) => !isLocal);
+      for (const part of [...bundled, systemOf(plan, target, offline)]) {
+        const need = needs.get(plainKey(part.key)) ?? { part, neededBy: new Set() };
+        needs.set(plainKey(part.key), need);
+        need.neededBy.add(kindOf(target));
+      }
+    }
+  }
+  return needs;
+}
+
+function computersFor({ provider, source, os }: Plan, arch: Architecture): Target[] {
+  if (source === 'packages' && arch !== hostArchitecture()) {
+    throw badInput(
+      `The packages source builds for this computer's ${hostArchitecture()} alone.`,
+      'Use --source upstream.',
+    );
+  }
+  const { hosts, sharesKernel } = traitsOf({ provider });
+  if (!sharesKernel && !guestOf({ os }).architectures.includes(arch)) return [];
+  // The packages source has no kubectl for other hosts.
+  return hosts[arch]
+    .filter((platform) => source === 'upstream' || platform === 'linux')
+    .map((platform) => ({ platform, arch }));
+}
+
+function systemOf(plan: Plan, { arch }: Target, offline: boolean): Part {
+  if (traitsOf(plan).sharesKernel) return rootPart(plan.source, offline, arch);
+  const { name, file } = boxOf(plan, arch);
+  if (file) return boxFilePart(name, file, arch, offline);
+  throw badInput(
+    `${plan.name} names the installed box ${name}, which a kit cannot carry.`,
+    "Give the box's `url` and `checksum` in the lab file instead.",
+  );
+}

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { importedLabFiles } from '../../artifacts/kit/imported.js';
+import { type LabFile, readLabFile } from '../../config/labfile/index.js';
+import { LAB_NAME } from '../../config/labfile/schema.js';
+import { readShippedLab, shippedLabNames } from '../../config/labfile/shipped.js';
+import { badInput, type LabError } from '../../util/errors.js';
+import { listOf, nearest } from '../../util/text.js';
+import { existingLabNames, labDir, labExists, readState, storedLabFile } from './state.js';
+
+const looksLikePath = (wanted: string): boolean => /[./\\]/.test(wanted);
+
+/** The labs that can be named without a path: the shipped ones, and those of an imported kit. */
+export async function readyMadeNames(): Promise<string[]> {
+  return [...new Set([...(await shippedLabNames()), ...(await importedLabFiles()).keys()])];
+}
+
+/** A kit's wins, because the cache has what that one needs. */
+export async function readyMadeLab(name: string): Promise<LabFile> {
+  const imported = (await importedLabFiles()).get(name);
+  return imported ? { ...(await readLabFile(imported)), label: name } : readShippedLab(name);
+}
+
+/** What LAB stands for: an existing lab, else a shipped one, else a file. */
+export async function findLabFile(wanted: string): Promise<LabFile> {
+  if (labExists(wanted)) return storedLabFile(wanted, await readState(wanted));
+  const shipped = await readyMadeNames();
+  if (shipped.includes(wanted)) return readyMadeLab(wanted);
+  if (looksLikePath(wanted)) return readLabFile(wanted);
+  const file = [`${wanted}.yaml`, `${wanted}.yml`, wanted].find((candidate) => existsSync(candidate));
+  if (file) return readLabFile(file);
+  const meant = nearest(wanted, [...(await existingLabNames()), ...shipped]);
+  throw badInput(
+    `There is no lab or lab file named "${wanted}".`,
+    meant ? `Did you mean ${meant}?` : '`lab list` shows the labs.',
+  );
+}
+
+export function foreignFolderError(name: string): LabError {
+  return badInput(
+    `${labDir(name)} is not a lab: lab did not make it.`,
+    'lab does not change or delete it. Move it away, or use another name for the lab.',
+  );
+}
+
+/** The existing lab that a command is about. Where there is just one, it need not be named. */
+export async function findExistingLab(wanted: string | undefined): Promise<string> {
+  const names = await existingLabNames();
+  if (wanted === undefined) {
+    const [only, another] = names;
+    if (only && !another) return only;
+    if (!only) throw badInput('There is no lab yet.', '`lab up` makes one.');
+    throw badInput(`There are several labs: ${listOf(names)}.`, `Name one, as in --lab ${only}.`);
+  }
+  const name = looksLikePath(wanted) ? (await readLabFile(wanted)).name : wanted;
+  if (names.includes(name)) return name;
+  if (LAB_NAME.test(name) && existsSync(labDir(name))) throw foreignFolderError(name);
+  throw badInput(
+    `There is no lab named "${name}".`,
+    names.length > 0 ? `There is ${listOf(names)}.` : '`lab up` makes one.',
+  );
+}

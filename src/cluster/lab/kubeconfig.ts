@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import { parse, stringify } from 'yaml';
+import * as z from 'zod';
+import { ADMIN_CONF } from '../../config/node-paths.js';
+import type { Remote } from '../../machines/remote/remote.js';
+import { writeWhole } from '../../util/files.js';
+import type { Connections } from './connections.js';
+import type { Lab } from './lab.js';
+
+// Only these are taken over. A kubeconfig can also name a program to run, which a node must not choose for the host.
+const kubeconfigSchema = z.object({
+  clusters: z.tuple([z.object({ cluster: z.object({ 'certificate-authority-data': z.string() }) })]),
+  users: z.tuple([
+    z.object({ user: z.object({ 'client-certificate-data': z.string(), 'client-key-data': z.string() }) }),
+  ]),
+});
+
+export type Kubeconfig = z.infer<typeof kubeconfigSchema>;
+
+export function parseKubeconfig(text: string): Kubeconfig | undefined {
+  try {
+    return kubeconfigSchema.parse(parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Keeps the host's kubeconfig in step with the control plane's, where that has a sound one. */
+export async function refreshKubeconfig(lab: Lab, controlPlane: Remote): Promise<void> {
+  const admin = parseKubeconfig((await controlPlane.attempt(`cat ${ADMIN_CONF}`, { secretOutput: true })).stdout);
+  // Commands that only read call this without the lock. They must not bring back the folder of a destroyed lab.
+  if (!admin || !existsSync(lab.dir)) return;
+  // Named after the lab throughout, so that it can be merged with other kubeconfigs.
+  const name = `lab-${lab.name}`;
+  // Every kubeadm certificate has the name `kubernetes`, also one that a student made without 127.0.0.1.
+  const cluster = { ...admin.clusters[0].cluster, server: lab.apiUrl, 'tls-server-name': 'kubernetes' };
+  const kubeconfig = {
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': name,
+    contexts: [{ name, context: { cluster: name, user: name } }],
+    clusters: [{ name, cluster }],
+    users: [{ name, user: admin.users[0].user }],
+  };
+  await writeWhole(lab.kubeconfig, stringify(kubeconfig, { lineWidth: 0 }), 0o600);
+}
+
+/** The same from the control plane that the host talks to, if that answers. Says whether it does. */
+export async function refreshFromFront(lab: Lab, connections: Connections): Promise<boolean> {
+  const controlPlane = await connections.to(lab.front).catch(() => undefined);
+  if (controlPlane) await refreshKubeconfig(lab, controlPlane);
+  return controlPlane !== undefined;
+}

@@ -1,0 +1,11 @@
+import path from 'node:path';
+import { hostKubectl } from '../../artifacts/bundle/index.js';
+import { hostLacks } from '../../util/errors.js';
+import type { Lab } from './lab.js';
+
+/** The bundle's kubectl, set up to use the lab and to leave ~/.kube alone. */
+export function kubectlFor(lab: Lab): { program: string; env: Record<string, string> } {
+  if (!lab.bundle) throw hostLacks(`The cache has no kubectl for ${lab.name}.`, `\`lab up ${lab.name}\` fetches it.`);
+  const env = { KUBECONFIG: lab.kubeconfig, KUBECACHEDIR: path.join(lab.dir, 'kubectl-cache') };
+  return { program: hostKubectl(lab.bundle), env };
+}

@@ -1,0 +1,111 @@
+import path from 'node:path';
+import { type Bundle, openBundle } from '../../artifacts/bundle/index.js';
+import { planLab } from '../../config/plan/index.js';
+import type { Plan } from '../../config/plan/plan.js';
+import { PROVIDERS } from '../../machines/providers/index.js';
+import type { Keys, MachineState, Machines, Provider } from '../../machines/providers/provider.js';
+import type { SshTarget } from '../../machines/remote/connect.js';
+import { badInput } from '../../util/errors.js';
+import { listOf } from '../../util/text.js';
+import { askedPatience } from '../../util/wait.js';
+import { firstServing } from './front.js';
+import { ensureKeys, readKeys } from './keys.js';
+import { apiNodes, SSH_PORT } from './ports.js';
+import { type LabState, labDir, readState, storedLabFile, writeState } from './state.js';
+
+/** A lab that exists on this host, whether or not it runs. */
+export class Lab {
+  readonly dir: string;
+  readonly provider: Provider;
+  /** The control plane that the host talks to. */
+  front: string;
+  /** How slow its nodes were found during this command. The host may have got busy since `up`. */
+  slowness = 1;
+
+  private constructor(
+    readonly plan: Plan,
+    public state: LabState,
+    private keys: Keys,
+    public bundle: Bundle | undefined,
+  ) {
+    this.dir = labDir(plan.name);
+    this.front = plan.nodes[0].name;
+    this.provider = PROVIDERS[state.provider];
+  }
+
+  /** Writes nothing, so it needs no lock. The lab's own versions apply, and today's rules for lab files do not. */
+  static async open(name: string): Promise<Lab> {
+    const state = await readState(name);
+    const { plan } = planLab(storedLabFile(name, state), state);
+    const keys = await readKeys(
+      labDir(name),
+      plan.nodes.map((node) => node.name),
+    );
+    const lab = new Lab(plan, state, keys, state.bundle ? await openBundle(state.bundle) : undefined);
+    const ways = state.forwards.filter(({ node, guest }) => guest === plan.api.port && apiNodes(plan).includes(node));
+    if (plan.api.isShared) lab.front = (await firstServing(ways, lab.patience)) ?? lab.front;
+    return lab;
+  }
+
+  get name(): string {
+    return this.plan.name;
+  }
+
+  get kubeconfig(): string {
+    return path.join(this.dir, 'kubeconfig');
+  }
+
+  /** How many times the usual deadlines this lab gets. */
+  get patience(): number {
+    return askedPatience() ?? Math.max(this.state.patience, this.slowness);
+  }
+
+  get machines(): Machines {
+    const { id, offline, forwards } = this.state;
+    const { dir, plan, keys, patience } = this;
+    return { id, dir, plan, offline, forwards, keys, bundleDir: this.bundle?.dir, patience };
+  }
+
+  /** Hold the lab's lock. */
+  async ensureKeys(): Promise<void> {
+    this.keys = await ensureKeys(this.dir, Object.keys(this.keys.hosts));
+  }
+
+  /** Hold the lab's lock. */
+  async update(changes: Partial<LabState>): Promise<void> {
+    this.state = { ...this.state, ...changes };
+    await writeState(this.dir, this.state);
+  }
+
+  status(): Promise<Record<string, MachineState>> {
+    return this.provider.status(this.machines);
+  }
+
+  async isRunning(): Promise<boolean> {
+    return Object.values(await this.status()).includes('running');
+  }
+
+  hostPort(node: string, guest: number): number {
+    const forward = this.state.forwards.find((known) => known.node === node && known.guest === guest);
+    if (!forward) throw new Error(`${node}'s port ${guest} is not forwarded`);
+    return forward.host;
+  }
+
+  get apiUrl(): string {
+    return `https://127.0.0.1:${this.hostPort(this.front, this.plan.api.port)}`;
+  }
+
+  sshTarget(node: string): SshTarget {
+    const names = this.plan.nodes.map(({ name }) => name);
+    const hostKey = names.includes(node) ? this.keys.hosts[node]?.public : undefined;
+    if (!hostKey) throw badInput(`The lab ${this.name} has no node "${node}".`, `Its nodes are ${listOf(names)}.`);
+    return {
+      node,
+      port: this.hostPort(node, SSH_PORT),
+      user: this.plan.user,
+      privateKey: this.keys.client.private,
+      hostKey,
+      patience: this.patience,
+    };
+  }
+}

@@ -1,0 +1,58 @@
+import { createServer } from 'node:net';
+import type { Plan } from '../../config/plan/plan.js';
+import type { Forward } from '../../machines/providers/provider.js';
+import { hostLacks } from '../../util/errors.js';
+import { sha256 } from '../../util/files.js';
+
+export const SSH_PORT = 22;
+
+// Below the ranges from which systems pick ports for outgoing connections, and below Kubernetes' NodePorts.
+const FIRST_PORT = 20_000;
+const PORTS = 10_000;
+
+/** A free loopback port for each thing that the host must reach. Earlier choices stand while they are free. */
+export async function chooseForwards(plan: Plan, earlier: Forward[]): Promise<Forward[]> {
+  const wanted: (Omit<Forward, 'host'> & { host?: number })[] = [
+    ...plan.nodes.map(({ name }) => ({ node: name, guest: SSH_PORT })),
+    ...apiNodes(plan).map((node) => ({ node, guest: plan.api.port })),
+    ...plan.ports,
+  ];
+  const taken = new Set(wanted.map(({ host }) => host));
+  // Each lab starts looking somewhere else, so that labs which start together do not pick the same.
+  const start = Number.parseInt(sha256(plan.id).slice(0, 8), 16);
+  const candidates = Array.from({ length: PORTS }, (_, index) => FIRST_PORT + ((start + index) % PORTS));
+
+  const forwards: Forward[] = [];
+  for (const { node, guest, host: fixed } of wanted) {
+    const before = earlier.filter((one) => one.node === node && one.guest === guest).map(({ host }) => host);
+    const host = await firstFree(fixed ? [fixed] : [...before, ...candidates].filter((port) => !taken.has(port)));
+    if (host === undefined) {
+      throw hostLacks(
+        `Cannot listen on 127.0.0.1:${fixed ?? 'any port'}, to forward ${node}'s port ${guest}.`,
+        'End the program that uses it, or leave `host` out of the lab file to have a free port picked.',
+      );
+    }
+    taken.add(host);
+    forwards.push({ node, guest, host });
+  }
+  return forwards;
+}
+
+/** The control planes through which the host can reach the API. */
+export function apiNodes({ nodes, api }: Plan): string[] {
+  return nodes
+    .filter(({ role }, index) => index === 0 || (api.isShared && role === 'control-plane'))
+    .map(({ name }) => name);
+}
+
+export function isPortFree(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const server = createServer().on('error', () => resolve(false));
+    server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));
+  });
+}
+
+async function firstFree(ports: number[]): Promise<number | undefined> {
+  for (const port of ports) if (await isPortFree(port)) return port;
+  return undefined;
+}

@@ -1,0 +1,60 @@
+import type { PlannedNode } from '../../config/plan/plan.js';
+import { traitsOf } from '../../config/providers.js';
+import type { Remote } from '../../machines/remote/remote.js';
+import { slownessOf } from '../../machines/remote/slowness.js';
+import type { Progress } from '../../util/progress.js';
+import { allFinished, pauseMs } from '../../util/wait.js';
+import type { Connections } from '../lab/connections.js';
+import type { Lab } from '../lab/lab.js';
+import { MARKS } from './marks.js';
+import { prepareVmScript } from './prepare-vm.js';
+
+export interface BootedNode {
+  remote: Remote;
+  marks: string[];
+}
+
+/** Nodes on their way up. */
+export interface Booting {
+  of(node: PlannedNode): Promise<BootedNode>;
+  all: Promise<unknown>;
+}
+
+const BOOT_SECONDS = 120;
+
+const awaitFirstBoot = (patience: number): string => `until [ -e /var/lib/lab/prepared ]; do
+  if [ -e /run/cloud-init/result.json ] && [ ! -e /var/lib/lab/prepared ]; then
+    cat /run/cloud-init/result.json; journalctl -u lab-first-boot --no-pager -n 10; exit 1
+  fi
+  sleep ${pauseMs(100, patience) / 1000}
+done`;
+
+/** Waits for each node to be set up by cloud-init or Ignition, and learns how far each has come since. */
+export function awaitBoot(lab: Lab, connections: Connections, progress: Progress): Booting {
+  const [firstNode, ...others] = lab.plan.nodes;
+  // All nodes are about as slow, so the first one speaks for them.
+  const first = awaitNode(lab, connections, firstNode.name).then(async (booted) => {
+    // A short loop cannot see a hypervisor's rare, long stalls. Its provider knows of those.
+    const scales = await Promise.all([slownessOf(booted.remote), lab.provider.leastPatience?.() ?? 1]);
+    await lab.update({ patience: Math.max(...scales) });
+    return booted;
+  });
+  const booting = [first, ...others.map(({ name }) => awaitNode(lab, connections, name))].map(async (one) => {
+    const [booted] = await Promise.all([one, first]);
+    booted.remote.patience = Math.max(booted.remote.patience, lab.patience);
+    return booted;
+  });
+  const all = progress.step('Wait for the nodes to boot', () => allFinished(booting));
+  all.catch(() => {});
+  return { all, of: (node) => booting[lab.plan.nodes.indexOf(node)] as Promise<BootedNode> };
+}
+
+async function awaitNode(lab: Lab, connections: Connections, node: string): Promise<BootedNode> {
+  const remote = await connections.to(node, BOOT_SECONDS);
+  const advice = [`To see the node's log, run: lab ssh ${node} --lab ${lab.name} sudo journalctl -b -p warning`];
+  const script = `${awaitFirstBoot(lab.patience)}
+mkdir -p ${MARKS}; ls ${MARKS}`;
+  const marks = (await remote.run(script, { seconds: BOOT_SECONDS, advice })).split('\n');
+  if (!traitsOf(lab.plan).sharesKernel) await remote.run(prepareVmScript(lab.plan, lab.state.offline));
+  return { remote, marks };
+}

@@ -1,0 +1,77 @@
+import { imageFile, UPSTREAM_MANIFEST } from '../../config/bundle-files.js';
+import { CNIS } from '../../config/cni/index.js';
+import { CNI_KUSTOMIZATION, CNI_MANIFEST } from '../../config/node-paths.js';
+import type { Plan, PlannedImage, PlannedNode } from '../../config/plan/plan.js';
+import { BUNDLE_ON_NODE } from '../../machines/providers/provider.js';
+import { messageOf } from '../../util/errors.js';
+import { shellQuote } from '../../util/text.js';
+import { deliver } from './deliver.js';
+import { isFirstControlPlane, type Step, type StepContext } from './step.js';
+
+const CTR = 'ctr -n k8s.io';
+
+export const installOnFirst: Step = {
+  id: 'install',
+  title: 'Install programs and images on cp1',
+  appliesTo: isFirstControlPlane,
+  mindsRetry: true,
+  run: install,
+};
+
+/** These wait for cp1, which all else depends on, and then have the time that `kubeadm init` takes. */
+export const installOnOthers: Step = {
+  ...installOnFirst,
+  title: 'Install programs and images on the other nodes',
+  appliesTo: (node, plan) => !isFirstControlPlane(node, plan),
+  after: installOnFirst,
+};
+
+async function install(context: StepContext): Promise<void> {
+  const { plan, node, remote, isRetry } = context;
+  const images = imagesOf(node, plan);
+  await deliver(
+    context,
+    ({ path }) => /^(bin|cni|next|manifests)\//.test(path) || images.some((image) => imageFile(image) === path),
+  );
+  await remote.run(
+    'command -v iptables || { apt-get update && apt-get -o DPkg::Lock::Timeout=120 install -y iptables; }',
+    {
+      seconds: 300,
+      advice: ["The node's system has no iptables. Let it reach the internet once, or use an image that has it."],
+    },
+  );
+  // Links, because copies would be 300 MiB more to write on each node, and containers could not share their pages.
+  const held = await remote.run(`mkdir -p ${plan.binDir} /etc/cni/net.d /etc/kubernetes/manifests
+ln -sf -t ${plan.binDir} ${BUNDLE_ON_NODE}/bin/*
+install -D -t /opt/cni/bin ${BUNDLE_ON_NODE}/cni/*
+systemctl enable --no-reload containerd kubelet
+systemctl restart containerd
+${CTR} images list --quiet`);
+  // Here and not with the add-on's step, so that a bare lab has the finished manifest too.
+  if (CNIS[plan.cni].upstreamManifest && isFirstControlPlane(node, plan)) {
+    await remote.run(`cp ${BUNDLE_ON_NODE}/${UPSTREAM_MANIFEST} ${CNI_KUSTOMIZATION}/upstream.yaml
+kubectl kustomize ${CNI_KUSTOMIZATION} >${CNI_MANIFEST}`);
+  }
+  // An import that was cut off lists its image all the same.
+  const lacking = images.filter(({ reference }) => isRetry || !held.split('\n').includes(reference));
+  if (lacking.length === 0) return;
+  // One after another: side by side they wait on each other's locks, and take twice as long.
+  await remote.run(lacking.map(importCommand).join('\n'), { seconds: 300 });
+  if (held === '' && !isRetry && isFirstControlPlane(node, plan)) await keepForLater(context);
+}
+
+function imagesOf(node: PlannedNode, plan: Plan): PlannedImage[] {
+  return plan.images.filter((image) => node.role === 'control-plane' || !image.controlPlaneOnly);
+}
+
+function importCommand(image: PlannedImage): string {
+  return `${CTR} images import --local --index-name ${shellQuote(image.reference)} ${BUNDLE_ON_NODE}/${imageFile(image)}`;
+}
+
+/** It only saves time, so the lab does without where it fails. */
+async function keepForLater({ lab, node, remote, note }: StepContext): Promise<void> {
+  if (!lab.provider.keepImages) return;
+  await remote.run('systemctl stop containerd');
+  await lab.provider.keepImages(lab.machines, node.name).catch((error: unknown) => note(messageOf(error)));
+  await remote.run('systemctl start containerd');
+}

@@ -1,0 +1,71 @@
+import path from 'node:path';
+import { readText } from '../../util/text-files.js';
+import { LIMITS } from './limits.js';
+import type { KeyPath, Problem } from './problem.js';
+import type { LabSpec } from './schema.js';
+import { unusedKeyProblems } from './unused-keys.js';
+import { validateSpec } from './validate.js';
+import { parseYaml } from './yaml.js';
+
+export interface LabFile {
+  /** How messages name the file. */
+  label: string;
+  name: string;
+  spec: LabSpec;
+  /** Mistakes of form. Those of meaning are found by planning. */
+  problems: Problem[];
+  lineOf(path: KeyPath): number | undefined;
+}
+
+export async function readLabFile(file: string): Promise<LabFile> {
+  return parseLabFile(await readText(file, 'a lab file', LIMITS.fileBytes), file);
+}
+
+export function parseLabFile(text: string, file: string): LabFile {
+  const yaml = parseYaml(text);
+  const { spec, problems } = validateSpec(yaml.value);
+  const folder = path.dirname(file);
+  return {
+    label: file,
+    name: spec.name ?? nameFromFile(file),
+    spec: {
+      ...spec,
+      images: resolveArchives(spec.images, folder),
+      extraImages: spec.extraImages.map((image) => (isArchivePath(image) ? path.resolve(folder, image) : image)),
+      manifests: spec.manifests.map((manifest) => path.resolve(folder, manifest)),
+      calico: { ...spec.calico, ...(spec.calico.manifest && { manifest: path.resolve(folder, spec.calico.manifest) }) },
+      box: spec.box?.url && !isUrl(spec.box.url) ? { ...spec.box, url: path.resolve(folder, spec.box.url) } : spec.box,
+    },
+    problems: [...yaml.problems, ...problems, ...unusedKeyProblems(spec, yaml, problems)],
+    lineOf: yaml.lineOf,
+  };
+}
+
+/** For a spec that has been read and judged before. */
+export function labFileOf(name: string, spec: LabSpec): LabFile {
+  return { label: name, name, spec, problems: [], lineOf: () => undefined };
+}
+
+export function isUrl(location: string): boolean {
+  return /^https?:\/\//i.test(location);
+}
+
+export function isArchivePath(override: string): boolean {
+  return /^([./\\]|[a-z]:[\\/])|\.(tar|tgz|tar\.gz)$/i.test(override);
+}
+
+/** Makes archives' paths absolute, so that they mean the same from any folder later on. */
+export function resolveArchives(images: LabSpec['images'], folder: string): LabSpec['images'] {
+  return Object.fromEntries(
+    Object.entries(images).map(([name, value]) => [
+      name,
+      value && isArchivePath(value) ? path.resolve(folder, value) : value,
+    ]),
+  );
+}
+
+export function nameFromFile(file: string): string {
+  const plain = path.parse(file).name.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  const hyphenated = plain.replace(/[^a-z0-9]+/g, '-').slice(0, 40);
+  return hyphenated.replace(/^-|-$/g, '') || 'lab';
+}

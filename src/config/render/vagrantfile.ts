@@ -1,0 +1,147 @@
+import { packageFile } from '../../util/paths.js';
+import type { Architecture } from '../../util/platform.js';
+import { Range } from '../../util/range.js';
+import { renderFile } from '../../util/template.js';
+import { boxOf } from '../boxes.js';
+import type { Plan, PlannedNode } from '../plan/plan.js';
+import { PROVIDER_TRAITS } from '../providers.js';
+import { vagrantTraitsOf } from '../vagrant-providers.js';
+import { CONTROLLER, DISK_GIB } from '../virtualbox-recipe.js';
+import { carrierName, deliveryOf } from './first-boot.js';
+
+/** What only a lab that is being started on a particular host knows. */
+export interface Launch {
+  forwards: { node: string; guest: number; host: number }[];
+  keyFile: string;
+  /** How many times longer than usual things may take. */
+  patience: number;
+  offline: boolean;
+  arch: Architecture;
+  libvirt?: LibvirtHost;
+}
+
+export interface LibvirtHost {
+  driver: 'kvm' | 'qemu';
+  poolFolder: string;
+}
+
+/** After this long without SSH, on a host of the usual speed, a boot counts as hung. */
+export const BOOT_SECONDS = 300;
+
+export const USUAL_LIBVIRT: LibvirtHost = { driver: 'kvm', poolFolder: '/var/lib/libvirt/images' };
+
+/** The hypervisor's name for a node. No lab's id has an underscore, so no lab's prefix fits another's machines. */
+export function machineName(id: string, node: string): string {
+  return `${id}_${node}`;
+}
+
+export function decoyNetworkName(id: string): string {
+  return `${id}_decoy`;
+}
+
+export function managementNetworkName(id: string): string {
+  return `${id}_management`;
+}
+
+/** On libvirt, a lab that has stored no range of its own shares vagrant-libvirt's usual network. */
+export function hasOwnManagementNetwork({ network }: Plan): boolean {
+  return network.nat.range !== PROVIDER_TRAITS.libvirt.nat.range;
+}
+
+/** The file in a lab's folder that marks a finished first boot. Vagrant removes it together with the machine. */
+export function bootMark(provider: string, node: string): string {
+  return `.vagrant/machines/${node}/${provider}/lab_booted`;
+}
+
+/** VBoxManage's arguments that make the NAT network which the nodes share, with its forwarded ports. */
+export function natNetworkCommand({ id, network, nodes }: Plan, forwards: Launch['forwards']): string[] {
+  const rules = forwards.flatMap(({ node, guest, host }) => [
+    '--port-forward-4',
+    `tcp${host}:tcp:[127.0.0.1]:${host}:[${nodes.find(({ name }) => name === node)?.address}]:${guest}`,
+  ]);
+  return ['natnetwork', 'add', '--netname', id, '--network', network.nodes, '--enable', '--dhcp', 'off', ...rules];
+}
+
+/** The name of one of a node's files in libvirt's storage pool. */
+export function volumeName(id: string, node: string, file: string): string {
+  return `${machineName(id, node)}_${file}`;
+}
+
+/** Without a launch, the Vagrantfile is one to run by hand. */
+export function renderVagrantfile(plan: Plan, launch?: Launch): string {
+  const box = boxOf(plan, 'amd64');
+  const patience = launch?.patience ?? 1;
+  return renderFile(packageFile('Vagrantfile.hbs'), {
+    ...plan,
+    byHand: !launch,
+    keyFile: launch?.keyFile ?? '',
+    offline: launch?.offline ?? false,
+    isX86: launch?.arch === 'amd64',
+    managementNetwork: hasOwnManagementNetwork(plan) && managementNetworkName(plan.id),
+    boxName: box.name,
+    boxUser: plan.box && plan.box.user !== 'vagrant' && plan.box.user,
+    delivery: deliveryOf(plan),
+    libvirt: launch?.libvirt ?? USUAL_LIBVIRT,
+    parts: Object.fromEntries(['provider', 'nic', 'node'].map((part) => [part, `vagrant/${plan.provider}/${part}.rb`])),
+    prefix: machineName(plan.id, ''),
+    controller: CONTROLLER,
+    diskGiB: DISK_GIB,
+    seconds: {
+      boot: Math.ceil(BOOT_SECONDS * patience),
+      halt: Math.ceil(60 * patience),
+      connect: Math.ceil(15 * patience),
+    },
+    nodes: plan.nodes.map((node) => nodeView(plan, node, launch)),
+  });
+}
+
+function nodeView(plan: Plan, node: PlannedNode, launch?: Launch): object {
+  const inPool = (file: string): string =>
+    `${(launch?.libvirt ?? USUAL_LIBVIRT).poolFolder}/${volumeName(plan.id, node.name, file)}`;
+  const carrier = carrierName(plan, node);
+  const forwards = launch ? (vagrantTraitsOf(plan).forwardsPorts ? launch.forwards : []) : usualForwards(plan);
+  const own = forwards.filter((forward) => forward.node === node.name);
+  const sharesNat = plan.network.mode === 'shared-nat';
+  return {
+    ...node,
+    machine: machineName(plan.id, node.name),
+    slots: node.nics.map(({ mac }, index) => ({ number: index + 1, bareMac: mac.replaceAll(':', '') })),
+    privateNics: node.nics.slice(1).map(({ network, mac, addresses: [address = ''] }, index) => ({
+      ordinal: index === 0 ? 'second' : 'third',
+      mac,
+      address: address.replace(/\/.*/, ''),
+      netmask: Range.of(address).netmask,
+      network: network === 'decoy' ? decoyNetworkName(plan.id) : plan.id,
+      hostOnly: network === 'cluster' && plan.network.mode === 'host-only',
+    })),
+    sshPort: sharesNat && own.find(({ guest }) => guest === 22)?.host,
+    carrier: `nodes/${node.name}/${carrier}`,
+    bootMark: bootMark(plan.provider, node.name),
+    serialLog: `nodes/${node.name}/serial.log`,
+    pool: {
+      carrier: inPool(carrier),
+      serialLog: inPool('serial.log'),
+      // QEMU reads a comma as the end of a value, unless it is doubled.
+      firmwareOption: `name=opt/com.coreos/config,file=${inPool(carrier).replaceAll(',', ',,')}`,
+    },
+    forwards: (sharesNat ? [] : own).map((forward) => ({
+      ...forward,
+      id: forward.guest === 22 ? 'ssh' : `tcp${forward.host}`,
+    })),
+  };
+}
+
+/** For a Vagrantfile that is run by hand. */
+export function usualForwards({ nodes, api, ports, network }: Plan): Launch['forwards'] {
+  return [
+    // Vagrant picks SSH's ports itself, where it can.
+    ...(network.mode === 'shared-nat' ? nodes : []).map(({ name }, index) => ({
+      node: name,
+      guest: 22,
+      host: 2200 + index,
+    })),
+    { node: nodes[0].name, guest: api.port, host: api.port },
+    // Only root may listen below 1024.
+    ...ports.map((port) => ({ ...port, host: port.host ?? (port.guest < 1024 ? 8000 : 0) + port.guest })),
+  ];
+}

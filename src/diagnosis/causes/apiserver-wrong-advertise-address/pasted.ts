@@ -1,0 +1,39 @@
+import type { Range } from '../../../util/range.js';
+import { isNat } from '../../post/address.js';
+import { isByJoin, isByKubeProxy } from '../../post/dials.js';
+import { isOnNatNic, machinesOf } from '../../post/hosts.js';
+import { because, certain, likely, type PostRule, possible, showing, unless } from '../post-rule.js';
+
+export const inPost: PostRule = (post) => {
+  const { hosts, dials, init, printed, circumstances } = post;
+  const cannotListen = likely(
+    printed(/listen tcp <ip>:(?:2379|2380): bind: cannot assign requested address/),
+    printed(/\[wait-control-plane\]|\[kubelet-check\]/),
+    because('kubeadm was given an address that no NIC of the machine has.'),
+  );
+  const isOnNat = ({ address }: { address?: Range }): boolean => isOnNatNic(hosts, address);
+  const toNat = dials.filter((dial) => dial.target === 'api' && isOnNat(dial));
+  // On the control plane itself the NAT address works, so kubectl's failure there means only that the server is down.
+  const fromWorkers = certain(toNat.filter(isByJoin));
+  if (fromWorkers || cannotListen || circumstances.oneNode.length > 0) return fromWorkers ?? cannotListen;
+
+  const advertised = hosts.advertised
+    .toSorted((a, b) => a.line - b.line)
+    .slice(-1)
+    .filter(isOnNat);
+  const leftToKubeadm = unless(
+    hosts.advertised,
+    init.filter(({ at }) => !at.text.includes('advertise')),
+  );
+  const workersFail = showing(post, 'serviceUnreachable', 'agentDownOnWorkers', 'joinHangs');
+  const otherAddresses = machinesOf(hosts).filter(({ address }) => !isNat(address));
+  const reason = because('The nodes have a NAT NIC, and kubeadm was given no address to advertise.');
+  return (
+    likely(toNat.filter(isByKubeProxy)) ??
+    likely(advertised, workersFail) ??
+    likely(advertised.filter(isByJoin), toNat) ??
+    likely(leftToKubeadm, machinesOf(hosts).filter(isOnNat), workersFail, reason) ??
+    likely(unless(showing(post), advertised), otherAddresses) ??
+    possible(advertised, otherAddresses)
+  );
+};

@@ -1,0 +1,105 @@
+import { Range } from '../../util/range.js';
+import type { Cause } from '../causes/cause.js';
+import type { Software, Step } from '../causes/finding.js';
+import { DEFAULT_SERVICES, FLANNEL_DEFAULT, isNat, shown } from '../post/address.js';
+import { machinesOf } from '../post/hosts.js';
+import type { Post } from '../post/post.js';
+import { addOnOf, controlPlaneAddressOf, nodeRangeOf } from './setup.js';
+
+interface Blank {
+  /** What to put there, for someone who has to fill it in. */
+  meaning: string;
+  from?(post: Post): Range | string | undefined;
+}
+
+const SPARE_RANGES = [FLANNEL_DEFAULT, Range.of('172.30.0.0/16'), Range.of('10.200.0.0/16')];
+
+const servicesOf = ({ ranges }: Post): Range => ranges.services.at(-1)?.range ?? DEFAULT_SERVICES;
+
+/** The placeholders in the causes' commands. */
+export const BLANKS: Record<string, Blank> = {
+  'api-service-address': {
+    meaning: 'the CLUSTER-IP in `kubectl get service kubernetes`',
+    from: (post) =>
+      post.dials.find(({ target, port }) => target === 'service' && port === 443)?.address ?? servicesOf(post).at(1),
+  },
+  'cluster-nic': {
+    meaning: 'the NIC that the nodes share, such as eth1 or enp0s8, from `ip -brief address`',
+    from: ({ hosts }) => hosts.nics.find(({ address }) => !isNat(address))?.name,
+  },
+  'cni-manifest': { meaning: "the file or URL of your network add-on's manifest" },
+  'control-plane-address': {
+    meaning: "the control plane's address on the network that the nodes share",
+    from: controlPlaneAddressOf,
+  },
+  'dialled-name': {
+    meaning: 'the name or address after "not" in the error',
+    from: ({ written }) => written(/valid for .{1,400}?, not (\w[\w.-]{0,80}\w)/)[0]?.groups[0],
+  },
+  'free-range': {
+    meaning: 'a private /16 that none of your networks uses',
+    from: (post) => {
+      const taken = [
+        servicesOf(post),
+        ...[...machinesOf(post.hosts), ...post.hosts.neighbours].map(({ address }) => address),
+      ];
+      return SPARE_RANGES.find((range) => !taken.some((other) => other.overlaps(range)));
+    },
+  },
+  'minor-version': { meaning: 'the Kubernetes version that you want, such as 1.34' },
+  'new-name': { meaning: 'a host name that no other node has' },
+  'node-address': { meaning: "that node's own address on the network that the nodes share, from `ip -brief address`" },
+  'node-range': {
+    meaning: 'the network that the nodes share, such as 192.168.56.0/24',
+    from: (post) => nodeRangeOf(post) ?? post.printed(/Address: (<ip>) Ranges:/)[0]?.groups[0]?.replace(/\d+$/, '0/24'),
+  },
+  'old-address': { meaning: 'the address after "server:" in /etc/kubernetes/admin.conf' },
+  'old-config': { meaning: "the old add-on's file in that listing" },
+  'other-node-address': { meaning: "another node's address" },
+  'path-mtu': { meaning: 'the largest SIZE for which `ping -M do -s SIZE` to another node is answered, plus 28' },
+  'pod-range': {
+    meaning: 'what kubeadm is given as --pod-network-cidr, such as 10.244.0.0/16',
+    from: ({ ranges }) => ranges.pods.at(-1)?.range,
+  },
+  'prefix-length': { meaning: 'the number after the slash in `ip -brief address`, usually 24' },
+  'service-range': {
+    meaning: "the Services' range, 10.96.0.0/12 unless you changed it",
+    from: (post) => (post.written(/\b10\.96\.0\./).length > 0 ? servicesOf(post) : post.ranges.services.at(-1)?.range),
+  },
+  'upstream-address': {
+    meaning: "the name server in CoreDNS's log, or in the node's /etc/resolv.conf",
+    from: ({ printed }) => printed(/->(<ip>):53:/)[0]?.groups[0],
+  },
+  user: { meaning: 'the user who runs kubectl' },
+};
+
+const IS_USED: Record<Software, (post: Post) => boolean> = {
+  flannel: (post) => addOnOf(post) === 'flannel',
+  calico: (post) => addOnOf(post) === 'calico',
+  docker: ({ circumstances }) => circumstances.docker.length > 0,
+  containerd: ({ circumstances }) => circumstances.containerd.length > 0,
+  firewalld: ({ written, circumstances }) => [...written(/firewalld|firewall-cmd/), ...circumstances.redHat].length > 0,
+  ufw: ({ written }) => written(/\bufw\b|ubuntu/).length > 0,
+  apt: ({ written }) => written(/\bapt\b/).length > 0,
+  yum: ({ written }) => written(/\b(?:yum|dnf)\b/).length > 0,
+};
+
+/** The cause, with its fix and its test narrowed to the poster's software and filled with the poster's addresses. */
+export function fixedFor(cause: Cause, post: Post): Cause {
+  const fill = (text: string): string =>
+    text.replace(/<([a-z-]+)>/g, (blank, name: string) => valueFor(name, post) ?? blank);
+  const theirs = cause.fix.filter(({ only }) => only && IS_USED[only](post));
+  const applies = (step: Step): boolean => !step.only || theirs.length === 0 || theirs.includes(step);
+  return {
+    ...cause,
+    fix: cause.fix.filter(applies).map((step) => ({ ...step, to: fill(step.to), run: step.run.map(fill) })),
+    test: { ...cause.test, run: fill(cause.test.run) },
+  };
+}
+
+/** A stranger's text ends up in a root shell here, so it must be one plain word. A masked address is none. */
+function valueFor(name: string, post: Post): string | undefined {
+  const value = BLANKS[name]?.from?.(post);
+  const word = value instanceof Range ? shown(value) : value;
+  return word && /^\w[\w./-]*$/.test(word) && !/\.x+\b/i.test(word) ? word : undefined;
+}

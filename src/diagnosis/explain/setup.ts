@@ -1,0 +1,40 @@
+import type { Range } from '../../util/range.js';
+import { type AddOn, addOnsOf } from '../post/add-ons.js';
+import { isExact, isNat } from '../post/address.js';
+import { machinesOf } from '../post/hosts.js';
+import type { Post } from '../post/post.js';
+
+/** The network that the nodes share, which is never the NAT one. A /24 unless the text says otherwise. */
+export function nodeRangeOf({ hosts }: Post): Range | undefined {
+  const machines = machinesOf(hosts).filter(({ address }) => address.prefix >= 24);
+  const host = machines.find(({ address }) => !isNat(address));
+  if (!host) return hosts.neighbours.find(({ address }) => !isExact(address) && address.prefix >= 16)?.address;
+  const stated = new RegExp(`${host.address.at(0).replaceAll('.', '\\.')}/([12]\\d|8)\\b`).exec(host.text)?.[1];
+  return host.address.withPrefix(Number(stated ?? 24));
+}
+
+export function controlPlaneAddressOf({ hosts, nodes }: Post): Range | undefined {
+  const candidates = [
+    ...nodes.filter(({ isControlPlane }) => isControlPlane),
+    ...hosts.advertised,
+    ...hosts.declared.filter(({ text, address }) => text.includes(`${address.at(0)}:6443`)),
+  ];
+  return candidates.map(({ address }) => address).find((address) => address && isExact(address) && !isNat(address));
+}
+
+/** The one that has pods, else the one that is named last. */
+export function addOnOf({ pods, addOns }: Post): AddOn | undefined {
+  const named = addOns.filter(({ addOn }) => addOn !== 'multus');
+  return (
+    pods.flatMap(addOnsOf).findLast((addOn) => addOn !== 'multus') ??
+    named.findLast(({ at }) => !/sandbox/i.test(at.text))?.addOn
+  );
+}
+
+/** The minor version, such as 1.34. */
+export function versionOf({ nodes, written }: Post): string | undefined {
+  const stated = written(
+    /\b(?:kubernetes|k8s|kube(?:adm|let)|server)[ _-]?(?:version)?[ :="(-]{0,4}(?:GitVersion:")?v?(1\.\d\d?)(?!\d)/,
+  );
+  return nodes.find(({ version }) => version)?.version.slice(1) ?? stated.at(-1)?.groups[0];
+}

@@ -1,0 +1,93 @@
+import { CNIS } from '../../config/cni/index.js';
+import type { ApiFacts, NodeFacts, PodFacts } from './facts.js';
+import type { ConfigMap, EndpointSlice, KubeEvent, KubeNode, Pod, Service } from './objects.js';
+
+/** Reads the items of a list from the API server. */
+export type Lister = <T>(path: string) => Promise<T[]>;
+
+export const SYSTEM_NAMESPACES = ['kube-system', 'kube-flannel', 'calico-system'];
+
+const ENDPOINT_ANNOTATIONS = Object.values(CNIS).flatMap(({ endpointAnnotation }) => endpointAnnotation ?? []);
+const IPV4_RANGE = String.raw`[^\n]*?(\d+\.\d+\.\d+\.\d+/\d+)`;
+
+/** Takes named fields and never whole objects, because any annotation, variable or ConfigMap may hold a secret. */
+export async function readApiFacts(list: Lister): Promise<ApiFacts> {
+  const inEach = async <T>(namespaces: string[], kind: string): Promise<T[]> =>
+    (await Promise.all(namespaces.map((name) => list<T>(`/api/v1/namespaces/${name}/${kind}`)))).flat();
+  const [nodes, systemPods, pending, events, configMaps, services, slices] = await Promise.all([
+    list<KubeNode>('/api/v1/nodes'),
+    inEach<Pod>(SYSTEM_NAMESPACES, 'pods'),
+    list<Pod>('/api/v1/pods?fieldSelector=status.phase%3DPending&limit=50'),
+    list<KubeEvent>('/api/v1/events?fieldSelector=type%3DWarning&limit=500'),
+    inEach<ConfigMap>(['kube-system', 'kube-flannel', 'kube-public'], 'configmaps'),
+    inEach<Service>(['default', 'kube-system'], 'services'),
+    list<EndpointSlice>('/apis/discovery.k8s.io/v1/namespaces/default/endpointslices'),
+  ]);
+  const dataOf = (name: string): Record<string, string> =>
+    configMaps.find(({ metadata }) => metadata.name === name)?.data ?? {};
+  const setting = (name: string, pattern: string): string | undefined =>
+    new RegExp(pattern).exec(Object.values(dataOf(name)).join('\n'))?.[1];
+  const addressOf = (name: string): string | undefined =>
+    services.find(({ metadata }) => metadata.name === name)?.spec.clusterIP;
+  const { Corefile: corefile } = dataOf('coredns');
+  const otherPending = pending.filter(({ metadata }) => !SYSTEM_NAMESPACES.includes(metadata.namespace));
+
+  return {
+    nodes: nodes.map(nodeFacts),
+    pods: [...systemPods, ...otherPending].filter(({ metadata }) => !metadata.deletionTimestamp).map(podFacts),
+    warnings: events
+      .toSorted((a, b) => (a.lastTimestamp ?? '').localeCompare(b.lastTimestamp ?? ''))
+      .map(({ involvedObject, reason = '', message = '' }) => ({
+        object: involvedObject.name ?? '',
+        reason,
+        message,
+      })),
+    serviceAddress: addressOf('kubernetes'),
+    dnsAddress: addressOf('kube-dns'),
+    endpoints: slices
+      .filter(({ metadata }) => metadata.name === 'kubernetes')
+      .flatMap(({ endpoints }) => (endpoints ?? []).flatMap(({ addresses }) => addresses)),
+    podRange: setting('kubeadm-config', `podSubnet:${IPV4_RANGE}`),
+    serviceRange: setting('kubeadm-config', `serviceSubnet:${IPV4_RANGE}`),
+    flannelRange: setting('kube-flannel-cfg', `"Network"${IPV4_RANGE}`),
+    proxyServer: setting('kube-proxy', String.raw`server: *"?([^\s"]+)`),
+    coreDns: corefile === undefined ? undefined : coreDnsFacts(corefile),
+    tokenIds: Object.keys(dataOf('cluster-info')).flatMap((key) => /^jws-kubeconfig-(\w+)/.exec(key)?.[1] ?? []),
+  };
+}
+
+function nodeFacts({ metadata, spec, status }: KubeNode): NodeFacts {
+  const ready = status.conditions?.find(({ type }) => type === 'Ready');
+  return {
+    name: metadata.name,
+    address: status.addresses?.find(({ type }) => type === 'InternalIP')?.address,
+    podRange: spec.podCIDR,
+    tunnelEndpoint: ENDPOINT_ANNOTATIONS.map((key) => metadata.annotations?.[key]?.split('/')[0]).find(Boolean),
+    isReady: ready?.status === 'True',
+    message: ready?.message ?? '',
+    isCordoned: spec.unschedulable === true,
+    taints: (spec.taints ?? []).filter(({ effect }) => effect !== 'PreferNoSchedule').map(({ key }) => key),
+  };
+}
+
+function podFacts({ metadata, spec, status }: Pod): PodFacts {
+  const unscheduled = status.conditions?.find(({ reason }) => reason === 'Unschedulable');
+  const trouble = status.containerStatuses?.map(({ state }) => state?.waiting ?? state?.terminated).find(Boolean);
+  const { reason = status.phase ?? 'Unknown', message = '' } = unscheduled ?? trouble ?? {};
+  const placement = JSON.stringify([spec.nodeSelector, spec.affinity?.nodeAffinity]);
+  const isReplica = metadata.ownerReferences?.[0]?.kind === 'ReplicaSet';
+  return {
+    namespace: metadata.namespace,
+    name: metadata.name,
+    node: spec.nodeName,
+    isReady: status.conditions?.some(({ type, status: holds }) => type === 'Ready' && holds === 'True') ?? false,
+    state: reason,
+    message,
+    isPinned: isReplica && placement.includes('kubernetes.io/hostname'),
+  };
+}
+
+function coreDnsFacts(corefile: string): ApiFacts['coreDns'] {
+  const [, upstreams = ''] = /^\s*(?:forward|proxy)\s+\.\s+([^{#\n]*)/m.exec(corefile) ?? [];
+  return { upstreams: upstreams.split(/\s+/).filter(Boolean), detectsLoops: /^\s*loop\s*(#.*)?$/m.test(corefile) };
+}

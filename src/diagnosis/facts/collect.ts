@@ -1,0 +1,70 @@
+import { messageOf } from '../../util/errors.js';
+import { readApiFacts } from './api-facts.js';
+import { FACTS_VERSION, type Facts } from './facts.js';
+import { readMachine } from './machine-facts.js';
+import { sendProbes } from './probes.js';
+import { redacted } from './redacted.js';
+import type { Subject } from './subject.js';
+import { Cluster } from './view/cluster.js';
+
+const MOST_LOGS = 8;
+
+/** Reads first, and then probes what the readings name. The checks run beside both. */
+export async function collectFacts(subject: Subject): Promise<Facts> {
+  const taken = new Date().toISOString();
+  const checking = subject.check?.();
+  const [fromApi, read] = await Promise.all([
+    askApi(subject),
+    Promise.all([...subject.shells].map(([name, shell]) => readMachine(name, shell, subject.patience))),
+  ]);
+  const machines = read.map(({ machine }) => machine);
+  const logs = read.flatMap((one) => one.logs);
+  const facts: Facts = { version: FACTS_VERSION, taken, ...fromApi, machines, logs, failedChecks: [], unread: [] };
+
+  const cluster = new Cluster(facts);
+  const probing = (subject.sendsProbes ? cluster.machines : []).map(async (machine) => {
+    machine.facts.probes = await sendProbes(machine, cluster, subject).catch((error: unknown) => {
+      facts.unread.push({ source: `the probes from ${machine.name}`, text: messageOf(error) });
+      return {};
+    });
+  });
+  const [moreLogs, checks = []] = await Promise.all([logsThroughApi(subject, facts), checking, ...probing]);
+  const failedChecks = checks.filter(({ status }) => status === 'fail').map(({ id, detail }) => ({ id, detail }));
+  const unknownChecks = checks
+    .filter(({ status }) => status === 'unknown')
+    .map(({ id, detail }) => ({ source: `the check ${id}`, text: detail }));
+  return redacted({
+    ...facts,
+    logs: [...logs, ...moreLogs],
+    failedChecks,
+    unread: [...facts.unread, ...unknownChecks],
+  });
+}
+
+async function askApi({ list }: Subject): Promise<Pick<Facts, 'api' | 'apiError'>> {
+  try {
+    return { api: list && (await readApiFacts(list)) };
+  } catch (error) {
+    return { apiError: messageOf(error) };
+  }
+}
+
+function logsThroughApi({ logOf }: Subject, { api, logs, unread }: Facts): Promise<Facts['logs']> {
+  if (!logOf || !api) return Promise.resolve([]);
+  const known = new Set(logs.map(({ pod }) => pod));
+  const wanted = api.pods
+    .filter(({ name, node }) => node && /^(coredns|kube-proxy|kube-flannel|calico-node)/.test(name))
+    .filter(({ name }) => !known.has(name))
+    .toSorted((a, b) => Number(a.isReady) - Number(b.isReady));
+  return Promise.all(
+    wanted.slice(0, MOST_LOGS).map(async (pod) => ({
+      node: pod.node ?? '',
+      pod: pod.name,
+      text: await logOf(pod).catch((error: unknown) => {
+        // A pod that has not started has no log.
+        if (pod.isReady) unread.push({ source: `the log of ${pod.name}`, text: messageOf(error) });
+        return '';
+      }),
+    })),
+  );
+}

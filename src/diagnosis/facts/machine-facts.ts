@@ -1,0 +1,44 @@
+import { randomBytes } from 'node:crypto';
+import { messageOf } from '../../util/errors.js';
+import { renderTemplate } from '../../util/template.js';
+import { SYSTEM_NAMESPACES } from './api-facts.js';
+import type { Facts, MachineFacts } from './facts.js';
+import type { Shell } from './subject.js';
+
+const COMMAND_SECONDS = 2;
+const LOG = 'log ';
+
+/** One script reads all of a machine. One that does not answer is a fact too. */
+export async function readMachine(
+  name: string,
+  shell: Shell,
+  patience: number,
+): Promise<{ machine: MachineFacts; logs: Facts['logs'] }> {
+  // Random, so that no line of a log can pass for the start of another reading.
+  const marker = `@${randomBytes(6).toString('hex')}`;
+  const seconds = Math.ceil(COMMAND_SECONDS * patience);
+  const began = Date.now() / 1000;
+  try {
+    const output = await shell(renderTemplate('facts/readings.sh', { marker, seconds, namespaces: SYSTEM_NAMESPACES }));
+    const sections = output
+      .split(new RegExp(`^${marker} `, 'm'))
+      .slice(1)
+      .map((section): [string, string] => {
+        const [title = '', ...lines] = section.split(/\r?\n/);
+        return [title, lines.join('\n').trim()];
+      });
+    const readings = Object.fromEntries(sections.filter(([title]) => !title.startsWith(LOG)));
+    const logs = sections
+      .filter(([title]) => title.startsWith(LOG))
+      .map(([title, text]) => ({ node: name, pod: title.slice(LOG.length), text }));
+    // A login that runs a command of its own, such as a menu, also ends with status 0.
+    if (!/^\d+$/.test(readings.clock ?? '')) throw new Error('it accepted the login, but did not run the commands');
+    const clockAheadSeconds = Math.round(Number(readings.clock) - began);
+    return { machine: { name, readings, clockAheadSeconds, probes: {} }, logs };
+  } catch (error) {
+    return {
+      machine: { name, error: messageOf(error), readings: {}, clockAheadSeconds: 0, probes: {} },
+      logs: [],
+    };
+  }
+}

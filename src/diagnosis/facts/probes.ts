@@ -1,0 +1,55 @@
+import { Range } from '../../util/range.js';
+import { renderTemplate } from '../../util/template.js';
+import type { MachineFacts } from './facts.js';
+import type { Subject } from './subject.js';
+import { isLoopback } from './view/addresses.js';
+import type { Cluster } from './view/cluster.js';
+import { upstreamsOn } from './view/dns.js';
+import type { Machine } from './view/machine.js';
+
+type Probe = [kind: 'https' | 'small' | 'large' | 'dns', target: string, ...more: string[]];
+
+const PROBE_SECONDS = 2;
+export const MOST_PEERS = 3;
+// What a shell answers when it cannot start a program. That says nothing about the network.
+const COULD_NOT_RUN = ['126', '127'];
+
+export async function sendProbes(
+  machine: Machine,
+  cluster: Cluster,
+  subject: Subject,
+): Promise<MachineFacts['probes']> {
+  const probes = probesFor(machine, cluster);
+  const script = renderTemplate('facts/probes.sh', { probes, seconds: Math.ceil(PROBE_SECONDS * subject.patience) });
+  const printed = await subject.shells.get(machine.name)?.(script);
+  const results = [...(printed ?? '').matchAll(/^(\d+) (\d+) ?(.*)$/gm)]
+    .filter(([, , status = '']) => !COULD_NOT_RUN.includes(status))
+    .map(
+      ([, number, status, output = '']) =>
+        [probes[Number(number)]?.slice(0, 2).join(' '), { ok: status === '0', output }] as const,
+    );
+  const excused = (subject.silentResolvers ?? []).map((address) => `dns ${address}`);
+  return Object.fromEntries(results.filter(([name = '', { ok }]) => ok || !excused.includes(name)));
+}
+
+function probesFor(machine: Machine, cluster: Cluster): Probe[] {
+  const peers = cluster.neighboursOf(machine, MOST_PEERS);
+  const bothSizes = (target: string | undefined, mtu: number | undefined): Probe[] =>
+    target && mtu
+      ? [
+          ['small', target],
+          ['large', target, String(mtu)],
+        ]
+      : [];
+  const resolvers = [...new Set([...upstreamsOn(machine, cluster), ...machine.kubelet.resolvers])].filter(
+    (address) => Range.parseAddress(address) !== undefined && !isLoopback(address),
+  );
+  return [
+    ...[cluster.apiServer, cluster.serviceAddress].flatMap((target): Probe[] => (target ? [['https', target]] : [])),
+    ...peers.flatMap((peer) => [
+      ...bothSizes(cluster.linkOf(peer)?.address, cluster.linkOf(machine)?.nic.mtu),
+      ...bothSizes(peer.network.podGateway, (machine.network.tunnel ?? machine.network.bridge)?.mtu),
+    ]),
+    ...resolvers.map((address): Probe => ['dns', address]),
+  ];
+}

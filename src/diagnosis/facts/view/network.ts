@@ -1,0 +1,128 @@
+import { parseJson } from '../../../util/files.js';
+import { Range } from '../../../util/range.js';
+import { inRange } from './addresses.js';
+
+export interface Nic {
+  name: string;
+  mtu: number;
+  /** bridge, vxlan, veth and so on. Absent for hardware. */
+  kind?: string;
+  /** `down` is set so on the machine. `no-carrier` is a cable that is not connected. */
+  state: 'up' | 'down' | 'no-carrier';
+  addresses: { address: string; range: string }[];
+  /** Of a VXLAN device. */
+  endpoint?: string;
+  port?: number;
+  underlay?: string;
+}
+
+/** One address, and the NIC that has it. */
+export interface Link {
+  nic: Nic;
+  address: string;
+  range: string;
+}
+
+interface Route {
+  dst?: string;
+  dev?: string;
+  prefsrc?: string;
+}
+
+interface Device {
+  ifname?: string;
+  mtu?: number;
+  flags?: unknown;
+  linkinfo?: { info_kind?: string; info_data?: { local?: string; port?: number; link?: string } };
+  addr_info?: { family?: string; local?: string; prefixlen?: number }[];
+}
+
+const NOT_A_WAY_OUT = /^(lo$|cni|docker|br-|virbr|flannel|vxlan|tunl|cali|veth|kube-|cilium|lxc|weave|nodelocaldns)/;
+
+/** A machine's NICs and routes, from the JSON of `ip`. */
+export class Network {
+  readonly nics: Nic[];
+  private readonly routes: Route[];
+
+  constructor(addresses: string, routes: string) {
+    this.nics = objectsIn<Device>(parseJson(addresses)).map(nicOf);
+    this.routes = objectsIn<Route>(parseJson(routes));
+  }
+
+  /** Its addresses on the networks that it shares with other machines. */
+  get links(): Link[] {
+    return this.nics
+      .filter(({ name }) => !NOT_A_WAY_OUT.test(name))
+      .flatMap((nic) => nic.addresses.map((address) => ({ nic, ...address })));
+  }
+
+  get addresses(): string[] {
+    return [...new Set(this.nics.flatMap(({ addresses }) => addresses.map(({ address }) => address)))];
+  }
+
+  get downNics(): Nic[] {
+    return this.nics.filter(({ name, state }) => state !== 'up' && !NOT_A_WAY_OUT.test(name));
+  }
+
+  /** The NIC that is down and provably is this address's. A network manager may have taken the address off it. */
+  downNicOf(address: string): Nic | undefined {
+    const underlay = this.tunnel?.endpoint === address ? this.tunnel.underlay : undefined;
+    return this.downNics.find(
+      ({ name, addresses }) => name === underlay || addresses.some((own) => own.address === address),
+    );
+  }
+
+  isOnNetworkOf(address: string): boolean {
+    return this.nics.some(
+      ({ state, addresses }) => state === 'up' && addresses.some(({ range }) => inRange(address, range)),
+    );
+  }
+
+  get tunnel(): Nic | undefined {
+    return this.nics.find(({ kind }) => kind === 'vxlan');
+  }
+
+  get bridge(): Nic | undefined {
+    return this.nics.find(({ name }) => name === 'cni0');
+  }
+
+  /** An address of the machine's own that other nodes reach only through the pod network. */
+  get podGateway(): string | undefined {
+    return (this.tunnel ?? this.bridge)?.addresses[0]?.address;
+  }
+
+  has(address: string): boolean {
+    return this.nics.some(({ addresses }) => addresses.some((own) => own.address === address));
+  }
+
+  /** The link by which a packet to this address sets out, which also gives it its source. */
+  linkTowards(address: string): Link | undefined {
+    const rangeOf = ({ dst = '' }: Route): string =>
+      dst === 'default' ? '0.0.0.0/0' : `${dst}${String(dst).includes('/') ? '' : '/32'}`;
+    const [route] = this.routes
+      .filter((candidate) => inRange(address, rangeOf(candidate)))
+      .toSorted((a, b) => Range.of(rangeOf(b)).prefix - Range.of(rangeOf(a)).prefix);
+    return this.links.find((link) => (route?.prefsrc ? link.address === route.prefsrc : link.nic.name === route?.dev));
+  }
+
+  get defaultLink(): Link | undefined {
+    const route = this.routes.find(({ dst }) => dst === 'default');
+    return this.links.find(({ nic }) => nic.name === route?.dev);
+  }
+}
+
+/** Saved facts come from other people, so JSON in them may have any shape. */
+export function objectsIn<T>(value: unknown): T[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === 'object' && item !== null) : [];
+}
+
+function nicOf({ ifname = '', mtu = 0, flags, linkinfo, addr_info }: Device): Nic {
+  const addresses = objectsIn<NonNullable<Device['addr_info']>[number]>(addr_info).flatMap(({ local, prefixlen }) => {
+    const range = Range.parse(`${local}/${prefixlen}`);
+    return range ? [{ address: String(local), range: String(range) }] : [];
+  });
+  const { local: endpoint, port, link: underlay } = linkinfo?.info_data ?? {};
+  const listed = Array.isArray(flags) ? flags : ['UP'];
+  const state = !listed.includes('UP') ? 'down' : listed.includes('NO-CARRIER') ? 'no-carrier' : 'up';
+  return { name: String(ifname), mtu, kind: linkinfo?.info_kind, state, addresses, endpoint, port, underlay };
+}

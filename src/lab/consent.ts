@@ -1,9 +1,0 @@
-import type { Consent } from '../support/consent.js';
-import { badInput } from '../support/errors.js';
-
-/** For a caller that cannot ask. It refuses the loss, and names the command that can ask. */
-export function refusing(command: string): Consent {
-  return async (loss) => {
-    throw badInput(loss, `To agree, run \`${command}\`.`);
-  };
-}

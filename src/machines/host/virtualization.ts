@@ -1,0 +1,54 @@
+import { readFile } from 'node:fs/promises';
+import type { ProviderName } from '../../config/providers.js';
+import { traitsOf } from '../../config/providers.js';
+import { tryProgram } from '../../util/programs.js';
+
+interface WindowsProcessor {
+  isUnderHyperV: boolean;
+  canVirtualize: boolean;
+}
+
+const WINDOWS_QUESTION =
+  '[bool](Get-CimInstance Win32_ComputerSystem).HypervisorPresent; ' +
+  '(Get-CimInstance Win32_Processor).VirtualizationFirmwareEnabled -contains $true';
+
+const EMULATED_PATIENCE = 10;
+
+let windows: Promise<WindowsProcessor> | undefined;
+
+/** How many times the usual timeouts a new lab gets, until its nodes have been timed. */
+export async function initialPatience(provider: ProviderName): Promise<number> {
+  return traitsOf({ provider }).sharesKernel || (await hardwareVirtualization()) ? 1 : EMULATED_PATIENCE;
+}
+
+/** Whether VMs can run at native speed. /dev/kvm alone does not tell: some guests have it and cannot use it. */
+export async function hardwareVirtualization(): Promise<boolean> {
+  if (process.platform === 'darwin') return (await answerOf('sysctl', ['-n', 'kern.hv_support'])) === '1';
+  if (process.platform === 'win32') return (await askWindows()).canVirtualize;
+  // Arm processors have no flag for it, and their kernel offers KVM only where it works.
+  if (process.arch === 'arm64') return /\bkvm$/m.test(await readFile('/proc/misc', 'utf8'));
+  return /^flags\s*:.*\b(vmx|svm)\b/m.test(await readFile('/proc/cpuinfo', 'utf8'));
+}
+
+/** Also true where only Memory Integrity or WSL 2 has started Windows' hypervisor. */
+export async function isUnderHyperV(): Promise<boolean> {
+  return process.platform === 'win32' && (await askWindows()).isUnderHyperV;
+}
+
+/** PowerShell takes seconds to start, and the answer changes only with a restart. */
+function askWindows(): Promise<WindowsProcessor> {
+  const args = ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_QUESTION];
+  windows ??= answerOf('powershell', args).then(readWindowsAnswer);
+  return windows;
+}
+
+/** Where Windows does not say, VirtualBox is left to try. */
+export function readWindowsAnswer(answer: string): WindowsProcessor {
+  const [hypervisor, firmware] = answer.split(/\s+/);
+  // Under Hyper-V the processor claims to have no virtualization, though VirtualBox can run on top of it.
+  return { isUnderHyperV: hypervisor === 'True', canVirtualize: hypervisor === 'True' || firmware !== 'False' };
+}
+
+async function answerOf(program: string, args: string[]): Promise<string> {
+  return (await tryProgram([program, ...args])).stdout.trim();
+}

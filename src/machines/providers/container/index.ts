@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { ensureRootImage } from '../../../artifacts/bundle/root-image.js';
+import { renderSeed } from '../../../config/render/cloud-init.js';
+import { sha256 } from '../../../util/files.js';
+import { cacheDir } from '../../../util/paths.js';
+import type { Progress } from '../../../util/progress.js';
+import { hostRoutes } from '../../host/networks.js';
+import type { MachineState, Machines, Place, Provider } from '../provider.js';
+import { callPrivileged } from './call.js';
+import { containerDoctor } from './doctor.js';
+import { findSupervisor, hasDisk, machinesDir, readStatus } from './layout.js';
+
+/** Nodes as system containers on the host's kernel, wired like VirtualBox VMs. */
+export const container: Provider = {
+  name: 'container',
+  doctor: containerDoctor,
+  start,
+  keepImages: (machines, node) =>
+    callPrivileged('keepImages', { ...placeOf(machines), node, imageStore: imageStoreOf(machines) }),
+  status,
+  halt: (machines, progress) => progress.step('Halt the nodes', () => callPrivileged('halt', placeOf(machines))),
+  powerOff: (machines) => callPrivileged('kill', placeOf(machines)),
+  async destroy(place, progress) {
+    if (!existsSync(machinesDir(place)) && !(await findSupervisor(place))) return;
+    await progress.step('Remove the nodes', () => callPrivileged('destroy', placeOf(place)));
+  },
+  remove: (machines, nodes) => callPrivileged('remove', { ...placeOf(machines), nodes }),
+  deletesSnapshotsLive: true,
+  snapshots: {
+    save: (machines, snapshot) => callPrivileged('saveSnapshot', { ...placeOf(machines), snapshot }),
+    restore: (machines, snapshot) => callPrivileged('restoreSnapshot', { ...placeOf(machines), snapshot }),
+    delete: (machines, snapshot) => callPrivileged('deleteSnapshot', { ...placeOf(machines), snapshot }),
+  },
+};
+
+async function start(machines: Machines, progress: Progress): Promise<void> {
+  if (Object.values(await status(machines)).every((state) => state === 'running')) return;
+  const { plan, keys, forwards, bundleDir } = machines;
+  const root = await ensureRootImage(plan.source, machines.offline, progress);
+  const nodes = plan.nodes.map((node) => ({
+    name: node.name,
+    address: node.address,
+    nics: node.nics,
+    seed: renderSeed(plan, node, { authorizedKey: keys.client.public, hostKey: keys.hosts[node.name] }),
+  }));
+  const { nat, nodes: nodeRange, pods, services } = plan.network;
+  const isOffline = machines.offline || plan.source === 'packages';
+  const online = isOffline ? undefined : { hostRanges: (await hostRoutes()).map(({ range }) => range) };
+  const imageStore = bundleDir && imageStoreOf(machines);
+  const request = { nodes, nat, labRanges: [nodeRange, pods, services], online, forwards, bundleDir, imageStore, root };
+  await progress.step('Start the containers', () => callPrivileged('boot', { ...placeOf(machines), ...request }));
+}
+
+async function status(machines: Machines): Promise<Record<string, MachineState>> {
+  const running = (await findSupervisor(machines)) ? ((await readStatus(machines))?.running ?? []) : [];
+  const stateOf = (node: string): MachineState => {
+    if (running.includes(node)) return 'running';
+    return hasDisk(machines, node) ? 'stopped' : 'missing';
+  };
+  return Object.fromEntries(machines.plan.nodes.map(({ name }) => [name, stateOf(name)]));
+}
+
+/** The bundle's name stands for its files, containerd among them. The images' names come from the plan. */
+function imageStoreOf({ bundleDir = '', plan }: Machines): string {
+  const names = [path.basename(bundleDir), ...plan.images.map(({ reference }) => reference)];
+  return cacheDir('unpacked', sha256(names.join('\n')).slice(0, 16));
+}
+
+function placeOf({ id, dir }: Place): Place {
+  return { id, dir };
+}

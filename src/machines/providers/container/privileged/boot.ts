@@ -1,0 +1,78 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, openSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
+import { createServer } from 'node:net';
+import { hostLacks, messageOf } from '../../../../util/errors.js';
+import { helperProgram } from '../../../../util/paths.js';
+import { runProgram } from '../../../../util/programs.js';
+import { lastLines } from '../../../../util/text.js';
+import { retryUntil } from '../../../../util/wait.js';
+import type { Forward } from '../../provider.js';
+import { type BootRequest, findSupervisor, machinesDir, readStatus, SUPERVISOR_MARK } from '../layout.js';
+import { removeCgroups } from './cgroups.js';
+import { ensureDisks } from './disks.js';
+import { withDisks } from './snapshots.js';
+
+/** Returns once every node runs. The supervisor that it starts stays behind. */
+export async function boot(request: BootRequest): Promise<void> {
+  await loadKernelModules();
+  await withDisks(request, () => ensureDisks(request));
+  await rm(machinesDir(request, 'status.json'), { force: true });
+  const running = await findSupervisor(request);
+  if (running) process.kill(running, 'SIGUSR2');
+  const launched = running ? undefined : await launchSupervisor(request);
+
+  const hasEnded = (): boolean => launched !== undefined && (launched.exitCode ?? launched.signalCode) !== null;
+  const status = await retryUntil(
+    () => readStatus(request),
+    (found) => found !== undefined || hasEnded(),
+    { seconds: 300, everyMs: 20 },
+  );
+  if (launched?.connected) launched.disconnect();
+  launched?.unref();
+  if (status && !status.failure) return;
+  const reason = status?.failure ?? (await readFile(machinesDir(request, 'supervisor.log'), 'utf8'));
+  throw hostLacks('The containers did not start.', ...lastLines(reason, 8));
+}
+
+/** Nodes may not load modules. The kernel fetches the others by itself when they are first used. */
+async function loadKernelModules(): Promise<void> {
+  if (existsSync('/proc/sys/net/bridge')) return;
+  await runProgram(['modprobe', 'br_netfilter']).catch((error: unknown) => {
+    throw hostLacks("This host's kernel lacks br_netfilter, without which services do not work.", messageOf(error));
+  });
+}
+
+async function launchSupervisor(request: BootRequest): Promise<ChildProcess> {
+  // A supervisor that was killed has left its cgroups.
+  await removeCgroups(request.id);
+  const listeners = await Promise.all(request.forwards.map(listen));
+  const log = openSync(machinesDir(request, 'supervisor.log'), 'w');
+  const namespaces = ['--mount', '--propagation', 'slave', '--net', '--pid', '--fork', '--kill-child', '--mount-proc'];
+  const child = spawn(
+    'unshare',
+    [...namespaces, process.execPath, helperProgram('supervisor'), SUPERVISOR_MARK, request.id],
+    {
+      cwd: '/',
+      detached: true,
+      stdio: ['ignore', log, log, 'ipc', openSync('/proc/self/ns/net', 'r')],
+    },
+  );
+  await once(child, 'spawn');
+  // A socket keeps the network it was made in, so the supervisor listens on the host and dials inside the lab.
+  for (const [index, listener] of listeners.entries()) {
+    await new Promise((sent) => child.send({ forward: request.forwards[index] }, listener, sent));
+  }
+  await new Promise((sent) => child.send({ request }, sent));
+  for (const listener of listeners) listener.close();
+  return child;
+}
+
+async function listen({ host }: Forward): Promise<ReturnType<typeof createServer>> {
+  const server = createServer((early) => early.destroy()).listen(host, '127.0.0.1');
+  await once(server, 'listening').catch((error: unknown) => {
+    throw hostLacks(`Cannot listen on 127.0.0.1:${host}: ${messageOf(error)}.`, 'Run `lab up` again.');
+  });
+  return server.unref();
+}

@@ -1,0 +1,38 @@
+import { copyFile, mkdir, readdir, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { runProgram } from '../../../../util/programs.js';
+
+// An overlay records deleted files and folders as devices and attributes, which --archive keeps.
+const COPY = ['cp', '--archive'];
+export const STORE = 'containerd';
+// Images never change, and a container that has ended never runs again.
+const SETTLED = ['blobs', 'snapshots'];
+
+/** Copies a halted node's disk. */
+export async function copyDisk(original: string, copy: string): Promise<void> {
+  await mkdir(copy, { recursive: true });
+  const others = (await readdir(original)).filter((name) => name !== STORE);
+  await runProgram([...COPY, '--reflink=auto', `--target-directory=${copy}`, '--', ...others], { cwd: original });
+  await copyStore(path.join(original, STORE), path.join(copy, STORE));
+}
+
+/** Copies a stopped containerd's folder. Most of it is images, which the copy shares by hard links where it can. */
+export async function copyStore(original: string, copy: string): Promise<void> {
+  const copyWith = (flag: string): Promise<string> => runProgram([...COPY, flag, '--', original, copy]);
+  try {
+    await copyWith('--link');
+  } catch {
+    await rm(copy, { recursive: true, force: true });
+    await copyWith('--reflink=auto');
+    return;
+  }
+  await unshareDatabases(original, copy);
+}
+
+async function unshareDatabases(original: string, copy: string): Promise<void> {
+  for (const entry of await readdir(original, { withFileTypes: true })) {
+    const [from, to] = [path.join(original, entry.name), path.join(copy, entry.name)];
+    if (entry.isDirectory() && !SETTLED.includes(entry.name)) await unshareDatabases(from, to);
+    if (entry.isFile()) await rm(to).then(() => copyFile(from, to));
+  }
+}

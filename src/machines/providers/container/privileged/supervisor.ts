@@ -1,0 +1,84 @@
+// Process 1 of a lab's own mount, network and PID namespaces. SIGUSR2 starts stopped nodes, and SIGTERM halts all.
+import { mkdir } from 'node:fs/promises';
+import type { Server } from 'node:net';
+import { asLabError } from '../../../../util/errors.js';
+import { writeJson } from '../../../../util/files.js';
+import { runProgram } from '../../../../util/programs.js';
+import { allFinished } from '../../../../util/wait.js';
+import { forwardConnections } from '../../../host/forwarding.js';
+import type { Forward } from '../../provider.js';
+import { type BootRequest, machinesDir, type SupervisorStatus } from '../layout.js';
+import { Machine } from './machine.js';
+import { gatewayAddress, setUpHub } from './network.js';
+
+const { request, listeners } = await receiveOrders();
+const machines = request.nodes.map((node) => new Machine(request, node, onStop));
+let lastTurn = Promise.resolve();
+
+inTurn(async () => {
+  // Namespaces and mounts get relative paths in here, so that no character of the lab's path can matter.
+  const scratch = machinesDir(request, 'run');
+  await mkdir(scratch, { recursive: true });
+  await runProgram(['mount', '-t', 'tmpfs', '-o', 'mode=0711,size=16m', 'tmpfs', scratch]);
+  process.chdir(scratch);
+  await setUpHub(request);
+  for (const [{ node, guest }, listener] of listeners)
+    forwardConnections(listener, gatewayAddress(request, node), guest);
+  await startStopped();
+});
+process.on('SIGUSR2', () => inTurn(startStopped));
+process.on('SIGTERM', () =>
+  inTurn(async () => {
+    await Promise.all(machines.map((machine) => machine.powerOff()));
+    process.exit(0);
+  }),
+);
+
+function receiveOrders(): Promise<{ request: BootRequest; listeners: Map<Forward, Server> }> {
+  const listeners = new Map<Forward, Server>();
+  return new Promise((resolve) => {
+    const giveUp = (): never => process.exit(1);
+    if (!process.connected) giveUp();
+    process.once('disconnect', giveUp);
+    process.on('message', (message: { forward: Forward } | { request: BootRequest }, listener) => {
+      if ('forward' in message) {
+        listeners.set(message.forward, listener as Server);
+      } else {
+        process.off('disconnect', giveUp);
+        resolve({ request: message.request, listeners });
+      }
+    });
+  });
+}
+
+/** Signals and nodes' exits arrive at any moment, and are handled one after another. */
+function inTurn(work: () => Promise<void>): void {
+  lastTurn = lastTurn.then(work).catch(async (error: unknown) => {
+    const { message, advice } = asLabError(error);
+    await publish([message, ...advice].join('\n'));
+    exitIfIdle();
+  });
+}
+
+/** A lab without a running node is halted, and holds no ports. */
+function exitIfIdle(): void {
+  if (!machines.some((machine) => machine.isRunning)) process.exit(0);
+}
+
+function onStop(machine: Machine, wantsReboot: boolean): void {
+  inTurn(async () => {
+    if (wantsReboot) await machine.start();
+    await publish();
+    exitIfIdle();
+  });
+}
+
+async function startStopped(): Promise<void> {
+  await allFinished(machines.map((machine) => machine.start()));
+  await publish();
+}
+
+function publish(failure?: string): Promise<void> {
+  const running = machines.filter((machine) => machine.isRunning).map(({ name }) => name);
+  return writeJson(machinesDir(request, 'status.json'), { running, failure } satisfies SupervisorStatus);
+}

@@ -1,0 +1,80 @@
+import path from 'node:path';
+import {
+  decoyNetworkName,
+  machineName,
+  managementNetworkName,
+  volumeName,
+} from '../../../config/render/vagrantfile.js';
+import { closePorts, openPorts } from '../../host/relays.js';
+import type { MachineState, Provider } from '../provider.js';
+import { type Host, thisHost } from '../vagrant/host.js';
+import { vagrantProvider } from '../vagrant/index.js';
+import { ignoring } from '../vagrant/known-errors.js';
+import { awaitAddress, relaysOf } from './addresses.js';
+import { canUseKvm, libvirtDoctor } from './doctor.js';
+import { LIBVIRT_ERRORS } from './known-errors.js';
+import { reserveManagementNetwork, startManagementNetwork } from './management.js';
+import { deleteVolumes, ensurePool, readVolume, uploadVolume } from './pool.js';
+import { virsh, virshNames } from './virsh.js';
+import { wrapForLibvirt } from './wrap.js';
+
+const SNAPSHOT = { save: ['snapshot-create-as'], restore: ['snapshot-revert', '--force'], delete: ['snapshot-delete'] };
+
+export const libvirt: Provider = libvirtOn(thisHost);
+
+export function libvirtOn(host: Host): Provider {
+  return vagrantProvider(host, {
+    name: 'libvirt',
+    knownErrors: LIBVIRT_ERRORS,
+    doctor: (vagrantVersion, plan) => libvirtDoctor(host, vagrantVersion, plan),
+    wrap: wrapForLibvirt,
+    // The box in the cache, Vagrant's copy of it, and the pool's.
+    storedPerByte: 3,
+    states: (id) => states(host, id),
+    serialLog: ({ id, dir }, node) => readVolume(host, volumeName(id, node, 'serial.log'), dir),
+    powerOff: (id, node) => powerOff(host, machineName(id, node)),
+    snapshot: (action, machine, id) => virsh(host, ...SNAPSHOT[action], machine, id),
+    chooseNat: (place, plan) => reserveManagementNetwork(host, place, plan),
+    prepareNetwork: (machines) => startManagementNetwork(host, machines),
+    removeMachine: (id, node) => removeMachine(host, machineName(id, node)),
+    sweep: ({ id }) => sweep(host, id),
+    prepare: async () => ({
+      libvirt: { driver: (await canUseKvm(host)) ? 'kvm' : 'qemu', poolFolder: await ensurePool(host) },
+    }),
+    handOver: (id, node, file) => uploadVolume(host, volumeName(id, node, path.basename(file)), file),
+    // vagrant-libvirt takes a machine without an address for one that is off, and fails to start it.
+    awaitSeenAsRunning: (machines, node) => awaitAddress(host, machines, node),
+    ports: { open: async (machines) => openPorts(machines, await relaysOf(host, machines)), close: closePorts },
+  });
+}
+
+async function states(host: Host, id: string): Promise<Record<string, MachineState>> {
+  const prefix = machineName(id, '');
+  const running = await virshNames(host, 'list', '--name', '--state-running');
+  const own = (await virshNames(host, 'list', '--name', '--all')).filter((name) => name.startsWith(prefix));
+  return Object.fromEntries(
+    own.map((name) => [name.slice(prefix.length), running.includes(name) ? 'running' : 'stopped']),
+  );
+}
+
+async function powerOff(host: Host, machine: string): Promise<void> {
+  if (!(await virshNames(host, 'list', '--name')).includes(machine)) return;
+  // The guest may have just powered itself off.
+  await virsh(host, 'destroy', machine).catch(ignoring(/domain is not running/));
+}
+
+async function removeMachine(host: Host, machine: string): Promise<void> {
+  await powerOff(host, machine);
+  await virsh(host, 'undefine', machine, '--snapshots-metadata', '--managed-save');
+  await deleteVolumes(host, (name) => name === `${machine}.img` || name.startsWith(`${machine}_`));
+}
+
+async function sweep(host: Host, id: string): Promise<void> {
+  for (const node of Object.keys(await states(host, id))) await removeMachine(host, machineName(id, node));
+  await deleteVolumes(host, (name) => name.startsWith(machineName(id, '')));
+  // Stopping and forgetting a network are separate acts.
+  const isOwn = (network: string): boolean => [id, decoyNetworkName(id), managementNetworkName(id)].includes(network);
+  for (const name of (await virshNames(host, 'net-list')).filter(isOwn)) await virsh(host, 'net-destroy', name);
+  for (const name of (await virshNames(host, 'net-list', '--all')).filter(isOwn))
+    await virsh(host, 'net-undefine', name);
+}

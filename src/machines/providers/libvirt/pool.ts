@@ -1,0 +1,62 @@
+// The system's QEMU runs as a user of its own, who cannot enter the lab's folder. Files reach it, and
+// come back from it, as volumes of the storage pool that also holds the machines' disks.
+import { readFile, rm, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { USUAL_LIBVIRT } from '../../../config/render/vagrantfile.js';
+import type { Host } from '../vagrant/host.js';
+import { ignoring } from '../vagrant/known-errors.js';
+import { virsh, virshNames } from './virsh.js';
+
+const POOL = 'default';
+
+/** Starts the pool, and returns its folder. A new libvirt has none, and gets the one that Vagrant would make. */
+export async function ensurePool(host: Host): Promise<string> {
+  if (!(await isActive(host))) {
+    if (!(await isDefined(host))) {
+      await virsh(host, 'pool-define-as', POOL, 'dir', '--target', USUAL_LIBVIRT.poolFolder);
+    }
+    await virsh(host, 'pool-start', POOL, '--build');
+  }
+  return /<path>(.+)<\/path>/.exec(await virsh(host, 'pool-dumpxml', POOL))?.[1] ?? USUAL_LIBVIRT.poolFolder;
+}
+
+export async function uploadVolume(host: Host, name: string, file: string): Promise<void> {
+  await deleteVolumes(host, (found) => found === name);
+  await virsh(host, 'vol-create-as', POOL, name, String((await stat(file)).size), '--format', 'raw');
+  await virsh(host, 'vol-upload', name, file, '--pool', POOL);
+}
+
+/** Empty where there is no such volume. */
+export async function readVolume(host: Host, name: string, scratchFolder: string): Promise<string> {
+  if (!(await volumes(host)).includes(name)) return '';
+  const copy = path.join(scratchFolder, name);
+  try {
+    await virsh(host, 'vol-download', name, copy, '--pool', POOL);
+    return await readFile(copy, 'utf8');
+  } finally {
+    await rm(copy, { force: true });
+  }
+}
+
+export async function deleteVolumes(host: Host, isDoomed: (name: string) => boolean): Promise<void> {
+  for (const name of (await volumes(host)).filter(isDoomed)) await virsh(host, 'vol-delete', name, '--pool', POOL);
+}
+
+async function volumes(host: Host): Promise<string[]> {
+  if (!(await isActive(host))) {
+    if (!(await isDefined(host))) return [];
+    // After the host restarts the pool may be stopped, with the lab's disks still in it.
+    await virsh(host, 'pool-start', POOL);
+  }
+  // Serial logs appear without the pool's knowledge. A pool that is taking another lab's box cannot be refreshed.
+  await virsh(host, 'pool-refresh', POOL).catch(ignoring(/asynchronous jobs running/));
+  return virshNames(host, 'vol-list', POOL);
+}
+
+async function isActive(host: Host): Promise<boolean> {
+  return (await virshNames(host, 'pool-list')).includes(POOL);
+}
+
+async function isDefined(host: Host): Promise<boolean> {
+  return (await virshNames(host, 'pool-list', '--all')).includes(POOL);
+}

@@ -1,0 +1,84 @@
+import type { NatNetwork, Plan } from '../../config/plan/plan.js';
+import type { ProviderName } from '../../config/providers.js';
+import type { HostCheck } from '../../util/host-check.js';
+import type { Progress } from '../../util/progress.js';
+
+export type { HostCheck };
+
+/** Makes, stops, snapshots and removes machines. It knows nothing of Kubernetes. */
+export interface Provider {
+  name: ProviderName;
+  /** Checks what this provider needs of the host, for the plan if one is given. Changes nothing. */
+  doctor(plan?: Plan): Promise<HostCheck[]>;
+  /** Throws if the system image for new machines is neither on the host nor available. Downloads nothing. */
+  checkImage?(plan: Plan, offline: boolean, progress: Progress): Promise<void>;
+  /**
+   * Called once, just before a new lab is stored. Returns its NAT network, if this host needs another than the plan's.
+   * The lab stores the answer, and `destroy` releases whatever was reserved for it.
+   */
+  chooseNat?(place: Place, plan: Plan): Promise<NatNetwork | undefined>;
+  /** The smallest timeout factor that this host allows, whatever a speed test finds. */
+  leastPatience?(): Promise<number>;
+  /** Creates the machines that are missing and starts those that are stopped. SSH need not answer yet. */
+  start(machines: Machines, progress: Progress): Promise<void>;
+  /** Keeps all that a new node's stopped containerd has unpacked, so that later machines are made with it. */
+  keepImages?(machines: Machines, node: string): Promise<void>;
+  /** Throws if the hypervisor cannot be asked. That says nothing about the lab. */
+  status(machines: Machines): Promise<Record<string, MachineState>>;
+  halt(machines: Machines, progress: Progress): Promise<void>;
+  /** Halts without asking the guests, for disks that are about to be replaced. */
+  powerOff(machines: Machines): Promise<void>;
+  /** Removes all that the provider made, its snapshots too. Needs no plan, so it works when the state is damaged. */
+  destroy(place: Place, progress: Progress): Promise<void>;
+  /** Removes some machines of a halted lab for good. */
+  remove(machines: Machines, nodes: string[]): Promise<void>;
+  /** All three are called with the machines halted. `id` is letters, digits and hyphens, and is never used twice. */
+  snapshots: Record<SnapshotAction, (machines: Machines, id: string) => Promise<void>>;
+  /** Lifts that rule for `delete`. */
+  deletesSnapshotsLive?: boolean;
+}
+
+export type SnapshotAction = 'save' | 'restore' | 'delete';
+
+export type MachineState = 'running' | 'stopped' | 'missing';
+
+export interface Place {
+  /** The same as the plan's. */
+  id: string;
+  /** The lab's folder. It is private to the user, and is removed after `destroy`. */
+  dir: string;
+}
+
+export interface Machines extends Place {
+  plan: Plan;
+  /** Nodes must reach nothing outside the lab, and nothing may be downloaded from upstream. */
+  offline: boolean;
+  /** Each is bound to 127.0.0.1 on the host. The one to a node's port 22 is its SSH port. */
+  forwards: Forward[];
+  keys: Keys;
+  /** The bundle's folder. A provider may show it to nodes at BUNDLE_ON_NODE, which saves copying it. */
+  bundleDir?: string;
+  /** How many times longer than usual things may take on this host. */
+  patience: number;
+}
+
+export interface Forward {
+  node: string;
+  guest: number;
+  host: number;
+}
+
+export interface KeyPair {
+  /** In OpenSSH's format. */
+  private: string;
+  public: string;
+}
+
+export interface Keys {
+  /** Logs in as the plan's user. */
+  client: KeyPair & { file: string };
+  /** By node. SSH connections refuse a node that shows another. */
+  hosts: Record<string, KeyPair>;
+}
+
+export const BUNDLE_ON_NODE = '/opt/lab/bundle';

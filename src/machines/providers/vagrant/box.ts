@@ -1,0 +1,122 @@
+import { copyFile, mkdir, readdir, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { create as createTar } from 'tar';
+import { fetchBoxFile, importedBoxFile } from '../../../artifacts/boxes/file.js';
+import { cachedPart, ensurePart } from '../../../artifacts/cache/part.js';
+import { hostProbe, unreachableError } from '../../../artifacts/cache/probe.js';
+import { type Box, type BoxFile, fileNameOf } from '../../../config/boxes.js';
+import { isUrl } from '../../../config/labfile/index.js';
+import { hostLacks, type LabError } from '../../../util/errors.js';
+import { withLock } from '../../../util/lock.js';
+import { cacheDir } from '../../../util/paths.js';
+import type { Architecture } from '../../../util/platform.js';
+import type { Note, Progress } from '../../../util/progress.js';
+import { formatBytes } from '../../../util/text.js';
+import type { Host } from './host.js';
+import type { Hypervisor } from './hypervisor.js';
+import { valuesOf } from './machine-readable.js';
+import type { Vagrant } from './vagrant.js';
+
+export interface BoxJob {
+  box: Box;
+  arch: Architecture;
+  offline: boolean;
+  host: Host;
+  hypervisor: Hypervisor;
+  vagrant: Vagrant;
+  progress: Progress;
+}
+
+// Goes up when the contents of a wrapped box change.
+const FORMAT = 1;
+const BOX_FILE = 'lab.box';
+
+/** Makes sure that Vagrant has the box, so that it never goes looking for it in a registry. */
+export async function ensureBox(job: BoxJob): Promise<void> {
+  const { box, hypervisor, vagrant, progress } = job;
+  const onWait = (holder: string): void => progress.say(`Waiting for ${holder}, which is adding a box.`);
+  // Of two Vagrants that add the same box, the second fails.
+  await withLock(cacheDir('locks', 'vagrant-box'), onWait, async () => {
+    if ((await isInVagrantsFolder(job)) || (await hasBox(vagrant, box.name, hypervisor.name))) return;
+    const { file } = box;
+    if (!file) throw noSuchBox(job);
+    const { folder } = await ensurePart(
+      {
+        key: keyOf(job),
+        title: `Make the box ${box.name}`,
+        fill: (draft, note) => makeBox(job, file, draft, note),
+      },
+      progress,
+    );
+    const add = ['box', 'add', '--name', box.name, '--provider', hypervisor.name, path.join(folder, BOX_FILE)];
+    await progress.step('Add the box to Vagrant', () => vagrant(add));
+  });
+}
+
+/** Throws if `ensureBox` would find no such box, or could not reach its host. It downloads nothing. */
+export async function checkBoxSource(job: BoxJob): Promise<void> {
+  const { box, hypervisor, vagrant } = job;
+  if (await isInVagrantsFolder(job)) return;
+  const error = box.file ? await downloadObstacle(job, box.file) : noSuchBox(job);
+  // Asked last, since Vagrant takes seconds to start.
+  if (error && !(await hasBox(vagrant, box.name, hypervisor.name))) throw error;
+}
+
+async function downloadObstacle(job: BoxJob, file: BoxFile): Promise<LabError | undefined> {
+  if (!isUrl(file.location)) return undefined;
+  if ((await cachedPart(keyOf(job))) || (await importedBoxFile(job.box.name, file, job.arch))) return undefined;
+  const url = 'listUrl' in file.checksum ? file.checksum.listUrl : file.location;
+  const problems = await hostProbe(job.offline, job.progress)([url]);
+  return problems.length > 0 ? unreachableError(problems) : undefined;
+}
+
+function noSuchBox({ box, hypervisor }: BoxJob): LabError {
+  return hostLacks(
+    `Vagrant has no box named ${box.name} for ${hypervisor.name}.`,
+    '`vagrant box list` shows those that it has. Add this one, or give its `url` and `checksum` in the lab file.',
+  );
+}
+
+function keyOf({ box, arch, hypervisor }: BoxJob): string {
+  return `box-v${FORMAT}-${box.name}-${arch}-${hypervisor.name}`;
+}
+
+/** Where `vagrant box add` puts a box of lab's. A look there saves starting Vagrant, and a miss proves nothing. */
+async function isInVagrantsFolder({ box, host, hypervisor }: BoxJob): Promise<boolean> {
+  const home = host.env.VAGRANT_HOME ?? path.join(host.env.USERPROFILE ?? homedir(), '.vagrant.d');
+  return (await host.read(path.join(home, 'boxes', box.name, '0', hypervisor.name, 'metadata.json'))) !== undefined;
+}
+
+async function hasBox(vagrant: Vagrant, name: string, provider: string): Promise<boolean> {
+  const events = await vagrant(['box', 'list']);
+  const providers = valuesOf(events, 'box-provider');
+  return valuesOf(events, 'box-name').some((found, index) => found === name && providers[index] === provider);
+}
+
+async function makeBox(job: BoxJob, file: BoxFile, draft: string, note: Note): Promise<void> {
+  const boxFile = path.join(draft, BOX_FILE);
+  if (job.box.madeFrom === 'box') return obtain(job, file, boxFile, note);
+
+  const image = path.join(draft, 'image.img');
+  const contents = path.join(draft, 'contents');
+  await obtain(job, file, image, note);
+  note('converting the disk');
+  await mkdir(contents);
+  await job.hypervisor.wrap(image, contents);
+  await createTar({ file: boxFile, cwd: contents, portable: true }, await readdir(contents));
+  await Promise.all([image, contents].map((used) => rm(used, { recursive: true, force: true })));
+}
+
+async function obtain(job: BoxJob, file: BoxFile, to: string, note: Note): Promise<void> {
+  const imported = await importedBoxFile(job.box.name, file, job.arch);
+  if (imported) return copyFile(imported, to);
+  const announce = async (bytes?: number): Promise<void> => job.progress.say(forecast(job, file, bytes));
+  await fetchBoxFile(file, { to, note, offline: job.offline, announce });
+}
+
+function forecast({ hypervisor }: BoxJob, file: BoxFile, bytes?: number): string {
+  const start = `Downloading ${fileNameOf(file)}, once for all labs`;
+  if (!bytes) return `${start}. The server does not tell its size.`;
+  return `${start}: ${formatBytes(bytes)}, which will take about ${formatBytes(bytes * hypervisor.storedPerByte)} on disk.`;
+}

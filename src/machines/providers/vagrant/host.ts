@@ -1,0 +1,57 @@
+import dns from 'node:dns';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import os from 'node:os';
+import { type Architecture, hostArchitecture } from '../../../util/platform.js';
+import { tryProgram } from '../../../util/programs.js';
+import { hardwareVirtualization, isUnderHyperV } from '../../host/virtualization.js';
+
+/** The computer as the VM providers see it. Tests put recordings of other computers in its place. */
+export interface Host {
+  platform: NodeJS.Platform;
+  env: NodeJS.ProcessEnv;
+  arch(): Architecture;
+  canVirtualize(): Promise<boolean>;
+  isUnderHyperV(): Promise<boolean>;
+  spareMemoryMiB(): number;
+  nameservers(): string[];
+  exists(file: string): boolean;
+  /** Undefined where the file cannot be read. */
+  read(file: string): Promise<string | undefined>;
+  /** Undefined where there is no such program. */
+  run(command: string[], options?: RunOptions): Promise<Ran | undefined>;
+}
+
+export interface RunOptions {
+  env?: NodeJS.ProcessEnv;
+  /** Hears standard output as it comes. */
+  onLine?(line: string): void;
+}
+
+export interface Ran {
+  ok: boolean;
+  stdout: string;
+  stderr: string;
+}
+
+export const thisHost: Host = {
+  platform: process.platform,
+  env: process.env,
+  arch: hostArchitecture,
+  canVirtualize: hardwareVirtualization,
+  isUnderHyperV,
+  // macOS counts its file cache as used, so what it calls free says little.
+  spareMemoryMiB: () => (process.platform === 'darwin' ? os.totalmem() / 2 : os.freemem()) / 2 ** 20,
+  nameservers: () => dns.getServers(),
+  exists: existsSync,
+  read: (file) => readFile(file, 'utf8').catch(() => undefined),
+
+  async run(command, { env, onLine } = {}) {
+    function* listen(line: unknown): Generator<unknown> {
+      onLine?.(String(line));
+      yield line;
+    }
+    const { isMissing, ok, stdout, stderr } = await tryProgram(command, { env, stdin: 'ignore', stdout: listen });
+    return isMissing ? undefined : { ok, stdout, stderr };
+  },
+};

@@ -1,0 +1,111 @@
+import { boxOf } from '../../../config/boxes.js';
+import { machineName } from '../../../config/render/vagrantfile.js';
+import { messageOf } from '../../../util/errors.js';
+import { packageFile } from '../../../util/paths.js';
+import type { Progress } from '../../../util/progress.js';
+import { allFinished } from '../../../util/wait.js';
+import type { MachineState, Machines, Place, Provider, SnapshotAction } from '../provider.js';
+import { bootAll, hasBooted } from './boot.js';
+import { checkBoxSource, ensureBox } from './box.js';
+import { doctor } from './doctor.js';
+import type { Host } from './host.js';
+import type { Hypervisor } from './hypervisor.js';
+import { isProjectFor, markProject, writeProject } from './project.js';
+import { type Vagrant, vagrantIn } from './vagrant.js';
+
+/** On Hyper-V's engine a guest can stall for two minutes, and run at full speed in between. */
+const HYPER_V_PATIENCE = 4;
+
+/** A provider whose machines Vagrant makes on the given hypervisor. */
+export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
+  const vagrantAt = ({ dir }: Place, progress?: Progress): Vagrant =>
+    vagrantIn(host, dir, hypervisor, (text) => progress?.log(text));
+
+  async function status({ id, plan }: Machines): Promise<Record<string, MachineState>> {
+    const found = await hypervisor.states(id);
+    return Object.fromEntries(plan.nodes.map(({ name }) => [name, found[name] ?? 'missing']));
+  }
+
+  const leastPatience = async (): Promise<number> => ((await host.isUnderHyperV()) ? HYPER_V_PATIENCE : 0);
+
+  async function start(lab: Machines, progress: Progress): Promise<void> {
+    const machines = { ...lab, patience: Math.max(lab.patience, await leastPatience()) };
+    const { plan, offline } = machines;
+    const vagrant = vagrantAt(machines, progress);
+    const states = await status(machines);
+    const missing = plan.nodes.filter(({ name }) => states[name] === 'missing');
+    await writeProject(machines, hypervisor, missing, host.arch());
+    if (missing.length > 0) {
+      const arch = host.arch();
+      await ensureBox({ box: boxOf(plan, arch), arch, offline, host, hypervisor, vagrant, progress });
+    }
+    await hypervisor.prepareNetwork(machines, Object.values(states).includes('running'), progress);
+    const waiting = plan.nodes.filter(({ name }) => states[name] !== 'running' || !hasBooted(machines, name));
+    for (const node of waiting.filter(({ name }) => states[name] === 'running')) {
+      await hypervisor.awaitSeenAsRunning?.(machines, node);
+    }
+    await bootAll({ machines, hypervisor, vagrant, progress }, waiting, host.spareMemoryMiB());
+    await hypervisor.ports?.open(machines);
+  }
+
+  async function halt(machines: Machines, progress: Progress): Promise<void> {
+    const vagrant = vagrantAt(machines, progress);
+    await hypervisor.ports?.close(machines);
+    const made = Object.keys(await hypervisor.states(machines.id));
+    const haltOne = async (node: string): Promise<void> => {
+      await vagrant(['halt', node]);
+      // vagrant-libvirt passes over a machine that has no address.
+      await hypervisor.powerOff(machines.id, node);
+    };
+    await allFinished(made.map((node) => progress.step(`Halt ${node}`, () => haltOne(node))));
+  }
+
+  async function destroy(place: Place, progress: Progress): Promise<void> {
+    if (!isProjectFor(hypervisor, place)) return;
+    await progress.step('Remove the machines', async () => {
+      await hypervisor.ports?.close(place);
+      // With a damaged folder Vagrant gives up, and the sweep finds the machines by name.
+      await vagrantAt(place, progress)(['destroy', '--force']).catch((error) => progress.log(messageOf(error)));
+      await hypervisor.sweep(place);
+    });
+  }
+
+  const snapshot =
+    (action: SnapshotAction) =>
+    async (machines: Machines, id: string): Promise<void> => {
+      // A machine that is gone has taken its snapshots along, and `up` makes it anew.
+      const made = Object.keys(await hypervisor.states(machines.id));
+      await allFinished(made.map((node) => hypervisor.snapshot(action, machineName(machines.id, node), id)));
+    };
+
+  return {
+    name: hypervisor.name,
+    doctor: (plan) => doctor(host, hypervisor, plan),
+    checkImage(plan, offline, progress) {
+      // The lab has no folder yet, and Vagrant lists its boxes in any.
+      const [arch, vagrant] = [host.arch(), vagrantIn(host, packageFile(), hypervisor)];
+      return checkBoxSource({ box: boxOf(plan, arch), arch, offline, host, hypervisor, vagrant, progress });
+    },
+    async chooseNat(place, plan) {
+      await markProject(hypervisor, place);
+      return hypervisor.chooseNat(place, plan);
+    },
+    leastPatience,
+    start,
+    status,
+    halt,
+    async powerOff(machines) {
+      await hypervisor.ports?.close(machines);
+      const made = Object.keys(await hypervisor.states(machines.id));
+      await allFinished(made.map((node) => hypervisor.powerOff(machines.id, node)));
+    },
+    destroy,
+    async remove(machines, nodes) {
+      await vagrantAt(machines)(['destroy', '--force', ...nodes]);
+      // Vagrant reports success for a machine that it has no record of.
+      const left = await hypervisor.states(machines.id);
+      for (const node of nodes.filter((name) => name in left)) await hypervisor.removeMachine(machines.id, node);
+    },
+    snapshots: { save: snapshot('save'), restore: snapshot('restore'), delete: snapshot('delete') },
+  };
+}

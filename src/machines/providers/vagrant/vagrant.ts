@@ -1,0 +1,50 @@
+import { hostLacks } from '../../../util/errors.js';
+import type { Host } from './host.js';
+import type { Hypervisor } from './hypervisor.js';
+import { ToolError, VAGRANT_ERRORS } from './known-errors.js';
+import { headline, parseEvent, parseEvents, type VagrantEvent } from './machine-readable.js';
+
+/** Runs one Vagrant command. `onMessage` hears what Vagrant would have shown on a terminal. */
+export type Vagrant = (args: string[], onMessage?: (line: string) => void) => Promise<VagrantEvent[]>;
+
+export const INSTALL_VAGRANT = 'Install Vagrant from https://developer.hashicorp.com/vagrant/install.';
+
+export function vagrantIn(
+  host: Host,
+  folder: string,
+  { name, knownErrors }: Pick<Hypervisor, 'name' | 'knownErrors'>,
+  log: (text: string) => void = () => {},
+): Vagrant {
+  const env = {
+    VAGRANT_CWD: folder,
+    VAGRANT_DEFAULT_PROVIDER: name,
+    VAGRANT_CHECKPOINT_DISABLE: '1',
+    // Set for the user's own projects, these would lead Vagrant away from the lab's.
+    VAGRANT_VAGRANTFILE: undefined,
+    VAGRANT_DOTFILE_PATH: undefined,
+  };
+  return async (args, onMessage) => {
+    const command = ['vagrant', ...args];
+    const messages: string[] = [];
+    const onLine = (line: string): void => {
+      log(line);
+      const event = parseEvent(line);
+      const message = event && headline(event);
+      if (!message) return;
+      messages.push(message);
+      onMessage?.(message);
+    };
+    log(command.join(' '));
+    const ran = await host.run([...command, '--machine-readable'], { env, onLine });
+    if (!ran) throw hostLacks('Vagrant is not installed.', INSTALL_VAGRANT);
+    const events = parseEvents(ran.stdout);
+    if (ran.ok) return events;
+
+    log(ran.stderr);
+    // A crash, unlike an error that Vagrant expects, leaves no event.
+    const reason = events.find(({ type }) => type === 'error-exit')?.data.join(': ') ?? ran.stderr;
+    // What a provisioner's script complained of is among the messages, not in the error.
+    const context = /VagrantError: The SSH command/.test(reason) ? messages.slice(-5) : [];
+    throw new ToolError(command, [reason, ...context].join('\n'), [...knownErrors, ...VAGRANT_ERRORS]);
+  };
+}

@@ -1,0 +1,96 @@
+import path from 'node:path';
+import { machineName } from '../../../config/render/vagrantfile.js';
+import { stepFailed } from '../../../util/errors.js';
+import { hostCommand } from '../../../util/host-shell.js';
+import { askedPatience, retryUntil } from '../../../util/wait.js';
+import type { MachineState, Provider } from '../provider.js';
+import { type Host, thisHost } from '../vagrant/host.js';
+import { vagrantProvider } from '../vagrant/index.js';
+import { ignoring, ToolError } from '../vagrant/known-errors.js';
+import { virtualboxDoctor } from './doctor.js';
+import { VIRTUALBOX_ERRORS } from './known-errors.js';
+import { chooseSharedNat, prepareNat, removeNatNetwork } from './nat.js';
+import { machineState, nodesOf, vboxManage, vboxManagePath } from './vboxmanage.js';
+import { wrapForVirtualBox } from './wrap.js';
+
+const POWER_OFF_SECONDS = 30;
+const SWITCHED_OFF = ['poweroff', 'aborted', 'saved', 'aborted-saved'];
+
+export const virtualbox: Provider = virtualboxOn(thisHost);
+
+export function virtualboxOn(host: Host): Provider {
+  return vagrantProvider(host, {
+    name: 'virtualbox',
+    knownErrors: VIRTUALBOX_ERRORS,
+    doctor: (vagrantVersion, plan) => virtualboxDoctor(host, vagrantVersion, plan),
+    wrap: (image, folder) => wrapForVirtualBox(host, image, folder),
+    // The box in the cache, Vagrant's copy of it, and the unpacked disk that machines are cloned from.
+    storedPerByte: 5,
+    states: (id) => states(host, id),
+    serialLog: async ({ dir }, node) => (await host.read(path.join(dir, 'nodes', node, 'serial.log'))) ?? '',
+    powerOff: (id, node) => powerOff(host, machineName(id, node)),
+    snapshot: (action, machine, id) => onceUnlocked(host, 'snapshot', machine, action === 'save' ? 'take' : action, id),
+    chooseNat: (_place, plan) => chooseSharedNat(host, plan),
+    prepareNetwork: (machines, isRunning, progress) => prepareNat(host, machines, isRunning, progress),
+    removeMachine: (id, node) => remove(host, machineName(id, node)),
+    async sweep(place) {
+      for (const node of await nodesOf(host, place.id)) await remove(host, machineName(place.id, node));
+      await removeNatNetwork(host, place);
+      await forgetSeeds(host, place.dir);
+    },
+  });
+}
+
+/** VirtualBox goes on listing a CD after the last machine that held it is gone. */
+async function forgetSeeds(host: Host, dir: string): Promise<void> {
+  // Windows garbles a user's name in this list, so only the end of each path is read.
+  const listed = (await vboxManage(host, 'list', 'dvds')).matchAll(
+    /^Location: .*[\\/](.+)[\\/]nodes[\\/](.+)[\\/]seed\.iso$/gm,
+  );
+  for (const [, lab, node = ''] of listed) {
+    if (lab !== path.basename(dir)) continue;
+    // The entry may be of a lab with this name in another LAB_HOME, or a user's own machine may hold the CD.
+    await vboxManage(host, 'closemedium', 'dvd', path.join(dir, 'nodes', node, 'seed.iso')).catch(
+      ignoring(/VERR_(FILE|PATH)_NOT_FOUND|VBOX_E_OBJECT_IN_USE/),
+    );
+  }
+}
+
+/** A machine that was paused or saved when the laptop slept counts as stopped, so that `up` wakes it. */
+async function states(host: Host, id: string): Promise<Record<string, MachineState>> {
+  const stateOf = async (node: string): Promise<[string, MachineState]> => [
+    node,
+    (await machineState(host, machineName(id, node))) === 'running' ? 'running' : 'stopped',
+  ];
+  return Object.fromEntries(await Promise.all((await nodesOf(host, id)).map(stateOf)));
+}
+
+async function powerOff(host: Host, machine: string): Promise<void> {
+  const isOff = (state: string): boolean => SWITCHED_OFF.includes(state);
+  if (isOff(await machineState(host, machine))) return;
+  // The guest may have just powered itself off.
+  await vboxManage(host, 'controlvm', machine, 'poweroff').catch(ignoring(/not currently running|being powered down/));
+  const seconds = POWER_OFF_SECONDS * (askedPatience() ?? 1);
+  const state = await retryUntil(() => machineState(host, machine), isOff, { seconds, everyMs: 500 });
+  if (isOff(state)) return;
+  throw stepFailed(
+    `VirtualBox did not power off ${machine} in ${seconds} s. Its state is "${state}".`,
+    `To force it off, run: ${hostCommand([vboxManagePath(host), 'startvm', machine, '--type', 'emergencystop'])}`,
+  );
+}
+
+async function remove(host: Host, machine: string): Promise<void> {
+  await powerOff(host, machine);
+  await onceUnlocked(host, 'unregistervm', machine, '--delete');
+}
+
+/** A machine stays locked for a moment after it is off. */
+async function onceUnlocked(host: Host, ...args: string[]): Promise<void> {
+  const isLocked = (outcome: unknown): boolean => outcome instanceof ToolError && /locked/.test(outcome.advice.join());
+  const outcome = await retryUntil(
+    () => vboxManage(host, ...args).catch((error: unknown) => error),
+    (result) => !isLocked(result),
+    { seconds: 30, everyMs: 500 },
+  );
+  if (outcome instanceof Error) throw outcome;
+}

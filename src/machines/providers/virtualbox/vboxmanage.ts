@@ -1,0 +1,45 @@
+import path from 'node:path';
+import { machineName } from '../../../config/render/vagrantfile.js';
+import { stepFailed } from '../../../util/errors.js';
+import type { Host } from '../vagrant/host.js';
+import { runTool, ToolError } from '../vagrant/known-errors.js';
+import { VIRTUALBOX_ERRORS } from './known-errors.js';
+
+/** VirtualBox's server ends when it has been idle for a few seconds, and a call that meets it on its way out fails. */
+export async function vboxManage(host: Host, ...args: string[]): Promise<string> {
+  const attempt = (): Promise<string> => runTool(host, [vboxManagePath(host), ...args], VIRTUALBOX_ERRORS);
+  return attempt().catch((error: unknown) =>
+    error instanceof ToolError && error.id === 'no-server' ? attempt() : Promise.reject(error),
+  );
+}
+
+/** On Windows the installer leaves the PATH alone. These are Vagrant's places in its order, so both run the same one. */
+export function vboxManagePath({ platform, env, exists }: Host): string {
+  if (platform !== 'win32') return 'VBoxManage';
+  const drive = env.SYSTEMDRIVE ?? 'C:';
+  const programFiles = [`${drive}\\Program Files`, `${drive}\\Program Files (x86)`, env.PROGRAMFILES ?? []].flat();
+  const folders = [
+    ...programFiles.map((folder) => `${folder}\\Oracle\\VirtualBox`),
+    ...[env.PATH, env.VBOX_INSTALL_PATH ?? env.VBOX_MSI_INSTALL_PATH].flatMap((list) => list?.split(';') ?? []),
+  ];
+  const files = folders.filter(Boolean).map((folder) => path.win32.join(folder, 'VBoxManage.exe'));
+  return files.find(exists) ?? 'VBoxManage';
+}
+
+/** The nodes of a lab that have a machine. */
+export async function nodesOf(host: Host, id: string): Promise<string[]> {
+  const prefix = machineName(id, '');
+  const listed = (await vboxManage(host, 'list', 'vms')).matchAll(/^"(.*)" \{[\da-f-]+\}$/gm);
+  return [...listed].flatMap(([, name = '']) => (name.startsWith(prefix) ? name.slice(prefix.length) : []));
+}
+
+/** VirtualBox's own word, such as running, paused, saved or poweroff. */
+export async function machineState(host: Host, machine: string): Promise<string> {
+  const info = await vboxManage(host, 'showvminfo', machine, '--machinereadable');
+  const state = /^VMState="(.+)"$/m.exec(info)?.[1];
+  if (state) return state;
+  throw stepFailed(
+    `VirtualBox does not report the state of ${machine}.`,
+    'Open VirtualBox to see what is wrong with it.',
+  );
+}

@@ -1,0 +1,44 @@
+import path from 'node:path';
+import { DISK_GIB, virtualboxRecipe, type Workbench } from '../../../config/virtualbox-recipe.js';
+import { sha256, writeJson } from '../../../util/files.js';
+import type { Host } from '../vagrant/host.js';
+import { vboxManage } from './vboxmanage.js';
+
+/** Turns a disk image into the contents of a box, with VBoxManage alone. */
+export async function wrapForVirtualBox(host: Host, image: string, contents: string): Promise<void> {
+  const folder = path.dirname(image);
+  const bench: Workbench = {
+    vm: `lab-box-${sha256(folder).slice(0, 8)}`,
+    folder,
+    image,
+    disk: path.join(folder, 'disk.vdi'),
+    ovf: path.join(contents, 'box.ovf'),
+  };
+  await forget(host, bench);
+  try {
+    for (const args of virtualboxRecipe(bench, host.arch())) {
+      // A disk cannot shrink.
+      if (args.includes('--resize') && (await capacityMiB(host, bench.disk)) >= DISK_GIB * 1024) continue;
+      await vboxManage(host, ...args);
+    }
+  } catch (error) {
+    await forget(host, bench);
+    throw error;
+  }
+  await writeJson(path.join(contents, 'metadata.json'), { provider: 'virtualbox' });
+}
+
+/** VirtualBox remembers the machine and disks of a run that broke off, and would refuse to make them again. */
+async function forget(host: Host, { vm, image, disk }: Workbench): Promise<void> {
+  const removals = [
+    ['unregistervm', vm, '--delete'],
+    ['closemedium', 'disk', disk],
+    ['closemedium', 'disk', image],
+  ];
+  // Usually there is nothing to remove. If something stays, the recipe fails on it and says why.
+  for (const args of removals) await vboxManage(host, ...args).catch(() => {});
+}
+
+async function capacityMiB(host: Host, disk: string): Promise<number> {
+  return Number(/^Capacity:\s+(\d+) MBytes/m.exec(await vboxManage(host, 'showmediuminfo', 'disk', disk))?.[1]);
+}

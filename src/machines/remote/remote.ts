@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import type { Readable } from 'node:stream';
+import type { NodeSSH } from 'node-ssh';
+import { messageOf, stepFailed } from '../../util/errors.js';
+import { redact } from '../../util/redact.js';
+import { indent, shellQuote } from '../../util/text.js';
+import { connect, type SshTarget } from './connect.js';
+import { NODE_PATH } from './script.js';
+import { tellingLines } from './telling-lines.js';
+
+export interface CommandOptions {
+  /** Secrets go in here, where no log and no process list shows them. */
+  input?: string | Readable;
+  /** Keeps the output out of the log. */
+  secretOutput?: boolean;
+  seconds?: number;
+  /** What to try if it fails. */
+  advice?: string[];
+}
+
+export interface CommandResult {
+  /** Absent where the command did not get to its end. */
+  code?: number;
+  stdout: string;
+  stderr: string;
+}
+
+const USUAL_SECONDS = 120;
+const KILL_SECONDS = 2;
+
+/** One SSH connection to a node. Scripts run as root in bash, and stop at the first command that fails. */
+export class Remote {
+  private constructor(
+    readonly node: string,
+    private readonly ssh: NodeSSH,
+    private readonly log: (text: string) => void,
+    /** Every deadline is this many times the usual. */
+    public patience: number,
+  ) {}
+
+  static async open(target: SshTarget, seconds: number, log: (text: string) => void): Promise<Remote> {
+    return new Remote(target.node, await connect(target, seconds * target.patience), log, target.patience);
+  }
+
+  /** The script's output. A failure is an error that shows the script and the lines that matter. */
+  async run(script: string, options: CommandOptions = {}): Promise<string> {
+    const { code, stdout, stderr } = await this.attempt(script, options);
+    if (code === 0) return stdout;
+    throw stepFailed(
+      `On ${this.node}, this ${code === undefined ? 'did not finish' : `ended with status ${code}`}:`,
+      ...redact(script)
+        .split('\n')
+        .map((line) => `$ ${line}`),
+      ...tellingLines(redact(`${options.secretOutput ? '' : stdout}\n${stderr}`)),
+      ...(options.advice ?? []),
+    );
+  }
+
+  /** A script that times out is killed on the node, with every process that it started. */
+  async attempt(
+    script: string,
+    { input, secretOutput, seconds = USUAL_SECONDS }: CommandOptions = {},
+  ): Promise<CommandResult> {
+    const limit = seconds * this.patience;
+    // Every child inherits this variable, also one that leaves the process group.
+    const tag = `LAB_COMMAND=${randomUUID()}`;
+    let result = await this.execute(script, limit, [tag], input);
+    if (!result) {
+      await this.execute(killScript(tag), KILL_SECONDS * this.patience);
+      result = { stdout: '', stderr: `No answer within ${limit} s.` };
+    }
+    const output = [secretOutput ? '' : result.stdout, result.stderr].filter(Boolean).join('\n');
+    this.log(`${this.node}# ${script}\n${indent(output, 2)}\n  status ${result.code ?? 'unknown'}`);
+    return result;
+  }
+
+  close(): void {
+    // A polite goodbye would wait for ever on a node that no longer answers.
+    this.ssh.connection?.destroy();
+  }
+
+  /** Undefined after a timeout. */
+  private async execute(
+    script: string,
+    seconds: number,
+    variables: string[] = [],
+    stdin?: CommandOptions['input'],
+  ): Promise<CommandResult | undefined> {
+    // The node has a timeout of its own, in case the connection is lost or this process is killed.
+    const timeout = `timeout -s KILL ${Math.ceil(seconds + KILL_SECONDS * this.patience)}`;
+    const environment = [`PATH=${NODE_PATH}`, ...variables].join(' ');
+    const command = `sudo -n env ${environment} ${timeout} bash -e -o pipefail -c ${shellQuote(script)}`;
+    let timer: NodeJS.Timeout | undefined;
+    const tooLate = new Promise<undefined>((resolve) => {
+      timer = setTimeout(() => resolve(undefined), seconds * 1000);
+    });
+    const finished = this.ssh.execCommand(command, { stdin }).then(
+      ({ code, stdout, stderr }) => ({ code: code ?? undefined, stdout, stderr }),
+      (error: unknown) => ({ stdout: '', stderr: messageOf(error) }),
+    );
+    return Promise.race([finished, tooLate]).finally(() => clearTimeout(timer));
+  }
+}
+
+/**
+ * Kills the tagged processes and the process groups that they lead, since a child may have cleared its environment.
+ * It repeats, because a process can start another just before it is killed.
+ */
+function killScript(tag: string): string {
+  return `while pids=$(grep -slzx ${tag} /proc/[0-9]*/environ | cut -d / -f 3); [ -n "$pids" ]; do
+  for pid in $pids; do kill -KILL -- -$pid $pid || true; done
+done`;
+}

@@ -1,7 +1,0 @@
-import type { ProviderName } from '../config/providers.js';
-import { container } from './container/index.js';
-import { libvirt } from './libvirt/index.js';
-import type { Provider } from './provider.js';
-import { virtualbox } from './virtualbox/index.js';
-
-export const PROVIDERS: Record<ProviderName, Provider> = { virtualbox, libvirt, container };

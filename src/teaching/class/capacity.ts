@@ -1,0 +1,54 @@
+import { availableParallelism } from 'node:os';
+import type { Plan } from '../../config/plan/plan.js';
+import { traitsOf } from '../../config/providers.js';
+import {
+  footprintOf,
+  freeMemory,
+  INOTIFY_INSTANCES_PER_NODE,
+  inotifyInstances,
+} from '../../machines/host/resources.js';
+import { freeBytes } from '../../util/files.js';
+import { homeDir } from '../../util/paths.js';
+import { formatBytes } from '../../util/text.js';
+
+export interface Limit {
+  what: string;
+  seats: number;
+  detail: string;
+}
+
+const KEPT_FOR_THE_HOST = 2 ** 30;
+
+/** How many seats with this plan the host can hold, by each thing that could run out. The tightest comes first. */
+export async function limitsOnSeats(plan: Plan, running: number, made: number): Promise<Limit[]> {
+  const { memory, disk } = footprintOf(plan);
+  const [spareMemory, spareDisk] = [Math.max(0, freeMemory() - KEPT_FOR_THE_HOST), await freeBytes(homeDir())];
+  const cores = availableParallelism();
+  const perCore = traitsOf(plan).footprint.nodesPerCore;
+  const limits = [
+    {
+      what: 'memory',
+      seats: running + spareMemory / memory,
+      detail: `${formatBytes(memory)} a seat, ${formatBytes(spareMemory)} to spare`,
+    },
+    {
+      what: 'disk',
+      seats: made + spareDisk / disk,
+      detail: `${formatBytes(disk)} a seat, ${formatBytes(spareDisk)} free`,
+    },
+    {
+      what: 'processors',
+      seats: (cores * perCore) / plan.nodes.length,
+      detail: `${perCore} nodes on each of ${cores}`,
+    },
+    ...(traitsOf(plan).sharesKernel ? await inotifyLimit(plan) : []),
+  ];
+  return limits.map((limit) => ({ ...limit, seats: Math.floor(limit.seats) })).sort((a, b) => a.seats - b.seats);
+}
+
+async function inotifyLimit({ nodes }: Plan): Promise<Limit[]> {
+  const instances = await inotifyInstances();
+  const perSeat = nodes.length * INOTIFY_INSTANCES_PER_NODE;
+  const detail = `${perSeat} a seat, and sysctl fs.inotify.max_user_instances allows ${instances}`;
+  return instances ? [{ what: 'inotify', seats: instances / perSeat, detail }] : [];
+}

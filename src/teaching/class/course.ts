@@ -1,0 +1,139 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod';
+import { parseDocument } from '../../config/labfile/document.js';
+import { nameFromFile } from '../../config/labfile/index.js';
+import { LAB_NAME, LAB_NAME_RULE } from '../../config/labfile/schema.js';
+import { block, firstFormat, oneOf, pattern, prose, text, wholeNumber } from '../../config/labfile/values.js';
+import { badInput } from '../../util/errors.js';
+import { namesIn } from '../../util/files.js';
+import { packageFile } from '../../util/paths.js';
+import { listOf } from '../../util/text.js';
+import { readText } from '../../util/text-files.js';
+import { findScenario, scenarioNamed } from '../scenarios/library.js';
+import type { Scenario } from '../scenarios/scenario.js';
+import { SCENARIO_CNIS } from '../scenarios/schema.js';
+import { MOST_EXERCISES, type StudentResult } from './result.js';
+
+const USUAL_COURSE = 'networking';
+
+const MOST_BYTES = 256 * 1024;
+const FORMAT = { kind: 'a course', advice: 'docs/teaching.md has an example of every key', defaults: {} };
+
+const heading = text('one line of at most 2000 characters', /^(?=[\s\S]{1,2000}$)[^\p{Cc}]+$/u);
+const labName = text("a lab's name, or the path of its file").optional();
+const SCENARIOS = "a scenario's id or folder, or a list of them";
+const scenarios = z
+  .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text(SCENARIOS), SCENARIOS))
+  .default([]);
+
+const lessonSchema = block({
+  id: text(LAB_NAME_RULE, LAB_NAME),
+  title: heading,
+  lab: labName,
+  minutes: wholeNumber(1, 600).optional(),
+  goal: prose,
+  try: z
+    .array(
+      block({
+        on: oneOf(['cp1', 'target', 'peer', 'host']).default('cp1'),
+        with: oneOf(SCENARIO_CNIS).optional(),
+        run: text('one line of shell'),
+        look: prose.optional(),
+        shows: pattern.optional(),
+      }),
+      'a list of commands',
+    )
+    .default([]),
+  /** The first that the lab can host. */
+  scenario: scenarios,
+  /** One is drawn from the student's id. */
+  mystery: scenarios,
+  teacher: prose.optional(),
+}).refine(
+  ({ scenario, mystery }) => scenario.length > 0 !== mystery.length > 0,
+  'a block with either `scenario` or `mystery`',
+);
+
+const courseSchema = block({
+  version: firstFormat(),
+  id: text(LAB_NAME_RULE, LAB_NAME).optional(),
+  title: heading,
+  lab: labName,
+  teacher: prose.optional(),
+  exercises: z
+    .array(lessonSchema, 'a list of exercises')
+    .min(1, 'a list of at least one exercise')
+    .max(MOST_EXERCISES, `a list of at most ${MOST_EXERCISES} exercises`)
+    .refine(
+      (lessons) => new Set(lessons.map(({ id }) => id)).size === lessons.length,
+      'a list in which no id comes twice',
+    ),
+});
+
+export type Lesson = z.output<typeof lessonSchema>;
+
+/** Where a course was read from. Progress keeps this, so that it goes on when the file has moved or changed. */
+export interface CourseText {
+  file: string;
+  text: string;
+}
+
+export interface Course extends z.output<typeof courseSchema> {
+  id: string;
+  /** False if the id is the file's name. */
+  hasOwnId: boolean;
+  from: CourseText;
+}
+
+export function parseCourse(from: CourseText, label = from.file): Course {
+  const spec = parseDocument(from.text, label, courseSchema, FORMAT);
+  return { ...spec, id: spec.id ?? nameFromFile(from.file), hasOwnId: spec.id !== undefined, from };
+}
+
+/** A shipped course or a file. Its scenarios are read too, so that a slip shows before class and not in lesson six. */
+export async function findCourse(wanted = USUAL_COURSE): Promise<Course> {
+  const shipped = (await namesIn(packageFile('courses'))).map((file) => path.parse(file).name);
+  const file = shipped.includes(wanted)
+    ? packageFile('courses', `${wanted}.yaml`)
+    : [wanted, `${wanted}.yaml`].find((candidate) => existsSync(candidate));
+  if (!file) throw badInput(`There is no course or file named "${wanted}".`, `lab ships ${listOf(shipped)}.`);
+  const course = parseCourse({ file: path.resolve(file), text: await readText(file, 'a course', MOST_BYTES) }, file);
+  for (const lesson of course.exercises) await scenariosOf(course, lesson);
+  return course;
+}
+
+/** What a result says about its course. */
+export function outlineOf({ id, title, exercises }: Course): StudentResult['course'] {
+  return { id, title, exercises: exercises.map((lesson) => ({ id: lesson.id, title: lesson.title })) };
+}
+
+export function lessonNamed({ exercises }: Course, wanted: string): Lesson | undefined {
+  return exercises.find(({ id }, index) => wanted === id || wanted === String(index + 1));
+}
+
+/** An exercise of the course, or one made up for a scenario. */
+export async function lessonFor(course: Course, wanted: string): Promise<Lesson> {
+  const own = lessonNamed(course, wanted);
+  if (own) return own;
+  if (!(await scenarioNamed(wanted))) {
+    const ids = course.exercises.map(({ id }) => id);
+    throw badInput(`There is no exercise or scenario "${wanted}".`, `The course has ${listOf(ids)}.`);
+  }
+  const id = /[./\\]/.test(wanted) ? path.resolve(wanted) : wanted;
+  return { id, title: 'A fault to find', goal: 'Find the cause, and repair it.', try: [], scenario: [id], mystery: [] };
+}
+
+export function scenariosOf(course: Course, { scenario, mystery }: Lesson): Promise<Scenario[]> {
+  return Promise.all([...scenario, ...mystery].map((name) => findScenario(besideCourse(course, name))));
+}
+
+/** Nothing where the course leaves the choice to lab. */
+export function labOf(course: Course, lesson?: Lesson): string | undefined {
+  const name = lesson?.lab ?? course.lab;
+  return name && besideCourse(course, name);
+}
+
+function besideCourse({ from }: Course, name: string): string {
+  return /[./\\]/.test(name) ? path.resolve(path.dirname(from.file), name) : name;
+}

@@ -1,0 +1,33 @@
+import type { Plan } from '../../config/plan/plan.js';
+import { badInput } from '../../util/errors.js';
+import { sha256 } from '../../util/files.js';
+import { refusalOf, type Scenario } from '../scenarios/scenario.js';
+import type { Lesson } from './course.js';
+import { plainId } from './student.js';
+
+export interface Draw {
+  scenario: Scenario;
+  node?: string;
+}
+
+/** The fault that a student gets in a lesson. It is the same every time, on any computer. */
+export function drawFault(lesson: Lesson, scenarios: Scenario[], plan: Plan, studentId: string): Draw {
+  const [first, ...others] = scenarios.filter((scenario) => !refusalOf(scenario, plan));
+  if (!first) {
+    throw badInput(
+      `${plan.name} cannot host the exercise ${lesson.id}.`,
+      ...scenarios.map((scenario) => `${scenario.id} ${refusalOf(scenario, plan)}.`),
+    );
+  }
+  if (lesson.mystery.length === 0) return { scenario: first };
+
+  // The number that an id ends in is added and not hashed, so that ids which follow each other never draw alike.
+  const [, stem, digits] = /^(.*?)(\d{0,9})$/s.exec(plainId(studentId)) ?? [];
+  const lot = Number.parseInt(sha256(`${lesson.id}\n${stem}`).slice(0, 8), 16) + Number(digits);
+  const choices = [first, ...others];
+  const workers = plan.nodes.filter(({ role }) => role === 'worker');
+  return {
+    scenario: choices[lot % choices.length] ?? first,
+    node: workers[Math.floor(lot / choices.length) % workers.length]?.name,
+  };
+}

@@ -1,0 +1,141 @@
+import { stringify } from 'csv-stringify/sync';
+import { renderTemplate } from '../../util/template.js';
+import { indent, printable, table } from '../../util/text.js';
+import { describeHelp, type State } from './marks.js';
+import type { Report, Row } from './report.js';
+import { nameOf } from './student.js';
+
+export const FORGERY =
+  "These results were made on the students' own computers, and can be forged. Take them as reports, not as proof.";
+
+const SIGNS: Record<State, string> = {
+  repaired: '+',
+  'given by fix': 'f',
+  'false repair': '!',
+  stuck: 'x',
+  skipped: 's',
+  reading: 'r',
+  'not begun': '.',
+};
+
+export function reportAsText({ course, gradedBy, students, remarks }: Report): string {
+  const oneLine = (text: string): string => printable(text).replace(/\s+/g, ' ');
+  const rows = students.map((row) =>
+    [row.id, row.name, ...(row.hasHandedIn ? figuresOf(row) : ['', '', '', '']), remarkOn(row)].map(oneLine),
+  );
+  const parts = [
+    oneLine(course.title),
+    table([['ID', 'NAME', 'EXERCISES', 'REPAIRED', 'MINUTES', 'HELP', ''], ...rows]),
+    Object.entries(SIGNS)
+      .map(([state, sign]) => `${sign} ${state}`)
+      .join('   '),
+    remarks.length > 0 && `Remarks:\n${indent(remarks.map(oneLine).join('\n'), 2)}`,
+    gradedBy === 'students' && FORGERY,
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
+/** With a byte order mark, without which Excel garbles accents. A cell that looks like a formula gets a quote before it. */
+export function reportAsCsv({ course, students }: Report, delimiter = ','): string {
+  const headings = [
+    'id',
+    'name',
+    'email',
+    'handed in',
+    'repaired',
+    'out of',
+    'minutes',
+    'hints',
+    'diagnose',
+    'fix',
+    'remark',
+  ];
+  const rows = students.map((row) => [
+    ...[row.id, row.name, row.email ?? '', row.hasHandedIn ? 'yes' : 'no'],
+    ...[row.repaired, course.exercises.length, row.minutes, row.hints, row.diagnoses, row.fixes, remarkOn(row)],
+    ...row.marks.map(({ state }) => (row.hasHandedIn ? state : '')),
+  ]);
+  // Every text is quoted, so that it stays one cell in a spreadsheet that expects another delimiter.
+  const cast = { string: (text: string): string => printable(text).replace(/\s+/g, ' ').trim() };
+  const options = {
+    delimiter,
+    bom: true,
+    escape_formulas: true,
+    quoted_string: true,
+    record_delimiter: 'windows',
+    cast,
+  } as const;
+  return stringify([[...headings, ...course.exercises.map(({ id }) => id)], ...rows], options);
+}
+
+export function reportAsPage({ course, gradedBy, students, remarks }: Report): string {
+  const present = students.filter(({ hasHandedIn }) => hasHandedIn);
+  const exercises = course.exercises.map(({ id, title }, index) => {
+    const marks = present.flatMap(({ marks: all }) => all[index] ?? []);
+    const times = marks
+      .filter(({ state }) => state === 'repaired')
+      .map(({ minutes = 0 }) => minutes)
+      .sort((a, b) => a - b);
+    const stuck = present
+      .filter(({ stuckAt }) => stuckAt === id)
+      .map((row) => {
+        const {
+          scenario = '',
+          node = '',
+          minutes = 0,
+          obstacle = 'has not asked for a grade',
+        } = row.marks[index] ?? {};
+        return { name: nameOf(row), scenario, node, minutes, obstacle };
+      });
+    const helped = marks.filter((mark) => describeHelp(mark)).length;
+    return {
+      number: index + 1,
+      title,
+      repaired: times.length,
+      median: times[Math.floor(times.length / 2)] ?? '',
+      helped,
+      stuck,
+    };
+  });
+  return renderTemplate('pages/report.html', {
+    title: course.title,
+    warning: gradedBy === 'students' && FORGERY,
+    total: students.length,
+    present: present.length,
+    absent: students.filter(({ hasHandedIn }) => !hasHandedIn).map((row) => ({ id: row.id, name: nameOf(row) })),
+    exercises,
+    anyStuck: exercises.some(({ stuck }) => stuck.length > 0),
+    students: present.map((row) => ({
+      ...row,
+      help: describeHelp(row),
+      marks: row.marks.map((mark) => ({
+        state: mark.state,
+        kind: mark.state.replaceAll(' ', '-'),
+        details: [
+          mark.minutes !== undefined && `${mark.minutes} min`,
+          describeHelp(mark),
+          mark.state === 'repaired' && mark.shortcuts.length > 0 && 'after a false repair',
+        ]
+          .filter(Boolean)
+          .join(', '),
+      })),
+    })),
+    remarks,
+  });
+}
+
+function figuresOf(row: Row): string[] {
+  const { marks, repaired, minutes } = row;
+  return [
+    marks.map(({ state }) => SIGNS[state]).join(''),
+    `${repaired} of ${marks.length}`,
+    String(minutes),
+    describeHelp(row),
+  ];
+}
+
+function remarkOn({ hasHandedIn, isOnRoster, stuckAt, marks }: Row): string {
+  if (!hasHandedIn) return 'handed in nothing';
+  const state = marks.find(({ exercise }) => exercise === stuckAt)?.state;
+  return [stuckAt && `${state} at ${stuckAt}`, !isOnRoster && 'not on the roster'].filter(Boolean).join('; ');
+}

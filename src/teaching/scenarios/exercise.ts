@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { copyFile, rm } from 'node:fs/promises';
+import path from 'node:path';
+import * as z from 'zod';
+import { badInput } from '../../util/errors.js';
+import { writeJson } from '../../util/files.js';
+import { readStored } from '../../util/stored.js';
+
+const EXERCISE_VERSION = 1;
+
+const exerciseSchema = z.object({
+  version: z.literal(EXERCISE_VERSION),
+  faults: z
+    .array(
+      z.object({
+        id: z.string(),
+        /** A copy, so that the repair still fits the fault when the scenario has been moved or changed. */
+        files: z.record(z.string(), z.string()),
+        target: z.string(),
+        hintsGiven: z.number(),
+      }),
+    )
+    .min(1),
+  /** Fingerprints of the settings of each node and of the cluster, from before the first fault. */
+  healthy: z.record(z.string(), z.string()),
+  isRepaired: z.boolean(),
+});
+
+/** What was done to a lab on purpose. `hint`, `grade` and `fix` read it, and `diagnose` never does. */
+export type Exercise = z.infer<typeof exerciseSchema>;
+export type Fault = Exercise['faults'][number];
+
+interface Place {
+  name: string;
+  dir: string;
+}
+
+function fileOf({ dir }: Place, snapshot?: string): string {
+  return path.join(dir, snapshot ? `exercise.${snapshot}.json` : 'exercise.json');
+}
+
+export function readExercise(lab: Place): Promise<Exercise | undefined> {
+  const format = { version: EXERCISE_VERSION, schema: exerciseSchema };
+  return readStored(fileOf(lab), format, 'Delete it. lab then forgets which scenarios were applied.');
+}
+
+export async function requireExercise(lab: Place): Promise<Exercise> {
+  const exercise = await readExercise(lab);
+  if (exercise) return exercise;
+  throw badInput(
+    `No scenario has been applied to ${lab.name}.`,
+    '`lab scenarios` lists them, and `lab break` applies one.',
+  );
+}
+
+export function writeExercise(lab: Place, exercise: Omit<Exercise, 'version'>): Promise<void> {
+  return writeJson(fileOf(lab), { ...exercise, version: EXERCISE_VERSION }, 0o600);
+}
+
+/** The record goes along with the disks, so that it is true of whichever snapshot is restored. */
+export const exerciseSnapshots = {
+  save: (lab: Place, snapshot: string): Promise<void> => mirror(fileOf(lab), fileOf(lab, snapshot)),
+  restore: (lab: Place, snapshot: string): Promise<void> => mirror(fileOf(lab, snapshot), fileOf(lab)),
+  delete: (lab: Place, snapshot: string): Promise<void> => rm(fileOf(lab, snapshot), { force: true }),
+};
+
+function mirror(from: string, to: string): Promise<void> {
+  return existsSync(from) ? copyFile(from, to) : rm(to, { force: true });
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { LIMITS } from '../../config/labfile/limits.js';
+import { badInput, messageOf } from '../../util/errors.js';
+import { namesIn } from '../../util/files.js';
+import { packageFile } from '../../util/paths.js';
+import { nearest } from '../../util/text.js';
+import { readText } from '../../util/text-files.js';
+import { LAB_FILE, parseScenario, REQUIRED_FILES, type Scenario } from './scenario.js';
+import { refuseNearMisses } from './script.js';
+
+/** The shipped scenarios, then those in LAB_SCENARIOS. Of two with one name, the teacher's wins. */
+async function scenarioFolders(): Promise<Map<string, string>> {
+  const own = (process.env.LAB_SCENARIOS ?? '').split(path.delimiter).filter(Boolean);
+  const found = new Map<string, string>();
+  for (const shelf of [packageFile('scenarios'), ...own]) {
+    if (!existsSync(shelf)) throw badInput(`LAB_SCENARIOS names ${shelf}, and there is no such folder.`);
+    for (const name of await namesIn(shelf)) {
+      if (isScenarioFolder(path.join(shelf, name))) found.set(name, path.join(shelf, name));
+    }
+  }
+  return found;
+}
+
+export interface Library {
+  /** The stories come first. */
+  scenarios: Scenario[];
+  /** Folders that cannot be read, such as one that a teacher is still writing. */
+  invalid: { id: string; folder: string; error: string }[];
+}
+
+export async function readLibrary(): Promise<Library> {
+  const folders = [...(await scenarioFolders())];
+  const read = await Promise.all(
+    folders.map(([id, folder]) =>
+      readScenario(folder).catch((error: unknown) => ({ id, folder, error: messageOf(error) })),
+    ),
+  );
+  return {
+    scenarios: read
+      .filter((one): one is Scenario => !('error' in one))
+      .sort((a, b) => (a.story ?? 100) - (b.story ?? 100) || a.act - b.act || a.id.localeCompare(b.id)),
+    invalid: read.filter((one) => 'error' in one),
+  };
+}
+
+export async function allScenarios(): Promise<Scenario[]> {
+  return (await readLibrary()).scenarios;
+}
+
+/** By its id, or by the path of its folder. Nothing where it is neither. */
+export async function scenarioNamed(wanted: string): Promise<Scenario | undefined> {
+  const asFolder = path.basename(wanted) === 'scenario.yaml' ? path.dirname(wanted) : wanted;
+  const folder = (await scenarioFolders()).get(wanted) ?? (isScenarioFolder(asFolder) ? asFolder : undefined);
+  return folder === undefined ? undefined : readScenario(folder);
+}
+
+export async function findScenario(wanted: string): Promise<Scenario> {
+  const scenario = await scenarioNamed(wanted);
+  if (scenario) return scenario;
+  if (existsSync(wanted)) throw badInput(`${wanted} is not a scenario: it has no scenario.yaml.`);
+  const meant = nearest(wanted, [...(await scenarioFolders()).keys()]);
+  throw badInput(
+    `There is no scenario named "${wanted}".`,
+    meant ? `Did you mean ${meant}?` : '`lab scenarios` lists them.',
+  );
+}
+
+function isScenarioFolder(folder: string): boolean {
+  return existsSync(path.join(folder, 'scenario.yaml'));
+}
+
+async function readScenario(folder: string): Promise<Scenario> {
+  const names = [...REQUIRED_FILES, ...(existsSync(path.join(folder, LAB_FILE)) ? [LAB_FILE] : [])];
+  const read = async (name: string): Promise<string[]> => [
+    name,
+    await readText(path.join(folder, name), "a scenario's file", LIMITS.fileBytes),
+  ];
+  const files = Object.fromEntries(await Promise.all(names.map(read)));
+  for (const script of ['break.sh', 'fix.sh']) refuseNearMisses(files[script], path.join(folder, script));
+  return parseScenario(path.basename(path.resolve(folder)), files, folder);
+}

@@ -1,0 +1,55 @@
+import { CNIS } from '../../config/cni/index.js';
+import type { Plan } from '../../config/plan/plan.js';
+import { traitsOf } from '../../config/providers.js';
+
+interface Need {
+  isMet(plan: Plan): boolean;
+  /** Follows "It". */
+  refusal: string;
+}
+
+export const NEEDS = {
+  worker: {
+    isMet: ({ nodes }) => nodes.some(({ role }) => role === 'worker'),
+    refusal: 'needs a worker',
+  },
+  'single-node': {
+    isMet: ({ nodes }) => nodes.length === 1,
+    refusal: 'needs a lab of one node',
+  },
+  'own-kernel': {
+    isMet: (plan) => !traitsOf(plan).sharesKernel,
+    refusal: "needs VMs: in a container it would change the host's own clock or swap",
+  },
+  'same-nat-address': {
+    isMet: ({ network }) => network.nat.guest !== undefined,
+    refusal:
+      "needs VirtualBox's kind of NAT, where every node has the same address; libvirt and a shared NAT give each its own",
+  },
+  tunnel: {
+    isMet: (plan) => CNIS[plan.cni].tunnel(plan) === 'vxlan',
+    refusal: 'needs a pod network with a VXLAN tunnel',
+  },
+  'one-endpoint': {
+    isMet: ({ api }) => !api.isShared,
+    refusal: 'needs a lab whose API endpoint is cp1; with a shared one, the others would stand in',
+  },
+  'ipv4-only': {
+    isMet: ({ network }) => network.ipv6 === undefined,
+    refusal: 'needs a lab without IPv6',
+  },
+  'iptables-proxy': {
+    isMet: ({ proxyMode }) => proxyMode === 'iptables',
+    refusal: 'needs kube-proxy in its iptables mode',
+  },
+  'full-mtu': {
+    isMet: ({ network }) => network.mtu === 1500,
+    refusal: 'needs a lab whose MTU is 1500',
+  },
+  'containerd-1': {
+    isMet: ({ source }) => source === 'packages',
+    refusal: 'needs containerd 1, which the packages source has; the kubelet takes its cgroup driver from containerd 2',
+  },
+} satisfies Record<string, Need>;
+
+export const NEED_NAMES = Object.keys(NEEDS) as (keyof typeof NEEDS)[];

@@ -1,0 +1,65 @@
+import { Api } from '../../cluster/checks/api.js';
+import { ensureProbes } from '../../cluster/checks/probes.js';
+import { refreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
+import { awaitBoot } from '../../cluster/steps/await-boot.js';
+import { formCluster } from '../../cluster/steps/index.js';
+import { MARKS } from '../../cluster/steps/marks.js';
+import type { PlannedNode } from '../../config/plan/plan.js';
+import type { Consent } from '../../util/consent.js';
+import { stepFailed } from '../../util/errors.js';
+import type { Progress } from '../../util/progress.js';
+import { listOf } from '../../util/text.js';
+import { allFinished, waitUntil } from '../../util/wait.js';
+import type { Stage } from './stage.js';
+
+const REBOOT_SECONDS = 180;
+// /run is empty after a boot. The kernel's boot id would not do, since a container has the host's.
+const BEFORE_REBOOT = '/run/lab-before-reboot';
+
+export function rebootNodes({ lab, connections }: Stage, nodes: PlannedNode[], progress: Progress): Promise<void> {
+  const reboot = async ({ name }: PlannedNode): Promise<void> => {
+    await (await connections.to(name)).attempt(`touch ${BEFORE_REBOOT}; systemctl --no-block reboot`, { seconds: 10 });
+    const isBack = async (): Promise<boolean> => {
+      connections.forget(name);
+      const remote = await connections.to(name).catch(() => undefined);
+      return (await remote?.attempt(`test ! -e ${BEFORE_REBOOT}`, { seconds: 5 }))?.code === 0;
+    };
+    if (!(await waitUntil(isBack, { seconds: REBOOT_SECONDS * lab.patience, everyMs: 500 }))) {
+      throw stepFailed(
+        `${name} did not come back from a reboot.`,
+        `\`lab halt\` and \`lab up ${lab.name}\` start it again.`,
+      );
+    }
+  };
+  return progress.step(`Reboot ${listOf(nodes.map(({ name }) => name))}`, async () => {
+    await allFinished(nodes.map(reboot));
+  });
+}
+
+/** A worker joins again and loses nothing that the API holds. With the first control plane, all of that goes. */
+export async function askBeforeRebuild({ lab }: Stage, nodes: PlannedNode[], consent: Consent): Promise<void> {
+  if (!nodes.includes(lab.plan.nodes[0])) return;
+  await consent(
+    `This resets the cluster of ${lab.name} and forms a new one. Every Kubernetes object that you created is deleted; files in home folders stay.`,
+  );
+}
+
+/** Takes nodes out of the cluster and through `up`'s steps again, with whatever /etc/lab holds by now. */
+export async function rebuildNodes(stage: Stage, nodes: PlannedNode[], progress: Progress): Promise<void> {
+  const { lab, connections } = stage;
+  const [first] = lab.plan.nodes;
+  // Without its first control plane there is no cluster for the others to be in.
+  const leaving = nodes.includes(first) ? lab.plan.nodes : nodes;
+  const forget = `find ${MARKS} -type f ! -name 'install.*' -delete`;
+  await progress.step(`Reset ${listOf(leaving.map(({ name }) => name))} (kubeadm reset)`, async () => {
+    await allFinished(
+      leaving.map((node) => stage.run(node, `systemctl stop lab-vxlan || true\nleave_cluster\n${forget}`)),
+    );
+    if (!leaving.includes(first))
+      await stage.run(first, `kubectl delete node --ignore-not-found ${leaving.map(({ name }) => name).join(' ')}`);
+  });
+  await formCluster(lab, awaitBoot(lab, connections, progress), progress);
+  await refreshKubeconfig(lab, await connections.to(first.name));
+  const api = await Api.open(lab);
+  if (api) await ensureProbes(api, lab.plan).finally(() => api.close());
+}

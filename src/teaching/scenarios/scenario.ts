@@ -1,0 +1,44 @@
+import path from 'node:path';
+import { parseDocument } from '../../config/labfile/document.js';
+import { type LabFile, parseLabFile } from '../../config/labfile/index.js';
+import { ProblemsError } from '../../config/labfile/problem.js';
+import { planLab } from '../../config/plan/index.js';
+import type { Plan } from '../../config/plan/plan.js';
+import { listOf } from '../../util/text.js';
+import { NEEDS } from './needs.js';
+import { type ScenarioSpec, scenarioSchema } from './schema.js';
+import { parseScript, type Section } from './script.js';
+
+export const REQUIRED_FILES = ['scenario.yaml', 'break.sh', 'fix.sh', 'debrief.md'];
+export const LAB_FILE = 'lab.yaml';
+
+const FORMAT = { kind: 'a scenario', advice: 'docs/scenarios.md has an example of every key', defaults: {} };
+
+export interface Scenario extends ScenarioSpec {
+  id: string;
+  injection: Section[];
+  repair: Section[];
+  debrief: string;
+  /** For a fault that belongs before `kubeadm init`: the lab with that mistake in it. */
+  lab?: LabFile;
+  /** What it was read from, by name. */
+  files: Record<string, string>;
+}
+
+export function parseScenario(id: string, files: Record<string, string>, folder = id): Scenario {
+  const textOf = (name: string): [text: string, label: string] => [files[name] ?? '', path.join(folder, name)];
+  const spec = parseDocument(...textOf('scenario.yaml'), scenarioSchema, FORMAT);
+  const lab = LAB_FILE in files ? parseLabFile(...textOf(LAB_FILE)) : undefined;
+  const { problems = [] } = lab ? planLab(lab) : {};
+  if (lab && problems.length > 0) throw new ProblemsError(problems, lab.label);
+  const [injection, repair] = [parseScript(...textOf('break.sh')), parseScript(...textOf('fix.sh'))];
+  return { ...spec, id, injection, repair, debrief: textOf('debrief.md')[0].trim(), lab, files };
+}
+
+/** Why a lab cannot host a scenario, as words that follow "It". Nothing where it can. */
+export function refusalOf({ needs, cnis }: Scenario, plan: Plan): string | undefined {
+  const unmet = needs.map((name) => NEEDS[name]).find(({ isMet }) => !isMet(plan));
+  if (unmet) return unmet.refusal;
+  if (plan.bare) return 'needs a cluster that lab has formed, and this lab is bare';
+  return cnis.some((cni) => cni === plan.cni) ? undefined : `needs the CNI ${listOf(cnis, 'or')}`;
+}

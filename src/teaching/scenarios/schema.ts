@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { block, firstFormat, oneOf, pattern, prose, text, wholeNumber } from '../../config/labfile/values.js';
+import { CAUSE_IDS } from '../../diagnosis/causes/ids.js';
+import { NEED_NAMES } from './needs.js';
+
+export const PLACES = ['cp1', 'target', 'peer', 'workers', 'all'] as const;
+export type Place = (typeof PLACES)[number];
+
+export const SCENARIO_CNIS = ['flannel', 'calico', 'vxlan'] as const;
+
+const oneNode = oneOf(['cp1', 'target', 'peer']).default('cp1');
+
+export const scenarioSchema = block({
+  version: firstFormat(),
+  title: text('one line'),
+  /** The first is the one to be found first. */
+  causes: z.array(oneOf(CAUSE_IDS), 'a list of causes').min(1, 'a list of at least one cause'),
+  /** These two order the list. */
+  story: wholeNumber(1, 99).optional(),
+  act: wholeNumber(1, 99).default(1),
+  cnis: z
+    .array(oneOf(SCENARIO_CNIS), 'a list such as [flannel]')
+    .min(1, 'a list such as [flannel]')
+    .default([...SCENARIO_CNIS]),
+  needs: z.array(oneOf(NEED_NAMES), 'a list such as [worker]').default([]),
+  /** What about it is not the real thing. */
+  simulated: prose.optional(),
+  post: prose,
+  commands: z
+    .array(
+      block({
+        on: oneNode,
+        with: oneOf(SCENARIO_CNIS).optional(),
+        run: text('one line of shell'),
+        shows: pattern.optional(),
+      }),
+      'a list of commands',
+    )
+    .min(1, 'a list of at least one command'),
+  goal: block({ claim: text('one line'), on: oneNode, run: prose }),
+  hints: z.array(prose, 'a list of three hints').length(3, 'a list of three hints'),
+});
+
+export type ScenarioSpec = z.output<typeof scenarioSchema>;

@@ -1,0 +1,62 @@
+import { badInput } from '../../util/errors.js';
+import { listOf } from '../../util/text.js';
+import { PLACES, type Place, SCENARIO_CNIS } from './schema.js';
+
+/** One part of break.sh or fix.sh. Parts run in order, each on its nodes side by side. */
+export interface Section {
+  action: 'on' | 'reboot' | 'rebuild';
+  place: Place;
+  cni?: string;
+  script: string;
+}
+
+const HEADING = new RegExp(`^## (on|reboot|rebuild) (${PLACES.join('|')})(?: with (${SCENARIO_CNIS.join('|')}))?$`);
+
+const ACTION = '(?:on|reboot|rebuild)';
+const PLACE = `(?:${PLACES.join('|')}|(?:cp|w)\\d+)`;
+// To the shell these are comments, so the commands below one would run on the node of the heading before.
+const NEAR_MISS = new RegExp(
+  `^\\s*(?:#\\s?#+\\s*(?:${ACTION}|${PLACE})(?![a-z])|#\\s*${ACTION}\\s+${PLACE}(?:\\s+with\\s+\\w+)?[\\s:]*$)`,
+  'i',
+);
+const ABOUT_HEADINGS = `A heading is \`## on\`, \`## reboot\` or \`## rebuild\`, then ${listOf(PLACES, 'or')}, then perhaps \`with\` and ${listOf(SCENARIO_CNIS, 'or')}.`;
+
+/** Apart from parsing, because the copy of a script that has already been applied must still open. */
+export function refuseNearMisses(text: string, file: string): void {
+  const index = text.split('\n').findIndex((line) => NEAR_MISS.test(line) && !HEADING.test(line.trimEnd()));
+  if (index < 0) return;
+  throw badInput(
+    `${file}:${index + 1}: this looks like a heading, but is not written as one.`,
+    ABOUT_HEADINGS,
+    'It starts the line, in lower case, with one space between words. If this is a comment, reword it.',
+  );
+}
+
+export function parseScript(text: string, file: string): Section[] {
+  const sections: Section[] = [];
+  for (const [index, line] of text.split('\n').entries()) {
+    const [heading, action, place, cni] = HEADING.exec(line.trimEnd()) ?? [];
+    const current = sections.at(-1);
+    if (heading) {
+      sections.push({ action: action as Section['action'], place: place as Place, cni, script: '' });
+    } else if (current?.action === 'on' && !line.startsWith('## ')) {
+      current.script += `${line}\n`;
+    } else if (!/^\s*(#(?!# ).*)?$/.test(line)) {
+      throw badInput(
+        `${file}:${index + 1}: ${line.startsWith('## ') ? 'lab does not know this heading' : 'this line is under no `## on` heading'}.`,
+        ABOUT_HEADINGS,
+      );
+    }
+  }
+  if (sections.length === 0) throw badInput(`${file} does nothing.`, 'Begin with a heading such as `## on target`.');
+  return sections;
+}
+
+export function sectionsFor(sections: Section[], cni: string): Section[] {
+  return sections.filter((section) => (section.cni ?? cni) === cni);
+}
+
+/** Leaves out what is written `with` another CNI. */
+export function meantFor<T extends { with?: string }>({ cni }: { cni: string }, items: T[]): T[] {
+  return items.filter((item) => (item.with ?? cni) === cni);
+}

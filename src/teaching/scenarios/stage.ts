@@ -1,0 +1,69 @@
+import type { Connections } from '../../cluster/lab/connections.js';
+import type { Lab } from '../../cluster/lab/lab.js';
+import { KUBEADM_RESET } from '../../cluster/steps/reset.js';
+import type { PlannedNode } from '../../config/plan/plan.js';
+import type { CommandResult } from '../../machines/remote/remote.js';
+import { SCRIPT_FROM_INPUT } from '../../machines/remote/script.js';
+import { messageOf, stepFailed } from '../../util/errors.js';
+import { redact } from '../../util/redact.js';
+import { renderTemplate } from '../../util/template.js';
+import { lastLines } from '../../util/text.js';
+import type { Place } from './schema.js';
+import { type Cast, castOf, type Variables, variablesOf } from './variables.js';
+
+const SCRIPT_SECONDS = 180;
+
+/** A running lab as a scenario sees it: nodes by their parts, with variables and helpers for its scripts. */
+export class Stage {
+  readonly cast: Cast;
+  readonly variables: Variables;
+
+  constructor(
+    readonly lab: Lab,
+    readonly connections: Connections,
+    target?: string,
+  ) {
+    this.cast = castOf(lab.plan, target);
+    this.variables = variablesOf(lab.plan, this.cast);
+  }
+
+  nodesAt(place: Place): PlannedNode[] {
+    const { nodes } = this.lab.plan;
+    if (place === 'all') return nodes;
+    if (place === 'workers') return nodes.filter(({ role }) => role === 'worker');
+    return [this.nodeAt(place)];
+  }
+
+  nodeAt(place: 'cp1' | 'target' | 'peer'): PlannedNode {
+    return place === 'cp1' ? this.lab.plan.nodes[0] : this.cast[place];
+  }
+
+  /** A node that cannot be reached fails like a command. */
+  async attempt(node: PlannedNode, script: string, more: Variables = {}): Promise<CommandResult> {
+    const variables = { ...this.variables, ...more, NODE: node.name, ADDRESS: node.address };
+    const input = renderTemplate('scenarios/script.sh', {
+      variables,
+      node,
+      script,
+      kubeadmReset: KUBEADM_RESET,
+      patience: Math.ceil(this.lab.patience),
+    });
+    try {
+      const remote = await this.connections.to(node.name);
+      return await remote.attempt(SCRIPT_FROM_INPUT, { input, seconds: SCRIPT_SECONDS });
+    } catch (error) {
+      this.connections.forget(node.name);
+      return { stdout: '', stderr: messageOf(error) };
+    }
+  }
+
+  async run(node: PlannedNode, script: string, more: Variables = {}): Promise<string> {
+    const { code, stdout, stderr } = await this.attempt(node, script, more);
+    if (code === 0) return stdout;
+    throw stepFailed(
+      `On ${node.name}, this ${code === undefined ? 'did not finish' : `ended with status ${code}`}:`,
+      ...lastLines(script, 20).map((line) => `$ ${line}`),
+      ...lastLines(redact(stderr), 8),
+    );
+  }
+}

@@ -1,0 +1,53 @@
+import { imageNamed } from '../../config/plan/images.js';
+import type { Plan, PlannedNode } from '../../config/plan/plan.js';
+import { Range } from '../../util/range.js';
+
+export type Variables = Record<string, string>;
+
+/** The nodes that a scenario names by their part in it. */
+export interface Cast {
+  target: PlannedNode;
+  peer: PlannedNode;
+}
+
+export function castOf({ nodes }: Plan, wanted?: string): Cast {
+  const workers = nodes.filter(({ role }) => role === 'worker');
+  const target = nodes.find(({ name }) => name === wanted) ?? workers[0] ?? nodes[0];
+  return { target, peer: nodes.findLast((node) => node !== target) ?? target };
+}
+
+/** Those that follow from the plan. A running lab adds the names of its NICs and the addresses of two pods. */
+export function variablesOf(plan: Plan, { target, peer }: Cast): Variables {
+  const { network, api } = plan;
+  const nodes = Range.of(network.nodes);
+  const spare = Array.from({ length: Math.min(nodes.size - 3, 250) }, (_, index) => nodes.at(nodes.size - 2 - index));
+  return {
+    TARGET: target.name,
+    TARGET_ADDRESS: target.address,
+    PEER: peer.name,
+    PEER_ADDRESS: peer.address,
+    API_ADDRESS: api.address,
+    API_SERVICE: api.serviceAddress,
+    CLUSTER_DNS: network.clusterDns,
+    NODE_RANGE: network.nodes,
+    POD_RANGE: network.pods,
+    SERVICE_RANGE: network.services,
+    NAT_RANGE: network.nat.range,
+    NAT_GATEWAY: network.nat.gateway,
+    NAT_ADDRESS: network.nat.guest ?? '',
+    RESOLVER: network.resolvers[0] ?? network.nat.resolver,
+    SPARE_ADDRESS: spare.find((address) => plan.nodes.every((node) => node.address !== address)) ?? nodes.at(1),
+    OTHER_RANGE: network.pods.startsWith('172.') ? '10.29.0.0/16' : '172.29.0.0/16',
+    CNI: plan.cni,
+    LAB_USER: plan.user,
+    PROBE_IMAGE: imageNamed(plan, 'probe').reference,
+  };
+}
+
+/** Puts in the values of lab's own variables, and leaves the shell's as they are. */
+export function expand(text: string, variables: Variables): string {
+  return text.replace(
+    /\$(?:\{([A-Z_]+)\}|([A-Z_]+)\b)/g,
+    (whole, braced, plain) => variables[braced ?? plain] ?? whole,
+  );
+}
