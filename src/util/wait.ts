@@ -7,10 +7,10 @@ export interface Deadline {
 
 /**
  * The pause between two looks at something that the lab's own processors are busy with. Where a look costs
- * `patience` times as much, it is made more seldom still, because there it delays what it waits for.
+ * `timeoutScale` times as much, it is made more seldom still, because there it delays what it waits for.
  */
-export function pauseMs(usual: number, patience: number): number {
-  return Math.round(usual * Math.max(1, 2 * patience - 1));
+export function pauseMs(usual: number, timeoutScale: number): number {
+  return Math.round(usual * Math.max(1, 2 * timeoutScale - 1));
 }
 
 /** Repeats `attempt` until `accept` likes its result or time is up, and returns the last result either way. */
@@ -69,6 +69,6 @@ export function limiter(lanes: number): <T>(work: () => Promise<T>) => Promise<T
 }
 
 /** The factor on every deadline that the user has asked for, if any. */
-export function askedPatience(): number | undefined {
+export function requestedTimeoutScale(): number | undefined {
   return Number(process.env.LAB_PATIENCE) > 0 ? Number(process.env.LAB_PATIENCE) : undefined;
 }

@@ -4,7 +4,7 @@ import { limiter, pauseMs } from '../../dist/util/wait.js';
 test('a slow host spends a smaller share of its time on being polled, and a usual one is not kept waiting', (t) => {
   t.is(pauseMs(250, 1), 250);
   t.is(pauseMs(250, 0.2), 250);
-  for (const patience of [2, 10, 20]) t.true(pauseMs(250, patience) > 250 * patience);
+  for (const timeoutScale of [2, 10, 20]) t.true(pauseMs(250, timeoutScale) > 250 * timeoutScale);
 });
 
 test('a limiter keeps to its lanes, and a failure frees its lane', async (t) => {

@@ -120,7 +120,7 @@ function awaitSymptom(stage: Stage, scenario: Scenario, seconds: number): Promis
     return { transcript, missing: [...missing, ...stillWorks] };
   };
   return retryUntil(look, ({ missing }) => missing.length === 0, {
-    seconds: seconds * stage.lab.patience,
+    seconds: seconds * stage.lab.timeoutScale,
     everyMs: 1000,
   });
 }

@@ -8,7 +8,7 @@ import type { LabFile } from '../../config/labfile/index.js';
 import { apiEndpointOf } from '../../config/plan/nodes.js';
 import type { SourceName } from '../../config/plan/plan.js';
 import type { ProviderName } from '../../config/providers.js';
-import { initialPatience } from '../../machines/host/virtualization.js';
+import { initialTimeoutScale } from '../../machines/host/virtualization.js';
 import { PROVIDERS } from '../../machines/providers/index.js';
 import { codeOf } from '../../util/errors.js';
 import { remove, rename } from '../../util/files.js';
@@ -58,7 +58,7 @@ export async function createLab(
     nat: await PROVIDERS[provider].chooseNat?.({ id, dir: draft }, plan),
     forwards: [],
     bundle: bundle?.id,
-    patience: await initialPatience(provider),
+    timeoutScale: await initialTimeoutScale(provider),
     snapshots: [],
   });
   await ensureKeys(

@@ -53,7 +53,7 @@ export class LabReader {
     if (!labExists(this.name)) return { ...NOTHING_READ, power: 'destroyed' };
     const lab = this.connected?.lab ?? (await Lab.open(this.name));
     // Read first, so that the network is never older than the verdict that stands beside it.
-    const common = { ...NOTHING_READ, exercise: await readExerciseOf(lab), timeoutScale: lab.patience };
+    const common = { ...NOTHING_READ, exercise: await readExerciseOf(lab), timeoutScale: lab.timeoutScale };
     const halted: Reading = { ...common, power: 'halted', picture: haltedPicture(lab) };
     if (!this.connected) {
       if (!(await lab.isRunning())) return halted;
@@ -94,7 +94,7 @@ export class LabReader {
     const { cluster } = this;
     if (!cluster) return {};
     const test = async (seconds: number): Promise<Reading['matrix']> =>
-      (await runRound([podToPod], cluster, { lab, connections, seconds: seconds * lab.patience }))[0]?.matrix ?? {};
+      (await runRound([podToPod], cluster, { lab, connections, seconds: seconds * lab.timeoutScale }))[0]?.matrix ?? {};
     const matrix = await test(REQUEST_SECONDS);
     const isWorse = Object.entries(this.last.matrix).some(([from, row]) =>
       Object.entries(row).some(([to, status]) => status === 'pass' && matrix[from]?.[to] !== 'pass'),

@@ -17,7 +17,7 @@ export class Api {
   private constructor(
     private readonly url: string,
     private readonly agent: Agent,
-    private readonly lab: Pick<Lab, 'patience'>,
+    private readonly lab: Pick<Lab, 'timeoutScale'>,
   ) {}
 
   /** Nothing where the lab has no kubeconfig yet. */
@@ -61,7 +61,7 @@ export class Api {
 
   private async call(method: string, path: string, body?: unknown): Promise<unknown> {
     const headers = body === undefined ? {} : { 'content-type': 'application/apply-patch+yaml' };
-    const seconds = USUAL_SECONDS * this.lab.patience;
+    const seconds = USUAL_SECONDS * this.lab.timeoutScale;
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       // The time counts from when the call has a connection, and not while it waits its turn for one.
       const call = request(

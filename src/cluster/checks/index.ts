@@ -91,7 +91,7 @@ export async function checkCluster(lab: Lab, connections: Connections, options: 
     watcher.doubtProbes();
     options.onDoubt?.();
     const isFinal = (results: CheckResult[]): boolean => allWell(results) || watcher.isPast(options.seconds);
-    return await retryUntil(round, isFinal, { seconds: Infinity, everyMs: pauseMs(250, lab.patience) });
+    return await retryUntil(round, isFinal, { seconds: Infinity, everyMs: pauseMs(250, lab.timeoutScale) });
   } finally {
     await watcher.close();
     await api.close();
@@ -132,7 +132,7 @@ function withoutAnswer(lab: Lab, error: string): CheckResult[] {
 }
 
 function meansOf(lab: Lab, connections: Connections): Means {
-  return { lab, connections, seconds: REQUEST_SECONDS * lab.patience };
+  return { lab, connections, seconds: REQUEST_SECONDS * lab.timeoutScale };
 }
 
 function updated(results: CheckResult[], newer: CheckResult[]): CheckResult[] {

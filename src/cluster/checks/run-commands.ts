@@ -21,7 +21,7 @@ const [FEWEST_LANES, MOST_LANES] = [2, 36];
 // All nodes share the host's processors, and trials that start at once use up each other's time.
 const LANES_OF_THE_HOST = 30 * availableParallelism();
 const inKubectlLane = limiter(3 * availableParallelism());
-const startSeconds = (patience: number): number => Math.max(0.4, patience - 0.6);
+const startSeconds = (timeoutScale: number): number => Math.max(0.4, timeoutScale - 0.6);
 const TIMED_OUT = 124;
 // What a shell answers when it cannot start a program. That says nothing about the network.
 const COULD_NOT_RUN = [126, 127];
@@ -50,12 +50,12 @@ async function runOnNode(
   if (commands.length === 0) return [];
   const remote = await connections.to(node.name);
   const share = Math.min(MOST_LANES, LANES_OF_THE_HOST / lab.plan.nodes.length);
-  const lanes = Math.max(FEWEST_LANES, Math.floor(share / lab.patience));
+  const lanes = Math.max(FEWEST_LANES, Math.floor(share / lab.timeoutScale));
   // What the commands give themselves and the time that they take to start, so that their own message is shown.
   const input = renderTemplate('checks/trials.sh', {
     commands: commands.map((command) => ({
       ...command,
-      seconds: (seconds + (command.extraSeconds ?? 0) + startSeconds(lab.patience)).toFixed(1),
+      seconds: (seconds + (command.extraSeconds ?? 0) + startSeconds(lab.timeoutScale)).toFixed(1),
     })),
     lanes,
     takesTurns: lanes < commands.length,
@@ -64,7 +64,7 @@ async function runOnNode(
   const extraSeconds = Math.max(...commands.map((command) => command.extraSeconds ?? 0));
   const { stdout, stderr } = await remote.attempt('bash', {
     input,
-    seconds: 12 + extraSeconds / lab.patience + 3 * Math.ceil(commands.length / lanes),
+    seconds: 12 + extraSeconds / lab.timeoutScale + 3 * Math.ceil(commands.length / lanes),
   });
   const lines = [...stdout.matchAll(/^(\d+) (\d+) ?(.*)$/gm)];
   return commands.map((command, index) => {

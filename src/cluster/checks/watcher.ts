@@ -30,9 +30,9 @@ export class Watcher {
     private readonly note: Note,
   ) {}
 
-  /** Whether this long has passed, as the lab's patience counts it. */
+  /** Whether this long has passed, as the lab's timeoutScale counts it. */
   isPast(seconds: number, since = this.began): boolean {
-    return performance.now() - since >= seconds * this.lab.patience * 1000;
+    return performance.now() - since >= seconds * this.lab.timeoutScale * 1000;
   }
 
   /** Waits for all that traffic needs, until `seconds` have passed. A probe that is on its way gets its time. */
@@ -68,7 +68,7 @@ export class Watcher {
   }
 
   private until(isEnough: (sight: Sight) => boolean): Promise<Sight> {
-    return retryUntil(() => this.look(), isEnough, { seconds: Infinity, everyMs: pauseMs(200, this.lab.patience) });
+    return retryUntil(() => this.look(), isEnough, { seconds: Infinity, everyMs: pauseMs(200, this.lab.timeoutScale) });
   }
 
   private async prepare(): Promise<void> {

@@ -32,13 +32,13 @@ export class Connections {
    */
   async adaptToSlowness(): Promise<boolean> {
     const { lab } = this;
-    const before = lab.patience;
+    const before = lab.timeoutScale;
     const dialled = await Promise.all(lab.plan.nodes.map(({ name }) => this.to(name).catch(() => [])));
     const remotes = dialled.flat();
     const measured = await Promise.all(remotes.map((remote) => slownessOf(remote, TIMING_SECONDS).catch(() => 1)));
     lab.slowness = Math.max(lab.slowness, ...measured);
-    for (const remote of remotes) remote.patience = lab.patience;
-    return lab.patience > before;
+    for (const remote of remotes) remote.timeoutScale = lab.timeoutScale;
+    return lab.timeoutScale > before;
   }
 
   /** After this, the node is dialled anew. */

@@ -7,7 +7,7 @@ import type { Keys, MachineState, Machines, Provider } from '../../machines/prov
 import type { SshTarget } from '../../machines/remote/connect.js';
 import { badInput } from '../../util/errors.js';
 import { listOf } from '../../util/text.js';
-import { askedPatience } from '../../util/wait.js';
+import { requestedTimeoutScale } from '../../util/wait.js';
 import { firstServing } from './front.js';
 import { ensureKeys, readKeys } from './keys.js';
 import { apiNodes, SSH_PORT } from './ports.js';
@@ -43,7 +43,7 @@ export class Lab {
     );
     const lab = new Lab(plan, state, keys, state.bundle ? await openBundle(state.bundle) : undefined);
     const ways = state.forwards.filter(({ node, guest }) => guest === plan.api.port && apiNodes(plan).includes(node));
-    if (plan.api.isShared) lab.front = (await firstServing(ways, lab.patience)) ?? lab.front;
+    if (plan.api.isShared) lab.front = (await firstServing(ways, lab.timeoutScale)) ?? lab.front;
     return lab;
   }
 
@@ -56,14 +56,14 @@ export class Lab {
   }
 
   /** How many times the usual deadlines this lab gets. */
-  get patience(): number {
-    return askedPatience() ?? Math.max(this.state.patience, this.slowness);
+  get timeoutScale(): number {
+    return requestedTimeoutScale() ?? Math.max(this.state.timeoutScale, this.slowness);
   }
 
   get machines(): Machines {
     const { id, offline, forwards } = this.state;
-    const { dir, plan, keys, patience } = this;
-    return { id, dir, plan, offline, forwards, keys, bundleDir: this.bundle?.dir, patience };
+    const { dir, plan, keys, timeoutScale } = this;
+    return { id, dir, plan, offline, forwards, keys, bundleDir: this.bundle?.dir, timeoutScale };
   }
 
   /** Hold the lab's lock. */
@@ -105,7 +105,7 @@ export class Lab {
       user: this.plan.user,
       privateKey: this.keys.client.private,
       hostKey,
-      patience: this.patience,
+      timeoutScale: this.timeoutScale,
     };
   }
 }

@@ -29,13 +29,13 @@ const commonSchema = z.object({
   spec: storedSpecSchema,
   forwards: z.array(z.object({ node: z.string(), guest: z.number(), host: z.number() })),
   bundle: z.string().regex(/^\w+$/).optional(),
-  patience: z.number(),
   snapshots: z.array(z.object({ name: z.string(), id: z.string(), taken: z.string() })),
 });
-const format1Schema = commonSchema.extend({ version: z.literal(1), kubernetes: z.string() });
+const format1Schema = commonSchema.extend({ version: z.literal(1), kubernetes: z.string(), patience: z.number() });
 const stateSchema = commonSchema.extend({
   version: z.literal(STATE_VERSION),
   versions: versionsSchema,
+  timeoutScale: z.number(),
   /** What the provider chose for this lab. Without it, the lab has the provider's usual NAT network. */
   nat: z.object({ label: z.string(), range: z.string(), gateway: z.string(), resolver: z.string() }).optional(),
 });
@@ -120,9 +120,15 @@ export function commandUsingLab(name: string): Promise<string | undefined> {
 function fromFormat1(stored: unknown): LabState | undefined {
   const old = format1Schema.safeParse(stored).data;
   if (!old) return undefined;
-  const { kubernetes, spec, ...rest } = old;
+  const { kubernetes, spec, patience, ...rest } = old;
   const versions = versionsOfFormat1(kubernetes, spec, old.source);
   return (
-    versions && { ...rest, version: STATE_VERSION, spec: { ...spec, apiEndpoint: spec.apiEndpoint ?? 'cp1' }, versions }
+    versions && {
+      ...rest,
+      version: STATE_VERSION,
+      timeoutScale: patience,
+      spec: { ...spec, apiEndpoint: spec.apiEndpoint ?? 'cp1' },
+      versions,
+    }
   );
 }

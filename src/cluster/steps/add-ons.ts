@@ -28,8 +28,8 @@ export const applyCni: Step = {
   appliesTo: (node, plan, origin) => formsCluster(node, plan, origin) && CNIS[plan.cni].manifest !== undefined,
   async run({ lab, plan, remote }) {
     // CoreDNS starts as soon as there is a pod network. If that is before kube-proxy, its first call hangs for long.
-    const dial = `curl -sk --noproxy '*' --connect-timeout ${(0.3 * lab.patience).toFixed(1)} -o /dev/null https://${plan.api.serviceAddress}`;
-    await remote.attempt(patiently(dial, lab));
+    const dial = `curl -sk --noproxy '*' --connect-timeout ${(0.3 * lab.timeoutScale).toFixed(1)} -o /dev/null https://${plan.api.serviceAddress}`;
+    await remote.attempt(untilTrue(dial, lab));
     // The server validates all the same. The client would first download every schema.
     await remote.run(`${KUBECTL} apply --validate=false -f ${CNI_MANIFEST}`);
   },
@@ -44,7 +44,7 @@ export const startPodNetwork: Step = {
     const { service, readyFile } = CNIS[plan.cni];
     if (service) await remote.run(`systemctl enable --now --no-reload ${service.name}`);
     // A pod that is started a moment too early fails, and the kubelet waits over 10 s to try again.
-    await remote.attempt(patiently(`[ -e ${readyFile} ]`, lab));
+    await remote.attempt(untilTrue(`[ -e ${readyFile} ]`, lab));
   },
 };
 
@@ -66,6 +66,6 @@ export const applyManifests: Step = {
 };
 
 /** Waits for something that only saves time. If it never comes, the checks say what is wrong. */
-function patiently(condition: string, { patience }: Lab): string {
-  return pollScript(condition, 20 * patience, pauseMs(100, patience));
+function untilTrue(condition: string, { timeoutScale }: Lab): string {
+  return pollScript(condition, 20 * timeoutScale, pauseMs(100, timeoutScale));
 }

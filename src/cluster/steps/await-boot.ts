@@ -22,11 +22,11 @@ export interface Booting {
 
 const BOOT_SECONDS = 120;
 
-const awaitFirstBoot = (patience: number): string => `until [ -e /var/lib/lab/prepared ]; do
+const awaitFirstBoot = (timeoutScale: number): string => `until [ -e /var/lib/lab/prepared ]; do
   if [ -e /run/cloud-init/result.json ] && [ ! -e /var/lib/lab/prepared ]; then
     cat /run/cloud-init/result.json; journalctl -u lab-first-boot --no-pager -n 10; exit 1
   fi
-  sleep ${pauseMs(100, patience) / 1000}
+  sleep ${pauseMs(100, timeoutScale) / 1000}
 done`;
 
 /** Waits for each node to be set up by cloud-init or Ignition, and learns how far each has come since. */
@@ -35,13 +35,13 @@ export function awaitBoot(lab: Lab, connections: Connections, progress: Progress
   // All nodes are about as slow, so the first one speaks for them.
   const first = awaitNode(lab, connections, firstNode.name).then(async (booted) => {
     // A short loop cannot see a hypervisor's rare, long stalls. Its provider knows of those.
-    const scales = await Promise.all([slownessOf(booted.remote), lab.provider.leastPatience?.() ?? 1]);
-    await lab.update({ patience: Math.max(...scales) });
+    const scales = await Promise.all([slownessOf(booted.remote), lab.provider.minTimeoutScale?.() ?? 1]);
+    await lab.update({ timeoutScale: Math.max(...scales) });
     return booted;
   });
   const booting = [first, ...others.map(({ name }) => awaitNode(lab, connections, name))].map(async (one) => {
     const [booted] = await Promise.all([one, first]);
-    booted.remote.patience = Math.max(booted.remote.patience, lab.patience);
+    booted.remote.timeoutScale = Math.max(booted.remote.timeoutScale, lab.timeoutScale);
     return booted;
   });
   const all = progress.step('Wait for the nodes to boot', () => allFinished(booting));
@@ -52,7 +52,7 @@ export function awaitBoot(lab: Lab, connections: Connections, progress: Progress
 async function awaitNode(lab: Lab, connections: Connections, node: string): Promise<BootedNode> {
   const remote = await connections.to(node, BOOT_SECONDS);
   const advice = [`To see the node's log, run: lab ssh ${node} --lab ${lab.name} sudo journalctl -b -p warning`];
-  const script = `${awaitFirstBoot(lab.patience)}
+  const script = `${awaitFirstBoot(lab.timeoutScale)}
 mkdir -p ${MARKS}; ls ${MARKS}`;
   const marks = (await remote.run(script, { seconds: BOOT_SECONDS, advice })).split('\n');
   if (!traitsOf(lab.plan).sharesKernel) await remote.run(prepareVmScript(lab.plan, lab.state.offline));

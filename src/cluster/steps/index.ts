@@ -58,7 +58,7 @@ export async function formCluster(
   const runOnNode = async (step: Step, node: PlannedNode, { remote, marks }: BootedNode, note: Note): Promise<void> => {
     hasRun = true;
     const isRetry = marks.includes(`${step.id}.begun`);
-    if (step.mindsRetry) await leaveMark(remote, `${step.id}.begun`);
+    if (step.needsRetryFlag) await leaveMark(remote, `${step.id}.begun`);
     await step.run({ lab, plan, node, remote, controlPlane, isRetry, wasFormed, note });
     await leaveMark(remote, `${step.id}.done`);
   };

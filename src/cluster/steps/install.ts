@@ -14,7 +14,7 @@ export const installOnFirst: Step = {
   id: 'install',
   title: 'Install programs and images on cp1',
   appliesTo: isFirstControlPlane,
-  mindsRetry: true,
+  needsRetryFlag: true,
   run: install,
 };
 

@@ -22,7 +22,7 @@ export const initCluster: Step = {
   id: 'init',
   title: 'Start the control plane (kubeadm init)',
   appliesTo: formsCluster,
-  mindsRetry: true,
+  needsRetryFlag: true,
   async run(context) {
     if (context.isRetry) await resetNode(context);
     await runKubeadm(context, `kubeadm init --config ${KUBEADM_CONFIG} --skip-token-print`);
@@ -35,7 +35,7 @@ export const rejoinFirst: Step = {
   id: 'join',
   title: 'Join cp1 to the cluster again (kubeadm join)',
   appliesTo: (node, plan, { cp1Forms }) => !cp1Forms && isFirstControlPlane(node, plan),
-  mindsRetry: true,
+  needsRetryFlag: true,
   async run(context) {
     const { plan, node, remote, controlPlane } = context;
     // cp1 was set up with the file for `kubeadm init`. Any node but the first gets the one for `kubeadm join`.
@@ -50,7 +50,7 @@ export const joinCluster: Step = {
   title: 'Join the other nodes (kubeadm join)',
   appliesTo: (node, plan) => !plan.bare && !isFirstControlPlane(node, plan),
   after: [initCluster, rejoinFirst],
-  mindsRetry: true,
+  needsRetryFlag: true,
   // etcd takes one new member at a time.
   inTurn: (node) => node.role === 'control-plane',
   run: (context) => join(context, KUBEADM_CONFIG),

@@ -15,8 +15,8 @@ const POLL_SECONDS = 100;
 const invitations = new Map<Remote, Promise<JoinSecrets>>();
 
 /** For a control plane that may have booted just now. */
-export function awaitApiScript({ patience }: Remote): string {
-  return pollScript(`${KUBECTL} get --raw /readyz --request-timeout ${5 * patience}s`, POLL_SECONDS * patience);
+export function awaitApiScript({ timeoutScale }: Remote): string {
+  return pollScript(`${KUBECTL} get --raw /readyz --request-timeout ${5 * timeoutScale}s`, POLL_SECONDS * timeoutScale);
 }
 
 /** The cluster may remember an earlier machine of this name, or a join that broke off. */
@@ -29,7 +29,7 @@ export async function forgetMachine(controlPlane: Remote, { name, role, address 
   // etcd refuses for the first seconds after its members have found each other.
   await controlPlane.run(`${ETCDCTL}
 member=$($etcdctl member list | awk -F ', ' '$4 == "https://${address}:2380" {print $1}')
-[ -z "$member" ] || ${pollScript('$etcdctl member remove "$member"', POLL_SECONDS * controlPlane.patience)}`);
+[ -z "$member" ] || ${pollScript('$etcdctl member remove "$member"', POLL_SECONDS * controlPlane.timeoutScale)}`);
 }
 
 /** If the API endpoint is cp1's own address, a new cp1 has nothing to join. During `work`, it leads to `member`. */
@@ -67,9 +67,9 @@ async function inviteNode(controlPlane: Remote, port: number): Promise<JoinSecre
   if (!token || !caCertHash) throw stepFailed(`kubeadm on ${controlPlane.node} printed no join command.`);
   // A node that asks before the token is signed waits 5 s to ask again.
   const signatures = `curl -sk --noproxy '*' https://127.0.0.1:${port}/api/v1/namespaces/kube-public/configmaps/cluster-info`;
-  const { patience } = controlPlane;
+  const { timeoutScale } = controlPlane;
   const isSigned = `[[ $(${signatures}) == *jws-kubeconfig-${id}* ]]`;
-  await controlPlane.run(pollScript(isSigned, POLL_SECONDS * patience, pauseMs(100, patience)), {
+  await controlPlane.run(pollScript(isSigned, POLL_SECONDS * timeoutScale, pauseMs(100, timeoutScale)), {
     advice: ['The join token was not signed. Check that kube-controller-manager is running.'],
   });
   return { token, caCertHash };

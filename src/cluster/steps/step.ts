@@ -18,7 +18,7 @@ export interface Step {
   /** Takes these nodes one at a time. */
   inTurn?(node: PlannedNode): boolean;
   /** It must know when it runs a second time, which costs a mark at its start. */
-  mindsRetry?: boolean;
+  needsRetryFlag?: boolean;
   run(context: StepContext): Promise<void>;
 }
 

@@ -1,6 +1,6 @@
 import type { Device } from './devices.js';
 import type { NodeReport } from './observe.js';
-import type { Sighting } from './pcap.js';
+import type { RuleMatch } from './pcap.js';
 
 export interface Hop {
   leg: 'request' | 'answer';
@@ -11,7 +11,7 @@ export interface Hop {
   direction?: 'in' | 'out';
   from: string;
   to: string;
-  tunnel?: Sighting['tunnel'];
+  tunnel?: RuleMatch['tunnel'];
   detail: string;
   isLastSeen?: boolean;
 }
@@ -20,7 +20,7 @@ export interface Hop {
 interface Visit {
   report: NodeReport;
   hasArrived: boolean;
-  sightings: [Sighting, ...Sighting[]];
+  sightings: [RuleMatch, ...RuleMatch[]];
 }
 
 export interface Setting {
@@ -33,7 +33,7 @@ export interface Setting {
 export function hopsOf(reports: NodeReport[], leg: Hop['leg'], { dialled, nameOf }: Setting): Hop[] {
   const hops: Hop[] = [];
   const passed = new Set<string>();
-  let before: Pick<Sighting, 'from' | 'to'> | undefined;
+  let before: Pick<RuleMatch, 'from' | 'to'> | undefined;
   for (const { report, sightings } of visitsOf(reports, leg)) {
     for (const [index, sighting] of sightings.entries()) {
       const { from, to, tunnel, isOutgoing } = sighting;
@@ -81,16 +81,16 @@ function visitsOf(reports: NodeReport[], leg: Hop['leg']): Visit[] {
   return visits.sort((a, b) => Number(a.hasArrived) - Number(b.hasArrived) || b.sightings[0].ttl - a.sightings[0].ttl);
 }
 
-function firstTransmission(sightings: Sighting[]): Sighting[] {
+function firstTransmission(sightings: RuleMatch[]): RuleMatch[] {
   const keys = sightings.map((sighting) => JSON.stringify({ ...sighting, seconds: 0 }));
   return sightings.filter((_, index) => keys.indexOf(keys[index] ?? '') === index);
 }
 
-function deviceOf({ devices }: NodeReport, { device }: Sighting): Device | undefined {
+function deviceOf({ devices }: NodeReport, { device }: RuleMatch): Device | undefined {
   return devices.find(({ index }) => index === device);
 }
 
-function changeIn(before: Pick<Sighting, 'from' | 'to'>, { from, to }: Sighting): string {
+function changeIn(before: Pick<RuleMatch, 'from' | 'to'>, { from, to }: RuleMatch): string {
   const changes = [
     before.to !== to && `the destination ${before.to} became ${to}`,
     before.from !== from && `the source ${before.from} became ${from}`,
@@ -99,7 +99,7 @@ function changeIn(before: Pick<Sighting, 'from' | 'to'>, { from, to }: Sighting)
 }
 
 function describe(
-  { kind, from, to, tunnel, isOutgoing }: Sighting,
+  { kind, from, to, tunnel, isOutgoing }: RuleMatch,
   device: Device | undefined,
   nameOf: Setting['nameOf'],
 ): string {

@@ -7,7 +7,7 @@ import type { Connections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import { type Device, LIST_DEVICES, readDevices } from './devices.js';
 import type { Receiver, Sender } from './ends.js';
-import { CAPTURE_FILTER, readCapture, type Sighting } from './pcap.js';
+import { CAPTURE_FILTER, type RuleMatch, readCapture } from './pcap.js';
 
 const LISTEN_SECONDS = 30;
 const SEND_SECONDS = 1.5;
@@ -16,7 +16,7 @@ export interface NodeReport {
   node: string;
   devices: Device[];
   /** Of the traced connection alone. */
-  sightings: Sighting[];
+  sightings: RuleMatch[];
   /** The kernel's own answer, for each destination that was seen. */
   routes: Record<string, string>;
 }
@@ -46,7 +46,7 @@ export async function observe(
   const listen = async (node: PlannedNode): Promise<{ node: PlannedNode; remote: Remote }[]> => {
     try {
       const remote = await connections.to(node.name);
-      const seconds = Math.ceil(LISTEN_SECONDS * lab.patience);
+      const seconds = Math.ceil(LISTEN_SECONDS * lab.timeoutScale);
       await remote.run(renderTemplate('trace/listen.sh', { folder, seconds, filter: CAPTURE_FILTER }));
       return [{ node, remote }];
     } catch (error) {
@@ -81,7 +81,7 @@ export async function observe(
 async function send(remote: Remote, { container = '' }: Sender, { address, port }: Receiver): Promise<Sent> {
   // Above the ports that the kernel hands out by itself.
   const localPort = randomInt(61_000, 65_000);
-  const data = { container, localPort, seconds: SEND_SECONDS * remote.patience, url: `http://${address}:${port}/` };
+  const data = { container, localPort, seconds: SEND_SECONDS * remote.timeoutScale, url: `http://${address}:${port}/` };
   const [began, connected] = (await remote.run(renderTemplate('trace/send.sh', data))).split('\n');
   return { localPort, seconds: Number(began), isConnected: Number(connected) > 0 };
 }
@@ -90,7 +90,7 @@ async function collect(
   remote: Remote,
   node: PlannedNode,
   folder: string,
-): Promise<{ remote: Remote; devices: Device[]; sightings: Sighting[] }> {
+): Promise<{ remote: Remote; devices: Device[]; sightings: RuleMatch[] }> {
   const script = `cd ${folder}; kill "$(cat pid)" || true; until [ -e ended ]; do sleep 0.02; done
 ${LIST_DEVICES}; base64 -w 0 seen.pcap; rm -r ${folder}`;
   // Other connections' packets are in it too.
@@ -99,14 +99,18 @@ ${LIST_DEVICES}; base64 -w 0 seen.pcap; rm -r ${folder}`;
 }
 
 /** A node's own packet to a service gets another source port before any device sees it, and is known by where and when it goes. */
-function connectionOf(sightings: Sighting[], { localPort, seconds }: Sent, { backends }: Receiver): number | undefined {
+function connectionOf(
+  sightings: RuleMatch[],
+  { localPort, seconds }: Sent,
+  { backends }: Receiver,
+): number | undefined {
   const openings = sightings.filter((sighting) => sighting.kind === 'syn' && sighting.seconds >= seconds);
   const ours =
     openings.find(({ from }) => from.endsWith(`:${localPort}`)) ?? openings.find(({ to }) => backends.includes(to));
   return ours?.connection;
 }
 
-async function routesTo(remote: Remote, sightings: Sighting[]): Promise<Record<string, string>> {
+async function routesTo(remote: Remote, sightings: RuleMatch[]): Promise<Record<string, string>> {
   const addresses = [...new Set(sightings.map(({ to }) => to.split(':')[0]))];
   if (addresses.length === 0) return {};
   const { stdout } = await remote.attempt(

@@ -8,7 +8,7 @@ export interface Tunnel {
 }
 
 /** One packet, as it passed one device. */
-export interface Sighting {
+export interface RuleMatch {
   /** By the node's own clock. */
   seconds: number;
   device: number;
@@ -23,7 +23,7 @@ export interface Sighting {
   tunnel?: Tunnel;
 }
 
-type Packet = Omit<Sighting, 'seconds' | 'device' | 'isOutgoing'>;
+type Packet = Omit<RuleMatch, 'seconds' | 'device' | 'isOutgoing'>;
 
 const [FILE_HEADER, RECORD_HEADER, SLL2_HEADER] = [24, 16, 20];
 const [ICMP, IPIP, TCP, UDP] = [1, 4, 6, 17];
@@ -43,8 +43,8 @@ export const CAPTURE_FILTER = [
   .map((test) => `(${test})`)
   .join(' or ');
 
-export function readCapture(file: Buffer): Sighting[] {
-  const sightings: Sighting[] = [];
+export function readCapture(file: Buffer): RuleMatch[] {
+  const sightings: RuleMatch[] = [];
   for (let at = FILE_HEADER; at + RECORD_HEADER <= file.length; at += RECORD_HEADER + file.readUInt32LE(at + 8)) {
     const frame = file.subarray(at + RECORD_HEADER, at + RECORD_HEADER + file.readUInt32LE(at + 8));
     const packet =

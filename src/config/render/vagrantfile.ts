@@ -14,7 +14,7 @@ export interface Launch {
   forwards: { node: string; guest: number; host: number }[];
   keyFile: string;
   /** How many times longer than usual things may take. */
-  patience: number;
+  timeoutScale: number;
   offline: boolean;
   arch: Architecture;
   libvirt?: LibvirtHost;
@@ -70,7 +70,7 @@ export function volumeName(id: string, node: string, file: string): string {
 /** Without a launch, the Vagrantfile is one to run by hand. */
 export function renderVagrantfile(plan: Plan, launch?: Launch): string {
   const box = boxOf(plan, 'amd64');
-  const patience = launch?.patience ?? 1;
+  const timeoutScale = launch?.timeoutScale ?? 1;
   return renderFile(packageFile('Vagrantfile.hbs'), {
     ...plan,
     byHand: !launch,
@@ -87,9 +87,9 @@ export function renderVagrantfile(plan: Plan, launch?: Launch): string {
     controller: CONTROLLER,
     diskGiB: DISK_GIB,
     seconds: {
-      boot: Math.ceil(BOOT_SECONDS * patience),
-      halt: Math.ceil(60 * patience),
-      connect: Math.ceil(15 * patience),
+      boot: Math.ceil(BOOT_SECONDS * timeoutScale),
+      halt: Math.ceil(60 * timeoutScale),
+      connect: Math.ceil(15 * timeoutScale),
     },
     nodes: plan.nodes.map((node) => nodeView(plan, node, launch)),
   });

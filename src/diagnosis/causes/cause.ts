@@ -1,6 +1,6 @@
 import type { About } from './about.js';
 import type { LiveRule } from './live-rule.js';
-import type { PostRule, Rival } from './post-rule.js';
+import type { PostRule, SymptomPrior } from './post-rule.js';
 
 /** All that is known of one cause, and how it is recognised. */
 export interface Cause extends About {
@@ -8,5 +8,5 @@ export interface Cause extends About {
   inCluster?: LiveRule;
   inPost: PostRule;
   /** Absent where the cause always names itself. */
-  asRival?: Rival;
+  prior?: SymptomPrior;
 }

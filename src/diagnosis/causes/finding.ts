@@ -39,7 +39,7 @@ export interface Test {
 }
 
 /** What a cause's rule reports. */
-export interface Sighting {
+export interface RuleMatch {
   confidence: Confidence;
   evidence: Evidence[];
   nodes?: string[];

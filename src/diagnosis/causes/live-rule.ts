@@ -1,17 +1,17 @@
 import type { Cluster } from '../facts/view/cluster.js';
 import { groupBy } from '../facts/view/group.js';
-import { CONFIDENCES, type Evidence, type Sighting, type Step } from './finding.js';
+import { CONFIDENCES, type Evidence, type RuleMatch, type Step } from './finding.js';
 
 /** A pure rule over the facts of a live cluster. It judges the present state, and quotes logs only to illustrate it. */
-export type LiveRule = (cluster: Cluster) => Sighting | undefined;
+export type LiveRule = (cluster: Cluster) => RuleMatch | undefined;
 
 const MOST_EVIDENCE = 8;
 
 /** Asks about each node or machine, and tells the gravest answers as one. */
 export function onEach<Place extends { name: string }>(
   places: Place[],
-  judge: (place: Place) => Sighting | undefined,
-): Sighting | undefined {
+  judge: (place: Place) => RuleMatch | undefined,
+): RuleMatch | undefined {
   const all = places.flatMap((place) => {
     const sighting = judge(place);
     return sighting ? [{ nodes: [place.name], ...sighting }] : [];
@@ -29,7 +29,7 @@ export function onEach<Place extends { name: string }>(
 }
 
 /** For where only kubectl's own complaint is to be had. */
-export function fromApiError({ facts }: Cluster, pattern: RegExp): Sighting | undefined {
+export function fromApiError({ facts }: Cluster, pattern: RegExp): RuleMatch | undefined {
   const { apiError = '' } = facts;
   return pattern.test(apiError)
     ? { confidence: 'likely', evidence: [{ source: 'kubectl', text: apiError }] }
@@ -37,7 +37,7 @@ export function fromApiError({ facts }: Cluster, pattern: RegExp): Sighting | un
 }
 
 /** For where there are no readings from the nodes, and a stuck pod's event is all that is to be had. */
-export function fromStuckPod(cluster: Cluster, pattern: RegExp): Sighting | undefined {
+export function fromStuckPod(cluster: Cluster, pattern: RegExp): RuleMatch | undefined {
   const evidence = cluster.machines.length > 0 ? [] : cluster.quoteWarning(pattern, { ofStuckPod: true });
   return evidence.length > 0 ? { confidence: 'likely', evidence } : undefined;
 }

@@ -1,16 +1,16 @@
 import type { Circumstance } from '../post/circumstances.js';
 import type { Post } from '../post/post.js';
 import type { Symptom } from '../post/symptoms.js';
-import type { Confidence, Evidence, Sighting } from './finding.js';
+import type { Confidence, Evidence, RuleMatch } from './finding.js';
 
 /**
  * A pure rule over the facts of a pasted text. It is certain only of what one message, table or file shows:
  * two outputs may be from different attempts, so what follows from comparing them is at most likely.
  */
-export type PostRule = (post: Post) => Sighting | undefined;
+export type PostRule = (post: Post) => RuleMatch | undefined;
 
 /** How a cause ranks where a text shows only symptoms. The numbers are estimates, and only their order matters. */
-export interface Rival {
+export interface SymptomPrior {
   /** Of ten posts with the symptom, about how many have this cause. */
   fits: Partial<Record<Symptom, number>>;
   /** By what factor a circumstance changes that. */
@@ -24,7 +24,7 @@ const QUOTES_OF_A_KIND = 2;
 /** A sighting needs something of each kind of evidence that it is given. */
 const sighting =
   (confidence: Confidence) =>
-  (...kinds: Evidence[][]): Sighting | undefined =>
+  (...kinds: Evidence[][]): RuleMatch | undefined =>
     kinds.every((kind) => kind.length > 0)
       ? { confidence, evidence: distinct(kinds.flatMap((kind) => distinct(kind).slice(0, QUOTES_OF_A_KIND))) }
       : undefined;

@@ -1,12 +1,12 @@
 import type { About } from './about.js';
-import { CONFIDENCES, type Finding, isFirm, type Sighting, type Step } from './finding.js';
+import { CONFIDENCES, type Finding, isFirm, type RuleMatch, type Step } from './finding.js';
 
 export interface Sighted {
   cause: About;
-  sighting: Sighting;
+  sighting: RuleMatch;
 }
 
-const strength = ({ confidence }: Sighting): number => CONFIDENCES.length - CONFIDENCES.indexOf(confidence);
+const strength = ({ confidence }: RuleMatch): number => CONFIDENCES.length - CONFIDENCES.indexOf(confidence);
 
 /** Best first, with consequences folded under their cause. Equals keep the order in which they were given. */
 export function rankFindings(sighted: Sighted[]): Finding[] {

@@ -12,7 +12,7 @@ import { setVariable } from '../../util/host-shell.js';
 import { findProgram, runProgram, tryProgram } from '../../util/programs.js';
 import { lastLines, listOf, shellCommand, shellQuote } from '../../util/text.js';
 import { readText } from '../../util/text-files.js';
-import { askedPatience } from '../../util/wait.js';
+import { requestedTimeoutScale } from '../../util/wait.js';
 import { collectFacts } from '../facts/collect.js';
 import type { Facts } from '../facts/facts.js';
 import type { Shell } from '../facts/subject.js';
@@ -30,8 +30,8 @@ export interface ForeignCluster {
 
 type Kubectl = (args: string[]) => Promise<string>;
 
-const patience = askedPatience() ?? 1;
-const seconds = (usual: number): number => Math.ceil(usual * patience);
+const timeoutScale = requestedTimeoutScale() ?? 1;
+const seconds = (usual: number): number => Math.ceil(usual * timeoutScale);
 
 /** Goes through the user's own kubectl and ssh, which know their log-in plugins, agents and jump hosts. It only reads. */
 export async function collectForeignFacts(cluster: ForeignCluster): Promise<Facts> {
@@ -58,7 +58,7 @@ async function collect({ kubeconfig, sshConfig, host, probes = false }: ForeignC
     logOf: ({ namespace, name }) => get(`/api/v1/namespaces/${namespace}/pods/${name}/log?tailLines=30`),
     shells,
     sendsProbes: probes,
-    patience,
+    timeoutScale,
   });
 }
 

@@ -38,7 +38,7 @@ export async function collectLabFacts(
       sendsProbes: true,
       silentResolvers: (await whyNoInternet(lab)) ? lab.plan.network.resolvers : [],
       check: async () => checks ?? (api ? checkAtAGlance(api, lab, connections) : []),
-      patience: lab.patience,
+      timeoutScale: lab.timeoutScale,
     });
   } finally {
     await api?.close();

@@ -1,5 +1,5 @@
 import type { Cause } from '../causes/cause.js';
-import { type Finding, isFirm, type Sighting } from '../causes/finding.js';
+import { type Finding, isFirm, type RuleMatch } from '../causes/finding.js';
 import { CAUSES } from '../causes/index.js';
 import { distinct } from '../causes/post-rule.js';
 import { rankFindings } from '../causes/rank.js';
@@ -10,7 +10,7 @@ import { describedIn, fitOf } from './rivals.js';
 
 interface Candidate {
   cause: Cause;
-  sighting: Sighting;
+  sighting: RuleMatch;
   odds: number;
 }
 

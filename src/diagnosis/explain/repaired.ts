@@ -1,4 +1,4 @@
-import type { Evidence, Sighting } from '../causes/finding.js';
+import type { Evidence, RuleMatch } from '../causes/finding.js';
 import { because, showing } from '../causes/post-rule.js';
 import { anyOf } from '../post/patterns.js';
 import type { Post } from '../post/post.js';
@@ -13,7 +13,7 @@ const MOVED_ON = anyOf(
 const DOUBT = /\b(?:not|never|thought|how)\b|n't|\?/i;
 
 /** An error that the author reports as mended is history, if other trouble follows. */
-export function withRepairsAsNotes<Seen extends { sighting: Sighting }>(seen: Seen[], post: Post): Seen[] {
+export function withRepairsAsNotes<Seen extends { sighting: RuleMatch }>(seen: Seen[], post: Post): Seen[] {
   const turn = post.sentences.findLast(
     ({ text }) => MOVED_ON.test(text) && !DOUBT.test(text.split(/,| but /)[0] ?? ''),
   );

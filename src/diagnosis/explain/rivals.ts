@@ -1,5 +1,5 @@
 import type { Cause } from '../causes/cause.js';
-import type { Evidence, Sighting } from '../causes/finding.js';
+import type { Evidence, RuleMatch } from '../causes/finding.js';
 import { likely, possible } from '../causes/post-rule.js';
 import type { Circumstance } from '../post/circumstances.js';
 import type { Post } from '../post/post.js';
@@ -13,8 +13,8 @@ export interface Fit {
 }
 
 /** How well a cause accounts for a post's symptoms, in its circumstances. */
-export function fitOf({ asRival }: Cause, post: Post): Fit {
-  const { fits = {}, clues = {} } = asRival ?? {};
+export function fitOf({ prior }: Cause, post: Post): Fit {
+  const { fits = {}, clues = {} } = prior ?? {};
   const fitting = (Object.keys(fits) as Symptom[]).filter((symptom) => post.symptoms[symptom].length > 0);
   const met = (Object.entries(clues) as [Circumstance, number][]).filter(
     ([name]) => post.circumstances[name].length > 0,
@@ -30,8 +30,8 @@ export function fitOf({ asRival }: Cause, post: Post): Fit {
 }
 
 /** Where the author describes the fault, it is likely if the symptoms fit it. */
-export function describedIn(cause: Cause, post: Post): Sighting | undefined {
-  const claim = cause.asRival?.inWords;
+export function describedIn(cause: Cause, post: Post): RuleMatch | undefined {
+  const claim = cause.prior?.inWords;
   const described = claim && post.isOnTopic ? asserting(post.sentences, claim) : [];
   const { odds, evidence } = fitOf(cause, post);
   return likely(described, odds > 0 ? evidence : []) ?? possible(described);

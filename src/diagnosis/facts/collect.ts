@@ -15,7 +15,7 @@ export async function collectFacts(subject: Subject): Promise<Facts> {
   const checking = subject.check?.();
   const [fromApi, read] = await Promise.all([
     askApi(subject),
-    Promise.all([...subject.shells].map(([name, shell]) => readMachine(name, shell, subject.patience))),
+    Promise.all([...subject.shells].map(([name, shell]) => readMachine(name, shell, subject.timeoutScale))),
   ]);
   const machines = read.map(({ machine }) => machine);
   const logs = read.flatMap((one) => one.logs);

@@ -12,11 +12,11 @@ const LOG = 'log ';
 export async function readMachine(
   name: string,
   shell: Shell,
-  patience: number,
+  timeoutScale: number,
 ): Promise<{ machine: MachineFacts; logs: Facts['logs'] }> {
   // Random, so that no line of a log can pass for the start of another reading.
   const marker = `@${randomBytes(6).toString('hex')}`;
-  const seconds = Math.ceil(COMMAND_SECONDS * patience);
+  const seconds = Math.ceil(COMMAND_SECONDS * timeoutScale);
   const began = Date.now() / 1000;
   try {
     const output = await shell(renderTemplate('facts/readings.sh', { marker, seconds, namespaces: SYSTEM_NAMESPACES }));

@@ -20,7 +20,10 @@ export async function sendProbes(
   subject: Subject,
 ): Promise<MachineFacts['probes']> {
   const probes = probesFor(machine, cluster);
-  const script = renderTemplate('facts/probes.sh', { probes, seconds: Math.ceil(PROBE_SECONDS * subject.patience) });
+  const script = renderTemplate('facts/probes.sh', {
+    probes,
+    seconds: Math.ceil(PROBE_SECONDS * subject.timeoutScale),
+  });
   const printed = await subject.shells.get(machine.name)?.(script);
   const results = [...(printed ?? '').matchAll(/^(\d+) (\d+) ?(.*)$/gm)]
     .filter(([, , status = '']) => !COULD_NOT_RUN.includes(status))

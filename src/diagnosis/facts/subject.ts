@@ -17,5 +17,5 @@ export interface Subject {
   silentResolvers?: string[];
   check?(): Promise<CheckResult[]>;
   /** How many times the usual deadlines it gets. */
-  patience: number;
+  timeoutScale: number;
 }

@@ -12,13 +12,13 @@ const WINDOWS_QUESTION =
   '[bool](Get-CimInstance Win32_ComputerSystem).HypervisorPresent; ' +
   '(Get-CimInstance Win32_Processor).VirtualizationFirmwareEnabled -contains $true';
 
-const EMULATED_PATIENCE = 10;
+const EMULATED_TIMEOUT_SCALE = 10;
 
 let windows: Promise<WindowsProcessor> | undefined;
 
 /** How many times the usual timeouts a new lab gets, until its nodes have been timed. */
-export async function initialPatience(provider: ProviderName): Promise<number> {
-  return traitsOf({ provider }).sharesKernel || (await hardwareVirtualization()) ? 1 : EMULATED_PATIENCE;
+export async function initialTimeoutScale(provider: ProviderName): Promise<number> {
+  return traitsOf({ provider }).sharesKernel || (await hardwareVirtualization()) ? 1 : EMULATED_TIMEOUT_SCALE;
 }
 
 /** Whether VMs can run at native speed. /dev/kvm alone does not tell: some guests have it and cannot use it. */

@@ -18,7 +18,7 @@ export interface Provider {
    */
   chooseNat?(place: Place, plan: Plan): Promise<NatNetwork | undefined>;
   /** The smallest timeout factor that this host allows, whatever a speed test finds. */
-  leastPatience?(): Promise<number>;
+  minTimeoutScale?(): Promise<number>;
   /** Creates the machines that are missing and starts those that are stopped. SSH need not answer yet. */
   start(machines: Machines, progress: Progress): Promise<void>;
   /** Keeps all that a new node's stopped containerd has unpacked, so that later machines are made with it. */
@@ -59,7 +59,7 @@ export interface Machines extends Place {
   /** The bundle's folder. A provider may show it to nodes at BUNDLE_ON_NODE, which saves copying it. */
   bundleDir?: string;
   /** How many times longer than usual things may take on this host. */
-  patience: number;
+  timeoutScale: number;
 }
 
 export interface Forward {

@@ -11,7 +11,7 @@ export interface SshTarget {
   /** The node's public key, as OpenSSH writes it. */
   hostKey: string;
   /** How many times slower than usual the node may be. */
-  patience: number;
+  timeoutScale: number;
 }
 
 const HANDSHAKE_SECONDS = 20;
@@ -19,9 +19,9 @@ const HANDSHAKE_SECONDS = 20;
 /** Tries until the deadline, because a booting node refuses at first, and may show a provisional host key. */
 export async function connect(target: SshTarget, seconds: number): Promise<NodeSSH> {
   const outcome = await retryUntil(
-    () => connectOnce(target, Math.min(seconds, HANDSHAKE_SECONDS * target.patience)),
+    () => connectOnce(target, Math.min(seconds, HANDSHAKE_SECONDS * target.timeoutScale)),
     (result) => result instanceof NodeSSH,
-    { seconds, everyMs: pauseMs(200, target.patience) },
+    { seconds, everyMs: pauseMs(200, target.timeoutScale) },
   );
   if (outcome instanceof NodeSSH) return outcome;
   throw stepFailed(
@@ -40,7 +40,7 @@ async function connectOnce(target: SshTarget, seconds: number): Promise<NodeSSH 
       privateKey: target.privateKey,
       readyTimeout: seconds * 1000,
       keepaliveInterval: 10_000,
-      keepaliveCountMax: Math.ceil(12 * target.patience),
+      keepaliveCountMax: Math.ceil(12 * target.timeoutScale),
       algorithms: { serverHostKey: ['ssh-ed25519'] },
       hostVerifier: (key: Buffer): boolean => {
         isStranger = key.toString('base64') !== target.hostKey.split(' ')[1];

@@ -35,11 +35,11 @@ export class Remote {
     private readonly ssh: NodeSSH,
     private readonly log: (text: string) => void,
     /** Every deadline is this many times the usual. */
-    public patience: number,
+    public timeoutScale: number,
   ) {}
 
   static async open(target: SshTarget, seconds: number, log: (text: string) => void): Promise<Remote> {
-    return new Remote(target.node, await connect(target, seconds * target.patience), log, target.patience);
+    return new Remote(target.node, await connect(target, seconds * target.timeoutScale), log, target.timeoutScale);
   }
 
   /** The script's output. A failure is an error that shows the script and the lines that matter. */
@@ -61,12 +61,12 @@ export class Remote {
     script: string,
     { input, secretOutput, seconds = USUAL_SECONDS }: CommandOptions = {},
   ): Promise<CommandResult> {
-    const limit = seconds * this.patience;
+    const limit = seconds * this.timeoutScale;
     // Every child inherits this variable, also one that leaves the process group.
     const tag = `LAB_COMMAND=${randomUUID()}`;
     let result = await this.execute(script, limit, [tag], input);
     if (!result) {
-      await this.execute(killScript(tag), KILL_SECONDS * this.patience);
+      await this.execute(killScript(tag), KILL_SECONDS * this.timeoutScale);
       result = { stdout: '', stderr: `No answer within ${limit} s.` };
     }
     const output = [secretOutput ? '' : result.stdout, result.stderr].filter(Boolean).join('\n');
@@ -87,7 +87,7 @@ export class Remote {
     stdin?: CommandOptions['input'],
   ): Promise<CommandResult | undefined> {
     // The node has a timeout of its own, in case the connection is lost or this process is killed.
-    const timeout = `timeout -s KILL ${Math.ceil(seconds + KILL_SECONDS * this.patience)}`;
+    const timeout = `timeout -s KILL ${Math.ceil(seconds + KILL_SECONDS * this.timeoutScale)}`;
     const environment = [`PATH=${NODE_PATH}`, ...variables].join(' ');
     const command = `sudo -n env ${environment} ${timeout} bash -e -o pipefail -c ${shellQuote(script)}`;
     let timer: NodeJS.Timeout | undefined;

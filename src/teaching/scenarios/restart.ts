@@ -24,7 +24,7 @@ export function rebootNodes({ lab, connections }: Stage, nodes: PlannedNode[], p
       const remote = await connections.to(name).catch(() => undefined);
       return (await remote?.attempt(`test ! -e ${BEFORE_REBOOT}`, { seconds: 5 }))?.code === 0;
     };
-    if (!(await waitUntil(isBack, { seconds: REBOOT_SECONDS * lab.patience, everyMs: 500 }))) {
+    if (!(await waitUntil(isBack, { seconds: REBOOT_SECONDS * lab.timeoutScale, everyMs: 500 }))) {
       throw stepFailed(
         `${name} did not come back from a reboot.`,
         `\`lab halt\` and \`lab up ${lab.name}\` start it again.`,

@@ -46,7 +46,7 @@ export class Stage {
       node,
       script,
       kubeadmReset: KUBEADM_RESET,
-      patience: Math.ceil(this.lab.patience),
+      timeoutScale: Math.ceil(this.lab.timeoutScale),
     });
     try {
       const remote = await this.connections.to(node.name);

@@ -52,7 +52,7 @@ export function testGoal(stage: Stage, { goal }: Scenario, seconds = 0): Promise
     return (code === undefined ? unknown : fail)(said[0] ?? 'no answer');
   };
   return retryUntil(look, ({ status }) => status === 'pass', {
-    seconds: seconds * stage.lab.patience,
+    seconds: seconds * stage.lab.timeoutScale,
     everyMs: 500,
   });
 }

@@ -55,7 +55,11 @@ test('only a failed check makes a repair "not repaired"', (t) => {
 
 test('a goal whose test did not finish is unknown', async (t) => {
   const statusAfter = async (code) => {
-    const stage = { lab: { patience: 1 }, nodeAt: String, attempt: async () => ({ code, stdout: '', stderr: 'why' }) };
+    const stage = {
+      lab: { timeoutScale: 1 },
+      nodeAt: String,
+      attempt: async () => ({ code, stdout: '', stderr: 'why' }),
+    };
     return (await testGoal(stage, { goal: {} })).status;
   };
   t.deepEqual(await Promise.all([0, 1, undefined].map(statusAfter)), ['pass', 'fail', 'unknown']);

@@ -6,14 +6,14 @@ function labWith(nodes) {
   const lab = {
     plan: { nodes: Object.keys(nodes).map((name) => ({ name })) },
     slowness: 1,
-    get patience() {
+    get timeoutScale() {
       return this.slowness;
     },
   };
   const remotes = Object.fromEntries(
     Object.entries(nodes).map(([name, ms]) => [
       name,
-      { patience: 1, run: async () => (ms === 'stuck' ? Promise.reject(new Error('no answer')) : `${ms * 1000}`) },
+      { timeoutScale: 1, run: async () => (ms === 'stuck' ? Promise.reject(new Error('no answer')) : `${ms * 1000}`) },
     ]),
   );
   const connections = new Connections(lab, () => {});
@@ -24,13 +24,13 @@ function labWith(nodes) {
 test('a starved worker stretches the deadlines of all nodes, though the control plane is quick', async (t) => {
   const { lab, remotes, connections } = labWith({ cp1: 40, w1: 400, w2: 1200 });
   t.true(await connections.adaptToSlowness());
-  t.is(lab.patience, 8);
-  t.is(remotes.cp1.patience, 8);
+  t.is(lab.timeoutScale, 8);
+  t.is(remotes.cp1.timeoutScale, 8);
   t.false(await connections.adaptToSlowness());
 });
 
 test('a node that is down or stuck does not make a quick host slow', async (t) => {
   const { lab, connections } = labWith({ cp1: 25, w1: 'down', w2: 'stuck' });
   t.false(await connections.adaptToSlowness());
-  t.is(lab.patience, 1);
+  t.is(lab.timeoutScale, 1);
 });

@@ -5,15 +5,15 @@ import { planOf } from '../../helpers/plans.js';
 
 /** The timeout scale of a node's connection after the boot, where the timed loop takes `microseconds`. */
 async function scaleAfterBoot(microseconds, provider) {
-  const remote = { patience: 1, run: async () => String(microseconds) };
-  const lab = { plan: planOf('workers: 0'), state: {}, patience: 1, provider };
+  const remote = { timeoutScale: 1, run: async () => String(microseconds) };
+  const lab = { plan: planOf('workers: 0'), state: {}, timeoutScale: 1, provider };
   lab.update = async (changes) => Object.assign(lab, changes);
   await awaitBoot(lab, { to: async () => remote }, silentProgress).all;
-  return remote.patience;
+  return remote.timeoutScale;
 }
 
 test('a hypervisor that stalls gets long timeouts, even if its nodes seem fast', async (t) => {
-  const stalling = { leastPatience: async () => 4 };
+  const stalling = { minTimeoutScale: async () => 4 };
   t.is(await scaleAfterBoot(50_000, {}), 1);
   t.is(await scaleAfterBoot(50_000, stalling), 4);
   t.is(await scaleAfterBoot(1_000_000, stalling), 7);

@@ -18,7 +18,7 @@ const LAUNCH = {
     { node: 'w1', guest: 22, host: 40023 },
   ],
   keyFile: '/lab/key',
-  patience: 1,
+  timeoutScale: 1,
 };
 
 /** What Ruby makes of the Vagrantfile: `all(path)` gives the arguments of each call, `one(path)` the only value. */
@@ -110,7 +110,7 @@ test('under a shared NAT, the one NIC is on that network, which forwards SSH', a
 });
 
 test('a slow host gets longer deadlines', async (t) => {
-  t.is((await evaluate(t, '', 'virtualbox', { ...LAUNCH, patience: 4 })).one('.vm.boot_timeout='), 1200);
+  t.is((await evaluate(t, '', 'virtualbox', { ...LAUNCH, timeoutScale: 4 })).one('.vm.boot_timeout='), 1200);
 });
 
 test('a box keeps its own login, and is set up by a script', async (t) => {

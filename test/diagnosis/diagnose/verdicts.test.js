@@ -204,7 +204,7 @@ test('every field of the facts is redacted, and a login that runs no command is 
     list: async (asked) => (asked.endsWith('configmaps') ? [configMap] : []),
     shells: new Map([['w1', async () => 'This account is not available.']]),
     check: async () => ['fail', 'unknown'].map((status) => ({ id: status, status, detail: url })),
-    patience: 1,
+    timeoutScale: 1,
   });
   t.notRegex(JSON.stringify(facts), /hunter2/);
   t.regex(facts.api.proxyServer, /@proxy/);

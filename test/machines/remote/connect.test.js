@@ -23,7 +23,7 @@ test("a node with another lab's host key is refused before it is offered a login
     user: 'lab',
     privateKey: client.private,
     hostKey: hosts.cp1.public,
-    patience: 1,
+    timeoutScale: 1,
   });
 
   await t.throwsAsync(connect(expecting(other), 3), { message: /its host key is not this lab's/ });

@@ -34,7 +34,11 @@ async function localRemote(t) {
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const login = { user: 'lab', privateKey: client.private, hostKey: hosts.cp1.public };
-  const remote = await Remote.open({ node: 'cp1', port: server.address().port, patience: 1, ...login }, 60, () => {});
+  const remote = await Remote.open(
+    { node: 'cp1', port: server.address().port, timeoutScale: 1, ...login },
+    60,
+    () => {},
+  );
   t.teardown(() => {
     remote.close();
     server.close();

@@ -23,7 +23,7 @@ export async function ssh(args: Arguments): Promise<Result> {
   // One word is a line for the node's shell. Several are a command's arguments, and reach it as they are.
   const words = args['--'] ?? [];
   const command = words.length > 1 ? shellCommand(words) : words[0];
-  return { exitCode: await runAttached(target, command, CONNECT_SECONDS * lab.patience) };
+  return { exitCode: await runAttached(target, command, CONNECT_SECONDS * lab.timeoutScale) };
 }
 
 export async function kubectl(args: Arguments): Promise<Result> {

@@ -24,7 +24,7 @@ export const cause: Cause = {
   leadsTo: ['service-route-missing'],
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: { serviceUnreachable: 1, apiUnreachable: 1, joinHangs: 1, agentDownOnWorkers: 2, initTimesOut: 1 },
     clues: { natNic: 3, advertisesOwnAddress: 0.1, oneNode: 0.1 },
   },

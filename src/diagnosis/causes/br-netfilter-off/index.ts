@@ -35,7 +35,7 @@ export const cause: Cause = {
       post.printed(/bridge-nf-call-iptables(?: contents are not set to 1| does not exist|: No such file|(?: = |\n)0)/),
     ) ??
     possible(post.printed(/bridge-nf-call-iptables is disabled/), showing(post, 'onlyServicesFail', 'dnsFails')),
-  asRival: {
+  prior: {
     fits: { onlyServicesFail: 3, dnsFails: 1.2, flannelDown: 2, serviceUnreachable: 0.5 },
     clues: { oneNode: 2 },
     inWords: /br_netfilter.{0,20}(?:n(?:o|')t loaded|missing)|bridge-nf-call-iptables is (?:set to )?(?:0|off)/i,

@@ -28,7 +28,7 @@ export const cause: Cause = {
   },
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: { certificateDates: 7, unauthorized: 5, apiRefuses: 1, nodeNotReady: 0.3, kubeletDown: 0.5 },
     clues: { aYearOld: 6 },
     inWords: /cert(?:ificate)?s? (?:have |has |are |is )?expired(?! or)/i,

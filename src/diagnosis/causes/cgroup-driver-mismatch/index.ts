@@ -39,7 +39,7 @@ export const cause: Cause = {
   },
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: { controlPlaneRestarts: 7, kubeletDown: 4, apiRefuses: 2, initTimesOut: 3, joinedNodeAbsent: 1.5 },
     clues: { containerd: 1.5 },
     inWords: /(?:docker|containerd|kubelet).{0,30}cgroupfs.{0,60}(?:kubelet|docker|containerd).{0,30}systemd/i,

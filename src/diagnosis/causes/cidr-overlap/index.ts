@@ -24,7 +24,7 @@ export const cause: Cause = {
   leadsTo: ['dns-upstream-unreachable'],
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: {
       serviceUnreachable: 1.5,
       outsideNamesFail: 2,

@@ -4,7 +4,7 @@ import { machinesOf } from '../../post/hosts.js';
 import type { Post } from '../../post/post.js';
 import type { StatedRange } from '../../post/ranges.js';
 import { isDns } from '../../post/tables.js';
-import type { Sighting } from '../finding.js';
+import type { RuleMatch } from '../finding.js';
 import { because, certain, likely, type PostRule, showing, unless } from '../post-rule.js';
 
 const VIRTUALBOX_NAT = Range.of('10.0.2.0/24');
@@ -31,7 +31,7 @@ export const inPost: PostRule = (post) => {
 };
 
 /** Where no range is stated, pods' own addresses give Calico's away. */
-function inCalicosDefault({ pods, hosts }: Post): Sighting | undefined {
+function inCalicosDefault({ pods, hosts }: Post): RuleMatch | undefined {
   const isInside = ({ address }: { address?: Range }): boolean =>
     address !== undefined && CALICO_DEFAULT.contains(address);
   return likely(
@@ -46,7 +46,7 @@ function inCalicosDefault({ pods, hosts }: Post): Sighting | undefined {
   );
 }
 
-function clash(ranges: StatedRange[], name: string, others: StatedRange[], what: string): Sighting | undefined {
+function clash(ranges: StatedRange[], name: string, others: StatedRange[], what: string): RuleMatch | undefined {
   for (const one of ranges) {
     const other = others.find(({ range, groups }) => {
       // A masked address could lie anywhere in its range, so the whole of that must be covered.

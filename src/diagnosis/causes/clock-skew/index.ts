@@ -24,7 +24,7 @@ export const cause: Cause = {
   leadsTo: ['cert-expired'],
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: { certificateDates: 3, joinHangs: 0.5 },
     clues: { joining: 4, aYearOld: 0.2 },
     inWords:

@@ -39,7 +39,7 @@ export const cause: Cause = {
       likely(post.printed(/\/opt\/cni\/bin\/[\w-]{1,20}: no such file/))
     );
   },
-  asRival: {
+  prior: {
     fits: { networkNotReady: 1 },
     inWords: /\/opt\/cni\/bin.{0,24}(?:empty|n(?:o|')t exist|missing)|(?:nothing|no \w+) in \/opt\/cni\/bin/i,
   },

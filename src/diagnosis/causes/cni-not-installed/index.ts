@@ -40,5 +40,5 @@ export const cause: Cause = {
       )
     );
   },
-  asRival: { fits: { networkNotReady: 6, nodeNotReady: 3 }, clues: { addOnListed: 0, addOnApplied: 0.4 } },
+  prior: { fits: { networkNotReady: 6, nodeNotReady: 3 }, clues: { addOnListed: 0, addOnApplied: 0.4 } },
 };

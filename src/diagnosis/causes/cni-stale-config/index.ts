@@ -45,5 +45,5 @@ export const cause: Cause = {
       ) ?? possible(rivals, reason)
     );
   },
-  asRival: { fits: { flannelDown: 1, pluginFails: 4 }, clues: { afterReset: 2, addOnListed: 0.3 } },
+  prior: { fits: { flannelDown: 1, pluginFails: 4 }, clues: { afterReset: 2, addOnListed: 0.3 } },
 };

@@ -49,5 +49,5 @@ export const cause: Cause = {
       likely(circumstances.flannelRunning, notReady, circumstances.kubernetes116.slice(0, 1))
     );
   },
-  asRival: { fits: { networkNotReady: 1 }, clues: { kubernetes116: 6, flannel: 1.5, flannelRunning: 2 } },
+  prior: { fits: { networkNotReady: 1 }, clues: { kubernetes116: 6, flannel: 1.5, flannelRunning: 2 } },
 };

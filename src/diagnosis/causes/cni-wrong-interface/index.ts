@@ -33,7 +33,7 @@ export const cause: Cause = {
   },
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: {
       crossNodeLoss: 3,
       bgpDown: 5,

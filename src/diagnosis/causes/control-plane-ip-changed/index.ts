@@ -25,7 +25,7 @@ export const cause: Cause = {
   leadsTo: ['kube-proxy-broken', 'cert-san-missing', 'firewall-blocks-api', 'apiserver-wrong-advertise-address'],
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: { apiUnreachable: 3, apiRefuses: 1, controlPlaneRestarts: 0.5 },
     clues: { afterMove: 5, afterReboot: 2 },
   },

@@ -44,7 +44,7 @@ export const cause: Cause = {
       post.printed(/nameserver (?:line is: )?127\.0\.\d\.\d|forward \. 127\./),
       unless(showing(post, 'serviceUnreachable'), showing(post, 'dnsCrashes')),
     ),
-  asRival: {
+  prior: {
     fits: { dnsCrashes: 5, dnsFails: 0.5 },
     clues: { ubuntu: 2 },
     inWords: /resolv\.conf.{0,60}127\.0\.\d\.\d/i,

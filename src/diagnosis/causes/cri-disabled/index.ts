@@ -35,5 +35,5 @@ export const cause: Cause = {
       certain(unless(tooOld, unknown)) ?? likely(written(/^disabled_plugins ?= ?\[.{0,40}cri"/)) ?? possible(unknown)
     );
   },
-  asRival: { fits: { kubeletDown: 1 } },
+  prior: { fits: { kubeletDown: 1 } },
 };

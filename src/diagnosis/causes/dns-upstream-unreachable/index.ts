@@ -37,5 +37,5 @@ export const cause: Cause = {
       post.circumstances.redHat.length > 0 ? unanswered.filter(({ text }) => text.includes('no route')) : [];
     return likely(unless([...noWayOut, ...rejected], unanswered)) ?? possible(unanswered);
   },
-  asRival: { fits: { outsideNamesFail: 6, dnsFails: 1 } },
+  prior: { fits: { outsideNamesFail: 6, dnsFails: 1 } },
 };

@@ -35,7 +35,7 @@ export const cause: Cause = {
   },
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: { joinedNodeAbsent: 6 },
     clues: { cloned: 3 },
     inWords:

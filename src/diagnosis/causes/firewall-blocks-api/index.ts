@@ -31,7 +31,7 @@ export const cause: Cause = {
   leadsTo: ['kube-proxy-broken', 'service-route-missing'],
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: {
       apiUnreachable: 5,
       joinHangs: 3,

@@ -34,7 +34,7 @@ export const cause: Cause = {
   },
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: {
       crossNodeLoss: 4,
       dnsFails: 3,

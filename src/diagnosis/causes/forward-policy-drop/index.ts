@@ -33,7 +33,7 @@ export const cause: Cause = {
     );
     return likely(unless(isUnused, drops), blocked) ?? possible(drops);
   },
-  asRival: {
+  prior: {
     fits: {
       nodePortFails: 4,
       egressFails: 3,

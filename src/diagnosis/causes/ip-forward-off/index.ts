@@ -30,7 +30,7 @@ export const cause: Cause = {
         /ip_forward(?: contents are not set to 1|(?: = |\n)0)|all[./]forwarding(?: = |\n)0|IPv4 forwarding is disabled/,
       ),
     ),
-  asRival: {
+  prior: {
     fits: { egressFails: 2, crossNodeLoss: 0.8, nodePortFails: 1, outsideNamesFail: 0.8, dnsFails: 0.3 },
     inWords: /(?:ip_forward|ip forwarding) is (?:set to )?(?:0|off|disabled)/i,
   },

@@ -28,7 +28,7 @@ export const cause: Cause = {
         /could not find a JWS signature|there is no JWS signed token|token id "\w{6}" is invalid for this cluster/,
       ),
     ) ?? likely(printed(/(?:does not yet contain|ConfigMap to receive) a JWS signature for token ID/)),
-  asRival: {
+  prior: {
     fits: { joinHangs: 2, joinedNodeAbsent: 2 },
     clues: { daysLater: 4 },
     inWords: /token (?:has |is )?expired/i,

@@ -29,7 +29,7 @@ export const cause: Cause = {
   leadsTo: ['service-route-missing'],
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: {
       serviceUnreachable: 3.5,
       onlyServicesFail: 3,

@@ -54,5 +54,5 @@ export const cause: Cause = {
       )
     );
   },
-  asRival: { fits: { unauthorized: 3 }, clues: { afterReset: 3 } },
+  prior: { fits: { unauthorized: 3 }, clues: { afterReset: 3 } },
 };

@@ -24,7 +24,7 @@ export const cause: Cause = {
   },
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: { kubeletUnreachable: 6 },
     clues: { natNic: 3 },
     inWords:

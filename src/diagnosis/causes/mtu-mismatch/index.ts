@@ -29,7 +29,7 @@ export const cause: Cause = {
   },
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: { largeTransfersHang: 8, handshakeHangs: 3, joinHangs: 1.5, crossNodeLoss: 0.3 },
     clues: { tunnelledNetwork: 3, portAnswers: 3 },
     inWords: /different MTUs?|MTUs? (?:differ|mismatch)/i,

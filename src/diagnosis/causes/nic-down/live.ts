@@ -4,13 +4,13 @@ import type { Cluster } from '../../facts/view/cluster.js';
 import { restartAgent, runsFlannel, runsVxlan } from '../../facts/view/cni.js';
 import type { Machine } from '../../facts/view/machine.js';
 import type { Nic } from '../../facts/view/network.js';
-import type { Sighting, Step } from '../finding.js';
+import type { RuleMatch, Step } from '../finding.js';
 import { type LiveRule, onEach } from '../live-rule.js';
 
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.joined, (machine) => ofClusterNic(machine, cluster) ?? ofTunnel(machine, cluster));
 
-function ofClusterNic(machine: Machine, cluster: Cluster): Sighting | undefined {
+function ofClusterNic(machine: Machine, cluster: Cluster): RuleMatch | undefined {
   const { network } = machine;
   const address =
     machine.etcdAddress ?? machine.kubelet.flag('node-ip')?.split(',')[0] ?? cluster.nodeOf(machine)?.address;
@@ -29,7 +29,7 @@ function ofClusterNic(machine: Machine, cluster: Cluster): Sighting | undefined 
   };
 }
 
-function ofTunnel(machine: Machine, cluster: Cluster): Sighting | undefined {
+function ofTunnel(machine: Machine, cluster: Cluster): RuleMatch | undefined {
   const { tunnel } = machine.network;
   if (tunnel?.state !== 'down' || !(runsVxlan(machine) || runsFlannel(cluster))) return undefined;
   const restart = {

@@ -38,7 +38,7 @@ export const cause: Cause = {
       post.printed(/\[WARNING (?:NumCPU|Mem)\]|ignore-preflight-errors=\w{0,20},?(?:NumCPU|Mem)/),
       showing(post, 'handshakeHangs', 'controlPlaneRestarts', 'apiRefuses'),
     ),
-  asRival: {
+  prior: {
     fits: { handshakeHangs: 3, controlPlaneRestarts: 1, initTimesOut: 0.8, apiRefuses: 0.4 },
     clues: { fromPod: 0.2, smallMachine: 6 },
   },

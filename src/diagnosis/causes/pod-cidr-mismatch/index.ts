@@ -27,7 +27,7 @@ export const cause: Cause = {
   leadsTo: ['cni-not-installed', 'dns-upstream-unreachable'],
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: {
       flannelDown: 3,
       crossNodeLoss: 1,

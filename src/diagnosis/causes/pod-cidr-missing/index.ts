@@ -32,7 +32,7 @@ export const cause: Cause = {
   leadsTo: ['cni-not-installed'],
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: { flannelDown: 4, networkNotReady: 0.5 },
     clues: { podRangeGiven: 0.1 },
     inWords:

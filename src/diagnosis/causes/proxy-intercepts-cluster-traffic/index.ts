@@ -29,7 +29,7 @@ export const cause: Cause = {
   },
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: {
       handshakeHangs: 1,
       apiUnreachable: 0.4,

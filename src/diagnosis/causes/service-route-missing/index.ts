@@ -24,7 +24,7 @@ export const cause: Cause = {
   },
   inCluster,
   inPost,
-  asRival: {
+  prior: {
     fits: { serviceUnreachable: 1.2, agentDownOnWorkers: 2 },
     clues: { natNic: 3, serviceRulesPresent: 2, oneNode: 0 },
   },

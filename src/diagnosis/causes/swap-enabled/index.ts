@@ -35,7 +35,7 @@ export const cause: Cause = {
       likely(unless(allowed, isOn), showing(post, 'kubeletDown', 'apiRefuses'))
     );
   },
-  asRival: {
+  prior: {
     fits: { kubeletDown: 4, apiRefuses: 3, initTimesOut: 1.5, nodeNotReady: 0.8 },
     clues: { afterReboot: 3, swapOff: 0.4 },
     inWords: /swap is (?:still |back )?(?:on|enabled|active)\b|n(?:o|')t (?:disable|turn off) swap/i,

@@ -48,7 +48,7 @@ export const cause: Cause = {
       likely(post.printed(/\.(?:8472|4789|otv|vxlan): \[bad udp cksum/), stalls)
     );
   },
-  asRival: {
+  prior: {
     fits: { onlyServicesFail: 3, dnsFails: 0.6, crossNodeLoss: 0.6, nodePortFails: 0.8, serviceUnreachable: 0.3 },
     clues: { checksumProne: 3, oneNode: 0, vxlan: 2 },
     inWords: /(?:bad|wrong|incorrect|invalid) (?:udp )?(?:checksum|cksum)/i,

@@ -23,7 +23,7 @@ export async function relaysOf(host: Host, machines: Machines): Promise<Relay[]>
 /** A running node's address on the management network, once DHCP has given it one. */
 export async function awaitAddress(
   host: Host,
-  { id, patience }: Machines,
+  { id, timeoutScale }: Machines,
   node: PlannedNode,
   earlier?: string,
 ): Promise<string> {
@@ -31,7 +31,7 @@ export async function awaitAddress(
     const leases = await virsh(host, 'domifaddr', machineName(id, node.name));
     return new RegExp(`${node.macs.nat}\\s+ipv4\\s+([\\d.]+)`).exec(leases)?.[1] ?? earlier;
   };
-  const address = await retryUntil(leased, Boolean, { seconds: BOOT_SECONDS * patience, everyMs: 1000 });
+  const address = await retryUntil(leased, Boolean, { seconds: BOOT_SECONDS * timeoutScale, everyMs: 1000 });
   if (!address) throw stepFailed(`${node.name} has no address from libvirt.`, 'Run `lab halt`, and then `lab up`.');
   return address;
 }

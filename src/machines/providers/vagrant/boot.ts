@@ -62,7 +62,7 @@ async function bootTwice(job: BootJob, node: string, note: Note): Promise<void> 
     `${node} hung twice while it booted.`,
     ...lastLines(printable(console), 5),
     console ? `Its whole console is in ${kept}.` : 'Its console is empty: the kernel did not start.',
-    `On a slow or busy computer, close other programs, or allow more time: run ${setVariable('LAB_PATIENCE', String(Math.ceil(machines.patience * 4)))}.`,
+    `On a slow or busy computer, close other programs, or allow more time: run ${setVariable('LAB_PATIENCE', String(Math.ceil(machines.timeoutScale * 4)))}.`,
   );
 }
 

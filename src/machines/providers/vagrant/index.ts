@@ -14,7 +14,7 @@ import { isProjectFor, markProject, writeProject } from './project.js';
 import { type Vagrant, vagrantIn } from './vagrant.js';
 
 /** On Hyper-V's engine a guest can stall for two minutes, and run at full speed in between. */
-const HYPER_V_PATIENCE = 4;
+const HYPER_V_TIMEOUT_SCALE = 4;
 
 /** A provider whose machines Vagrant makes on the given hypervisor. */
 export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
@@ -26,10 +26,10 @@ export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
     return Object.fromEntries(plan.nodes.map(({ name }) => [name, found[name] ?? 'missing']));
   }
 
-  const leastPatience = async (): Promise<number> => ((await host.isUnderHyperV()) ? HYPER_V_PATIENCE : 0);
+  const minTimeoutScale = async (): Promise<number> => ((await host.isUnderHyperV()) ? HYPER_V_TIMEOUT_SCALE : 0);
 
   async function start(lab: Machines, progress: Progress): Promise<void> {
-    const machines = { ...lab, patience: Math.max(lab.patience, await leastPatience()) };
+    const machines = { ...lab, timeoutScale: Math.max(lab.timeoutScale, await minTimeoutScale()) };
     const { plan, offline } = machines;
     const vagrant = vagrantAt(machines, progress);
     const states = await status(machines);
@@ -90,7 +90,7 @@ export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
       await markProject(hypervisor, place);
       return hypervisor.chooseNat(place, plan);
     },
-    leastPatience,
+    minTimeoutScale,
     start,
     status,
     halt,

@@ -16,8 +16,15 @@ export async function writeProject(
   missing: PlannedNode[],
   arch: Architecture,
 ): Promise<void> {
-  const { dir, plan, keys, forwards, patience, offline } = machines;
-  const launch = { forwards, patience, offline, arch, keyFile: keys.client.file, ...(await hypervisor.prepare?.()) };
+  const { dir, plan, keys, forwards, timeoutScale, offline } = machines;
+  const launch = {
+    forwards,
+    timeoutScale,
+    offline,
+    arch,
+    keyFile: keys.client.file,
+    ...(await hypervisor.prepare?.()),
+  };
   await markProject(hypervisor, machines);
   await writeWhole(path.join(dir, 'Vagrantfile'), renderVagrantfile(plan, launch));
 

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { machineName } from '../../../config/render/vagrantfile.js';
 import { stepFailed } from '../../../util/errors.js';
 import { hostCommand } from '../../../util/host-shell.js';
-import { askedPatience, retryUntil } from '../../../util/wait.js';
+import { requestedTimeoutScale, retryUntil } from '../../../util/wait.js';
 import type { MachineState, Provider } from '../provider.js';
 import { type Host, thisHost } from '../vagrant/host.js';
 import { vagrantProvider } from '../vagrant/index.js';
@@ -70,7 +70,7 @@ async function powerOff(host: Host, machine: string): Promise<void> {
   if (isOff(await machineState(host, machine))) return;
   // The guest may have just powered itself off.
   await vboxManage(host, 'controlvm', machine, 'poweroff').catch(ignoring(/not currently running|being powered down/));
-  const seconds = POWER_OFF_SECONDS * (askedPatience() ?? 1);
+  const seconds = POWER_OFF_SECONDS * (requestedTimeoutScale() ?? 1);
   const state = await retryUntil(() => machineState(host, machine), isOff, { seconds, everyMs: 500 });
   if (isOff(state)) return;
   throw stepFailed(

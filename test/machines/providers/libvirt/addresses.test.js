@@ -16,7 +16,7 @@ async function relays(t, answers, saved = []) {
   const host = hostWith({ run: async () => ({ ok: true, stdout: answers.shift() ?? '', stderr: '' }) });
   const plan = { nodes: [{ name: 'cp1', macs: { nat: '02:00:00:00:00:01' } }] };
   const forwards = [{ node: 'cp1', guest: 22, host: 40022 }];
-  return relaysOf(host, { id: 'demo', dir, plan, forwards, patience: answers.length > 0 ? 1 : 0 });
+  return relaysOf(host, { id: 'demo', dir, plan, forwards, timeoutScale: answers.length > 0 ? 1 : 0 });
 }
 
 test('a lease is waited for', async (t) => {

@@ -19,7 +19,7 @@ async function labOn(provider, text = 'workers: 0', ...marks) {
   const dir = temporaryFolder();
   for (const mark of [`.on-${provider}`, ...marks]) await writeWhole(join(dir, mark), '');
   const { plan } = planLab(parseLabFile(text, 'demo.yaml'), { provider, id: 'demo' });
-  return { id: 'demo', dir, plan, forwards: [], keys: { client: { file: 'key' } }, patience: 1, offline: false };
+  return { id: 'demo', dir, plan, forwards: [], keys: { client: { file: 'key' } }, timeoutScale: 1, offline: false };
 }
 
 test('a VM that never powers off fails halt, powerOff and destroy', async (t) => {

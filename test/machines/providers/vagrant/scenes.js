@@ -50,7 +50,7 @@ async function life(stage, name) {
 
 async function hung(stage, name) {
   const lab = await labOn(stage, name);
-  lab.machines.patience = 0.04;
+  lab.machines.timeoutScale = 0.04;
   return startAndDestroy(lab);
 }
 
@@ -103,7 +103,7 @@ async function labOn({ host, dir, said, keys }, name, more = '') {
   return {
     provider: { virtualbox: virtualboxOn, libvirt: libvirtOn }[name](host),
     planWith,
-    machines: { id, dir, plan: planWith(), keys, forwards, offline: true, patience: 6 },
+    machines: { id, dir, plan: planWith(), keys, forwards, offline: true, timeoutScale: 6 },
     progress: { step: (_title, work) => work(() => {}), say: (line) => said.push(line), log: () => {} },
   };
 }
