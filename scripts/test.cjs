@@ -8,7 +8,7 @@ const clusters = (folder) => run(`ava --config test/clusters.config.js "test/${f
 
 const SUITES = {
   unit() {
-    run('ava "!test/validators/**"');
+    run('ava "test/**/*.test.js" "!test/validators/**"');
   },
   ci() {
     npmOrExit('run --silent lint');
