@@ -81,7 +81,9 @@ test('every name in it suits FAT32, and none is a link', async (t) => {
 test("lab runs from the stick, and after an import lacks nothing for the kit's labs", async (t) => {
   const lab = student();
   const sourceCheck = async (name) =>
-    (await lab.json(['doctor', name, '--source', 'upstream', '--provider', 'virtualbox'])).checks.at(-1);
+    (await lab.json(['doctor', name, '--source', 'upstream', '--provider', 'virtualbox'])).checks.find(
+      ({ id }) => id === 'source',
+    );
   t.like(await sourceCheck('flannel-3node'), { id: 'source', status: 'fail' });
   t.like(await lab.json(['bundle', 'import', stick]), { exitCode: 0, ok: true });
   t.like(await sourceCheck('flannel-3node'), { status: 'pass' });

@@ -25,5 +25,5 @@ export const cause: Cause = {
   leadsTo: ['kubelet-wrong-node-ip', 'cni-wrong-interface', 'service-route-missing', 'dns-upstream-unreachable'],
   inCluster,
   // Many machines have a spare interface that is down. A spare one has no address.
-  inPost: (post) => likely(post.written(/^(?:eth|en)\w{1,12} DOWN \d+\.\d+\./), showing(post)),
+  inPost: (post) => likely(post.written(/^(?:eth|en)\w{1,12} DOWN \d{1,3}\.\d{1,3}\./), showing(post)),
 };
