@@ -6,7 +6,7 @@ export const DISK_GIB = 32;
 /** The disk is on port 0 of this controller, and the Vagrantfile puts the seed on port 1. */
 export const CONTROLLER = 'disks';
 
-export interface Workbench {
+export interface BoxBuild {
   /** The name of a VM that exists only to be exported. */
   vm: string;
   folder: string;
@@ -31,7 +31,7 @@ const HARDWARE = {
 };
 
 /** The VBoxManage commands that turn a disk image into an appliance. `lab` runs them, and the README shows them. */
-export function virtualboxRecipe({ vm, folder, image, disk, ovf }: Workbench, arch: Architecture): string[][] {
+export function virtualboxRecipe({ vm, folder, image, disk, ovf }: BoxBuild, arch: Architecture): string[][] {
   const { create, board, bus } = HARDWARE[arch];
   return [
     // VirtualBox reads qcow2, but can resize only its own format.

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { CNIS } from '../../config/cni/index.js';
 import { isUrl, type LabFile, resolveArchives } from '../../config/labfile/index.js';
-import { type KeyPath, type Problem, ProblemsError, sayingWhere } from '../../config/labfile/problem.js';
+import { type KeyPath, type Problem, ProblemsError, withLineNumber } from '../../config/labfile/problem.js';
 import { IMAGE_NAMES, type LabSpec } from '../../config/labfile/schema.js';
 import type { Environment } from '../../config/plan/environment.js';
 import { type Planned, planLab } from '../../config/plan/index.js';
@@ -45,7 +45,7 @@ function missingFiles(file: LabFile, plan: Plan): Problem[] {
       why: "A path in a lab file starts at the lab file's folder.",
       fix: 'Correct the path, or remove it.',
     }))
-    .map((problem) => sayingWhere(problem, file));
+    .map((problem) => withLineNumber(problem, file));
 }
 
 export async function soundPlan(file: LabFile, environment: Environment): Promise<Plan> {

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { ProblemsError, sayingWhere } from './problem.js';
+import { ProblemsError, withLineNumber } from './problem.js';
 import { type Format, shapeProblems } from './validate.js';
 import { parseYaml } from './yaml.js';
 
@@ -9,6 +9,6 @@ export function parseDocument<T>(text: string, label: string, schema: z.ZodType<
   if (yaml.problems.length > 0) throw new ProblemsError(yaml.problems, label);
   const parsed = schema.safeParse(yaml.value);
   if (parsed.success) return parsed.data;
-  const problems = shapeProblems(parsed.error, yaml.value, format).map((problem) => sayingWhere(problem, yaml));
+  const problems = shapeProblems(parsed.error, yaml.value, format).map((problem) => withLineNumber(problem, yaml));
   throw new ProblemsError(problems, label);
 }

@@ -21,7 +21,7 @@ export function describeProblem(problem: Problem, file: string): string {
 }
 
 /** With the line of the key at fault, or of the block that lacks it. */
-export function sayingWhere(problem: Problem, { lineOf }: { lineOf(path: KeyPath): number | undefined }): Problem {
+export function withLineNumber(problem: Problem, { lineOf }: { lineOf(path: KeyPath): number | undefined }): Problem {
   return { ...problem, line: problem.line ?? lineOf(problem.path) ?? lineOf(problem.path.slice(0, -1)) };
 }
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { CNI_NAMES } from '../cni/index.js';
 import { GUEST_NAMES } from '../guests.js';
 import { LIMITS } from './limits.js';
-import { block, firstFormat, memorySize, oneOf, text, wholeNumber, yesOrNo } from './values.js';
+import { block, formatVersion, memorySize, oneOf, text, wholeNumber, yesOrNo } from './values.js';
 
 export const LAB_NAME = /^[a-z0-9]([a-z0-9-]{0,38}[a-z0-9])?$/;
 export const LAB_NAME_RULE = 'at most 40 lower-case letters, digits and inner hyphens';
@@ -47,7 +47,7 @@ const version = text('a version such as "1.36" or "1.36.4"', /^v?\d+\.\d+(\.\d+)
 const image = text('an image reference or the path of an archive').optional();
 
 export const labSchema = block({
-  version: firstFormat(),
+  version: formatVersion(),
   name: text(LAB_NAME_RULE, LAB_NAME).optional(),
   description: z.string('text').trim().default(''),
   kubernetes: version.optional(),

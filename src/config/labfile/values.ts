@@ -27,7 +27,7 @@ export const pattern: z.ZodType<string> = z
   .overwrite((source) => source.replace(/^\p{Cc}+|\p{Cc}+$/gu, ''))
   .refine((source) => /\S/.test(source) && !/\p{Cc}/u.test(source) && compiles(source), 'a regular expression');
 
-export function firstFormat(): z.ZodType<string> {
+export function formatVersion(): z.ZodType<string> {
   return z.coerce.string().regex(/^1$/, '1, the only format that this release of lab reads').default('1');
 }
 

@@ -1,6 +1,6 @@
 import { guestOf } from '../guests.js';
 import type { LabFile } from '../labfile/index.js';
-import { type Problem, sayingWhere } from '../labfile/problem.js';
+import { type Problem, withLineNumber } from '../labfile/problem.js';
 import { DEFAULT_PROVIDER, PROVIDER_TRAITS } from '../providers.js';
 import { type Environment, sharedNat } from './environment.js';
 import { imageProblems, planImages } from './images.js';
@@ -99,7 +99,7 @@ export function planLab(written: LabFile, environment: Environment = {}): Planne
     ...boxProblems(spec),
     ...portProblems(spec),
   ]
-    .map((problem) => sayingWhere(problem, file))
+    .map((problem) => withLineNumber(problem, file))
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   const isMeant = ({ id }: Problem): boolean => spec.deliberate?.some((meant) => meant === id) ?? false;
   return { plan, problems: problems.filter((problem) => !isMeant(problem)), deliberate: problems.filter(isMeant) };

@@ -9,8 +9,8 @@ import { imageNamed } from '../plan/images.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import { traitsOf } from '../providers.js';
 import { vagrantTraitsOf } from '../vagrant-providers.js';
-import { carrierName, deliveryOf } from './first-boot.js';
-import { natNetworkCommand, USUAL_LIBVIRT, usualForwards, volumeName } from './vagrantfile.js';
+import { setupFileName, setupMethodOf } from './first-boot.js';
+import { DEFAULT_LIBVIRT, defaultForwards, natNetworkCommand, volumeName } from './vagrantfile.js';
 
 const ARCHITECTURES = [
   { arch: 'amd64', machine: 'x86_64', label: 'Intel and AMD' },
@@ -22,17 +22,17 @@ export function renderReadme(plan: Plan, isStandIn: boolean): string {
   const [first, ...joiners] = plan.nodes;
   const { manifest, service } = CNIS[plan.cni];
   const names = (nodes: PlannedNode[]): string[] => nodes.map(({ name }) => name);
-  const usesPool = vagrantTraitsOf(plan).usesStoragePool && deliveryOf(plan) !== 'script';
+  const usesPool = vagrantTraitsOf(plan).usesStoragePool && setupMethodOf(plan) !== 'script';
   return renderTemplate('vagrant/README.md', {
     ...plan,
     isStandIn,
     guest: guestOf(plan),
     hasNoNetwork: !CNIS[plan.cni].isInstalled,
     hypervisor: vagrantTraitsOf(plan).label,
-    delivery: deliveryOf(plan),
+    delivery: setupMethodOf(plan),
     boxName: boxOf(plan, 'amd64').name,
     boxes: boxSteps(plan),
-    poolFolder: USUAL_LIBVIRT.poolFolder,
+    poolFolder: DEFAULT_LIBVIRT.poolFolder,
     volumes: usesPool && plan.nodes.map((node) => volumeOf(plan, node)),
     needsBundle: needsBundle(plan),
     first: first.name,
@@ -42,7 +42,7 @@ export function renderReadme(plan: Plan, isStandIn: boolean): string {
     packagedCoreDns: imageNamed(plan, 'coredns').origin?.kind === 'packages',
     natNetwork:
       plan.network.mode === 'shared-nat' &&
-      shellCommand(['VBoxManage', ...natNetworkCommand(plan, usualForwards(plan))]),
+      shellCommand(['VBoxManage', ...natNetworkCommand(plan, defaultForwards(plan))]),
     upstreamManifest: plan.versions.cniManifest?.url ?? false,
     hasManifest: manifest !== undefined,
     cniService: service?.name ?? false,
@@ -74,7 +74,7 @@ function needsBundle({ source, images }: Plan): boolean {
 }
 
 function volumeOf(plan: Plan, node: PlannedNode): object {
-  const carrier = carrierName(plan, node);
+  const carrier = setupFileName(plan, node);
   return { name: volumeName(plan.id, node.name, carrier), file: `nodes/${node.name}/${carrier}` };
 }
 

@@ -16,19 +16,19 @@ export const VAGRANT_PUBLIC_KEY =
 /** How a VM gets its settings: from a CD, from QEMU's firmware, or from a script that Vagrant runs over SSH. */
 export type Delivery = 'seed' | 'firmware' | 'script';
 
-export function deliveryOf(plan: Plan): Delivery {
+export function setupMethodOf(plan: Plan): Delivery {
   // A box may have no cloud-init, or a disabled one, or no controller for a CD. Every box has SSH.
   if (boxOf(plan, 'amd64').madeFrom === 'box') return 'script';
   return guestOf(plan).usesIgnition ? 'firmware' : 'seed';
 }
 
 /** The name of the file that carries the settings, in the node's folder. */
-export function carrierName(plan: Plan, node: PlannedNode): string {
-  return { seed: 'seed.iso', firmware: `${node.name}.ign`, script: 'setup.sh' }[deliveryOf(plan)];
+export function setupFileName(plan: Plan, node: PlannedNode): string {
+  return { seed: 'seed.iso', firmware: `${node.name}.ign`, script: 'setup.sh' }[setupMethodOf(plan)];
 }
 
-export function renderCarrier(plan: Plan, node: PlannedNode, credentials: Credentials): string | Buffer {
-  const delivery = deliveryOf(plan);
+export function renderSetupFile(plan: Plan, node: PlannedNode, credentials: Credentials): string | Buffer {
+  const delivery = setupMethodOf(plan);
   if (delivery === 'seed') return isoImage('cidata', renderSeed(plan, node, credentials));
   if (!guestOf(plan).usesIgnition) return renderSetupScript(plan, node, credentials);
   const ignition = renderIgnition(plan, node, credentials);

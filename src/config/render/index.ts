@@ -5,7 +5,7 @@ import type { Plan, PlannedNode } from '../plan/plan.js';
 import { traitsOf } from '../providers.js';
 import { renderInstallScript, renderReadme } from './by-hand.js';
 import { renderSeed } from './cloud-init.js';
-import { carrierName, deliveryOf, renderCarrier, VAGRANT_PUBLIC_KEY } from './first-boot.js';
+import { renderSetupFile, setupFileName, setupMethodOf, VAGRANT_PUBLIC_KEY } from './first-boot.js';
 import { renderIgnition } from './ignition.js';
 import { kubeadmAction, renderKubeadm } from './kubeadm.js';
 import { renderVagrantfile } from './vagrantfile.js';
@@ -20,10 +20,10 @@ export function renderLab(plan: Plan): RenderedFiles {
   // A lab of containers also gets a Vagrantfile, with the settings that its nodes would have as VMs.
   const asVms: Plan = { ...plan, provider: traitsOf(plan).vagrantProvider };
   // Vagrant replaces its public key only for the user that it logs in as. On a box, that is the box's own.
-  const authorizedKey = deliveryOf(asVms) === 'script' ? undefined : VAGRANT_PUBLIC_KEY;
+  const authorizedKey = setupMethodOf(asVms) === 'script' ? undefined : VAGRANT_PUBLIC_KEY;
   const perNode = plan.nodes.flatMap((node) => {
-    const carrier = renderCarrier(asVms, node, { authorizedKey });
-    const files = { ...renderNodeFiles(plan, node), [carrierName(asVms, node)]: carrier };
+    const carrier = renderSetupFile(asVms, node, { authorizedKey });
+    const files = { ...renderNodeFiles(plan, node), [setupFileName(asVms, node)]: carrier };
     return Object.entries(files).map(([name, content]) => [`nodes/${node.name}/${name}`, content]);
   });
   return {

@@ -7,7 +7,7 @@ import type { Plan, PlannedNode } from '../plan/plan.js';
 import { PROVIDER_TRAITS } from '../providers.js';
 import { vagrantTraitsOf } from '../vagrant-providers.js';
 import { CONTROLLER, DISK_GIB } from '../virtualbox-recipe.js';
-import { carrierName, deliveryOf } from './first-boot.js';
+import { setupFileName, setupMethodOf } from './first-boot.js';
 
 /** What only a lab that is being started on a particular host knows. */
 export interface Launch {
@@ -28,7 +28,7 @@ export interface LibvirtHost {
 /** After this long without SSH, on a host of the usual speed, a boot counts as hung. */
 export const BOOT_SECONDS = 300;
 
-export const USUAL_LIBVIRT: LibvirtHost = { driver: 'kvm', poolFolder: '/var/lib/libvirt/images' };
+export const DEFAULT_LIBVIRT: LibvirtHost = { driver: 'kvm', poolFolder: '/var/lib/libvirt/images' };
 
 /** The hypervisor's name for a node. No lab's id has an underscore, so no lab's prefix fits another's machines. */
 export function machineName(id: string, node: string): string {
@@ -80,8 +80,8 @@ export function renderVagrantfile(plan: Plan, launch?: Launch): string {
     managementNetwork: hasOwnManagementNetwork(plan) && managementNetworkName(plan.id),
     boxName: box.name,
     boxUser: plan.box && plan.box.user !== 'vagrant' && plan.box.user,
-    delivery: deliveryOf(plan),
-    libvirt: launch?.libvirt ?? USUAL_LIBVIRT,
+    delivery: setupMethodOf(plan),
+    libvirt: launch?.libvirt ?? DEFAULT_LIBVIRT,
     parts: Object.fromEntries(['provider', 'nic', 'node'].map((part) => [part, `vagrant/${plan.provider}/${part}.rb`])),
     prefix: machineName(plan.id, ''),
     controller: CONTROLLER,
@@ -97,9 +97,9 @@ export function renderVagrantfile(plan: Plan, launch?: Launch): string {
 
 function nodeView(plan: Plan, node: PlannedNode, launch?: Launch): object {
   const inPool = (file: string): string =>
-    `${(launch?.libvirt ?? USUAL_LIBVIRT).poolFolder}/${volumeName(plan.id, node.name, file)}`;
-  const carrier = carrierName(plan, node);
-  const forwards = launch ? (vagrantTraitsOf(plan).forwardsPorts ? launch.forwards : []) : usualForwards(plan);
+    `${(launch?.libvirt ?? DEFAULT_LIBVIRT).poolFolder}/${volumeName(plan.id, node.name, file)}`;
+  const carrier = setupFileName(plan, node);
+  const forwards = launch ? (vagrantTraitsOf(plan).forwardsPorts ? launch.forwards : []) : defaultForwards(plan);
   const own = forwards.filter((forward) => forward.node === node.name);
   const sharesNat = plan.network.mode === 'shared-nat';
   return {
@@ -132,7 +132,7 @@ function nodeView(plan: Plan, node: PlannedNode, launch?: Launch): object {
 }
 
 /** For a Vagrantfile that is run by hand. */
-export function usualForwards({ nodes, api, ports, network }: Plan): Launch['forwards'] {
+export function defaultForwards({ nodes, api, ports, network }: Plan): Launch['forwards'] {
   return [
     // Vagrant picks SSH's ports itself, where it can.
     ...(network.mode === 'shared-nat' ? nodes : []).map(({ name }, index) => ({

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { parseDocument } from '../../config/labfile/document.js';
 import { nameFromFile } from '../../config/labfile/index.js';
 import { LAB_NAME, LAB_NAME_RULE } from '../../config/labfile/schema.js';
-import { block, firstFormat, oneOf, pattern, prose, text, wholeNumber } from '../../config/labfile/values.js';
+import { block, formatVersion, oneOf, pattern, prose, text, wholeNumber } from '../../config/labfile/values.js';
 import { badInput } from '../../util/errors.js';
 import { namesIn } from '../../util/files.js';
 import { packageFile } from '../../util/paths.js';
@@ -56,7 +56,7 @@ const lessonSchema = block({
 );
 
 const courseSchema = block({
-  version: firstFormat(),
+  version: formatVersion(),
   id: text(LAB_NAME_RULE, LAB_NAME).optional(),
   title: heading,
   lab: labName,

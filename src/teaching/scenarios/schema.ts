@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { block, firstFormat, oneOf, pattern, prose, text, wholeNumber } from '../../config/labfile/values.js';
+import { block, formatVersion, oneOf, pattern, prose, text, wholeNumber } from '../../config/labfile/values.js';
 import { CAUSE_IDS } from '../../diagnosis/causes/ids.js';
 import { NEED_NAMES } from './needs.js';
 
@@ -11,7 +11,7 @@ export const SCENARIO_CNIS = ['flannel', 'calico', 'vxlan'] as const;
 const oneNode = oneOf(['cp1', 'target', 'peer']).default('cp1');
 
 export const scenarioSchema = block({
-  version: firstFormat(),
+  version: formatVersion(),
   title: text('one line'),
   /** The first is the one to be found first. */
   causes: z.array(oneOf(CAUSE_IDS), 'a list of causes').min(1, 'a list of at least one cause'),

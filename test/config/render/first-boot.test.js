@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { parseLabFile } from '../../../dist/config/labfile/index.js';
 import { planLab } from '../../../dist/config/plan/index.js';
 import { renderSeed } from '../../../dist/config/render/cloud-init.js';
-import { renderCarrier } from '../../../dist/config/render/first-boot.js';
+import { renderSetupFile } from '../../../dist/config/render/first-boot.js';
 import { renderIgnition } from '../../../dist/config/render/ignition.js';
 import { isoImage } from '../../../dist/config/render/iso9660.js';
 import { describeNode } from '../../../dist/config/render/node-setup.js';
@@ -31,7 +31,7 @@ async function filesOn(image, ...options) {
 
 test('the seed is a CD labelled cidata that holds the files of cloud-init', async (t) => {
   const plan = planOf('');
-  const image = renderCarrier(plan, plan.nodes[0], CREDENTIALS);
+  const image = renderSetupFile(plan, plan.nodes[0], CREDENTIALS);
   t.deepEqual(await filesOn(image), renderSeed(plan, plan.nodes[0], CREDENTIALS));
   t.is(image.toString('ascii', 0x8028, 0x8048).trimEnd(), 'cidata');
 });
@@ -45,7 +45,7 @@ test("files of any length come back whole, under Joliet's names and plain ones",
 
 test("a box's script writes each of the node's files as cloud-init would", async (t) => {
   const plan = planOf('cni: vxlan\nbox: {name: bento/debian-13}');
-  const script = renderCarrier(plan, plan.nodes[0], CREDENTIALS);
+  const script = renderSetupFile(plan, plan.nodes[0], CREDENTIALS);
   await execa('sh', ['-n'], { input: script });
   // Only the script's list of files is run, with a `put` that prints.
   const list = script.slice(script.search(/^put \d/m), script.search(/^chown /m));
@@ -59,7 +59,7 @@ test("a box's script writes each of the node's files as cloud-init would", async
 
 test("Flatcar's script on VirtualBox carries the whole Ignition file, far past 1,024 bytes", async (t) => {
   const plan = planOf('os: flatcar');
-  const script = renderCarrier(plan, plan.nodes[0], CREDENTIALS);
+  const script = renderSetupFile(plan, plan.nodes[0], CREDENTIALS);
   await execa('sh', ['-n'], { input: script });
   const { stdout } = await shell(/printf .*(?= >\/run\/lab\.ign)/s.exec(script)[0]);
   t.is(stdout, renderIgnition(plan, plan.nodes[0], CREDENTIALS));

@@ -2,7 +2,7 @@
 // come back from it, as volumes of the storage pool that also holds the machines' disks.
 import { readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { USUAL_LIBVIRT } from '../../../config/render/vagrantfile.js';
+import { DEFAULT_LIBVIRT } from '../../../config/render/vagrantfile.js';
 import type { Host } from '../vagrant/host.js';
 import { ignoring } from '../vagrant/known-errors.js';
 import { virsh, virshNames } from './virsh.js';
@@ -13,11 +13,11 @@ const POOL = 'default';
 export async function ensurePool(host: Host): Promise<string> {
   if (!(await isActive(host))) {
     if (!(await isDefined(host))) {
-      await virsh(host, 'pool-define-as', POOL, 'dir', '--target', USUAL_LIBVIRT.poolFolder);
+      await virsh(host, 'pool-define-as', POOL, 'dir', '--target', DEFAULT_LIBVIRT.poolFolder);
     }
     await virsh(host, 'pool-start', POOL, '--build');
   }
-  return /<path>(.+)<\/path>/.exec(await virsh(host, 'pool-dumpxml', POOL))?.[1] ?? USUAL_LIBVIRT.poolFolder;
+  return /<path>(.+)<\/path>/.exec(await virsh(host, 'pool-dumpxml', POOL))?.[1] ?? DEFAULT_LIBVIRT.poolFolder;
 }
 
 export async function uploadVolume(host: Host, name: string, file: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { PlannedNode } from '../../../config/plan/plan.js';
-import { carrierName, deliveryOf, renderCarrier } from '../../../config/render/first-boot.js';
+import { renderSetupFile, setupFileName, setupMethodOf } from '../../../config/render/first-boot.js';
 import { renderNodeFiles } from '../../../config/render/index.js';
 import { renderVagrantfile } from '../../../config/render/vagrantfile.js';
 import { writeWhole } from '../../../util/files.js';
@@ -33,10 +33,10 @@ export async function writeProject(
     for (const [name, content] of Object.entries(renderNodeFiles(plan, node))) {
       await writeWhole(path.join(folder, name), content);
     }
-    const carrier = path.join(folder, carrierName(plan, node));
+    const carrier = path.join(folder, setupFileName(plan, node));
     const credentials = { authorizedKey: keys.client.public, hostKey: keys.hosts[node.name], offline };
-    await writeWhole(carrier, renderCarrier(plan, node, credentials), 0o600);
-    if (deliveryOf(plan) !== 'script') await hypervisor.handOver?.(machines.id, node.name, carrier);
+    await writeWhole(carrier, renderSetupFile(plan, node, credentials), 0o600);
+    if (setupMethodOf(plan) !== 'script') await hypervisor.handOver?.(machines.id, node.name, carrier);
   }
 }
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { DISK_GIB, virtualboxRecipe, type Workbench } from '../../../config/virtualbox-recipe.js';
+import { type BoxBuild, DISK_GIB, virtualboxRecipe } from '../../../config/virtualbox-recipe.js';
 import { sha256, writeJson } from '../../../util/files.js';
 import type { Host } from '../vagrant/host.js';
 import { vboxManage } from './vboxmanage.js';
@@ -7,7 +7,7 @@ import { vboxManage } from './vboxmanage.js';
 /** Turns a disk image into the contents of a box, with VBoxManage alone. */
 export async function wrapForVirtualBox(host: Host, image: string, contents: string): Promise<void> {
   const folder = path.dirname(image);
-  const bench: Workbench = {
+  const bench: BoxBuild = {
     vm: `lab-box-${sha256(folder).slice(0, 8)}`,
     folder,
     image,
@@ -29,7 +29,7 @@ export async function wrapForVirtualBox(host: Host, image: string, contents: str
 }
 
 /** VirtualBox remembers the machine and disks of a run that broke off, and would refuse to make them again. */
-async function forget(host: Host, { vm, image, disk }: Workbench): Promise<void> {
+async function forget(host: Host, { vm, image, disk }: BoxBuild): Promise<void> {
   const removals = [
     ['unregistervm', vm, '--delete'],
     ['closemedium', 'disk', disk],
