@@ -3,7 +3,7 @@
 function Get-Expected($command) {
   switch -Regex ($command) {
     ' up$' { @{ Status = 3; Text = 'VirtualBox' } }
-    ' link$' { @{ Status = 0; Text = 'is ready' } }
+    ' link$' { @{ Status = 0; Text = 'command is now in' } }
     ' plan ' { @{ Status = 0; Text = 'cp1' } }
     default { @{ Status = 2; Text = 'There is no lab' } }
   }
