@@ -2,12 +2,12 @@ import { withConnections } from '../../cluster/lab/connections.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { takeFingerprints } from '../../teaching/grade/fingerprints.js';
 import { readExercise, writeExercise } from '../../teaching/scenarios/exercise.js';
-import { mistakenPlan, ownMistakes } from '../../teaching/scenarios/plans.js';
-import { nodesRebuiltBy, playScript, writeSettings } from '../../teaching/scenarios/play.js';
+import { deliberateOverlaps, planWithMistake } from '../../teaching/scenarios/plans.js';
 import { askBeforeRebuild } from '../../teaching/scenarios/restart.js';
-import { refusalOf, type Scenario } from '../../teaching/scenarios/scenario.js';
-import { Stage } from '../../teaching/scenarios/stage.js';
-import { type Exchange, runPostersCommands, testGoal } from '../../teaching/scenarios/symptom.js';
+import { nodesRebuiltBy, runScript, writeSettings } from '../../teaching/scenarios/run-script.js';
+import { ScenarioRunner } from '../../teaching/scenarios/runner.js';
+import { type Scenario, unmetNeedOf } from '../../teaching/scenarios/scenario.js';
+import { type CommandOutput, runPostersCommands, testGoal } from '../../teaching/scenarios/symptom.js';
 import { expand, type Variables } from '../../teaching/scenarios/variables.js';
 import type { Consent } from '../../util/consent.js';
 import { badInput, type LabError, stepFailed } from '../../util/errors.js';
@@ -21,7 +21,7 @@ const SECONDS_BESIDE_OTHER_FAULTS = 30;
 
 export interface Broken {
   post: string;
-  transcript: Exchange[];
+  transcript: CommandOutput[];
   /** False only where an earlier fault hides it, or the lab had its own version of the mistake. */
   showsSymptom: boolean;
 }
@@ -41,7 +41,7 @@ export async function breakLab(
   { node, values, consent }: BreakOptions,
   progress: Progress,
 ): Promise<Broken> {
-  const refusal = refusalOf(scenario, lab.plan);
+  const refusal = unmetNeedOf(scenario, lab.plan);
   if (refusal) throw badInput(`${scenario.id} cannot be applied to ${lab.name}.`, `It ${refusal}.`);
   const workers = lab.plan.nodes.filter(({ role }) => role === 'worker').map(({ name }) => name);
   if (node !== undefined && !workers.includes(node)) {
@@ -61,27 +61,27 @@ export async function breakLab(
 
   return withConnections(lab, progress.log, async (connections) => {
     await requireEveryNode(lab, connections);
-    const stage = new Stage(lab, connections, node);
-    Object.assign(stage.variables, values);
-    const isBuiltIn = scenario.lab !== undefined && ownMistakes(lab).length > 0;
-    if (!isBuiltIn) await askBeforeRebuild(stage, nodesRebuiltBy(stage, scenario.injection), consent);
+    const runner = new ScenarioRunner(lab, connections, node);
+    Object.assign(runner.variables, values);
+    const isBuiltIn = scenario.lab !== undefined && deliberateOverlaps(lab).length > 0;
+    if (!isBuiltIn) await askBeforeRebuild(runner, nodesRebuiltBy(runner, scenario.injection), consent);
     // Recorded first, so that `fix` also mends a fault that was cut off half-way.
     await writeExercise(lab, {
       faults: [
         ...(open?.faults ?? []),
-        { id: scenario.id, files: scenario.files, target: stage.cast.target.name, hintsGiven: 0 },
+        { id: scenario.id, files: scenario.files, target: runner.chosen.target.name, hintsGiven: 0 },
       ],
-      healthy: open?.healthy ?? (await takeFingerprints(stage)),
+      healthy: open?.healthy ?? (await takeFingerprints(runner)),
       isRepaired: false,
     });
     if (!isBuiltIn) {
       await progress.step('Make the fault', async () => {
-        if (scenario.lab) await writeSettings(stage, mistakenPlan(lab, scenario.lab));
-        await playScript(stage, scenario.injection, progress);
+        if (scenario.lab) await writeSettings(runner, planWithMistake(lab, scenario.lab));
+        await runScript(runner, scenario.injection, progress);
       });
     }
     const { transcript, missing } = await progress.step('Wait for the symptom', () =>
-      awaitSymptom(stage, scenario, isBuiltIn ? 0 : open ? SECONDS_BESIDE_OTHER_FAULTS : SYMPTOM_SECONDS),
+      awaitSymptom(runner, scenario, isBuiltIn ? 0 : open ? SECONDS_BESIDE_OTHER_FAULTS : SYMPTOM_SECONDS),
     );
     if (missing.length > 0 && !isBuiltIn && !open) {
       throw stepFailed(
@@ -90,23 +90,23 @@ export async function breakLab(
         '`lab fix` takes the fault out again.',
       );
     }
-    return { post: expand(scenario.post, stage.variables), transcript, showsSymptom: missing.length === 0 };
+    return { post: expand(scenario.post, runner.variables), transcript, showsSymptom: missing.length === 0 };
   });
 }
 
-export function unfitForFault({ name }: Lab): LabError {
+export function unhealthyLabError({ name }: Lab): LabError {
   return stepFailed(`${name} fails its checks before any fault is made.`, `\`lab check ${name}\` shows them.`);
 }
 
-interface Sight {
-  transcript: Exchange[];
+interface SymptomCheck {
+  transcript: CommandOutput[];
   /** Lines that say what of the symptom is not there. */
   missing: string[];
 }
 
-function awaitSymptom(stage: Stage, scenario: Scenario, seconds: number): Promise<Sight> {
-  const look = async (): Promise<Sight> => {
-    const [transcript, goal] = await Promise.all([runPostersCommands(stage, scenario), testGoal(stage, scenario)]);
+function awaitSymptom(runner: ScenarioRunner, scenario: Scenario, seconds: number): Promise<SymptomCheck> {
+  const look = async (): Promise<SymptomCheck> => {
+    const [transcript, goal] = await Promise.all([runPostersCommands(runner, scenario), testGoal(runner, scenario)]);
     const missing = transcript.flatMap(({ node, command, output, lacks }) =>
       lacks
         ? [
@@ -116,11 +116,11 @@ function awaitSymptom(stage: Stage, scenario: Scenario, seconds: number): Promis
         : [],
     );
     const stillWorks =
-      goal.status === 'pass' ? [`It is still true that ${expand(scenario.goal.claim, stage.variables)}.`] : [];
+      goal.status === 'pass' ? [`It is still true that ${expand(scenario.goal.claim, runner.variables)}.`] : [];
     return { transcript, missing: [...missing, ...stillWorks] };
   };
   return retryUntil(look, ({ missing }) => missing.length === 0, {
-    seconds: seconds * stage.lab.timeoutScale,
+    seconds: seconds * runner.lab.timeoutScale,
     everyMs: 1000,
   });
 }

@@ -3,7 +3,7 @@ import { planLab } from '../../config/plan/index.js';
 import { type Plan, SOURCE_NAMES } from '../../config/plan/plan.js';
 import { PROVIDER_NAMES } from '../../config/providers.js';
 import { type Course, labOf, scenariosOf } from '../../teaching/class/course.js';
-import { refusalOf } from '../../teaching/scenarios/scenario.js';
+import { unmetNeedOf } from '../../teaching/scenarios/scenario.js';
 import { asLabError, badInput } from '../../util/errors.js';
 import { defaultLabFiles } from './choose-source.js';
 import { soundPlan } from './planning.js';
@@ -21,11 +21,11 @@ export async function checkCourseLabs(course: Course): Promise<void> {
       }));
     plansByLab.set(lab, plans);
     const scenarios = await scenariosOf(course, lesson);
-    if (scenarios.some((scenario) => plans.some((plan) => !refusalOf(scenario, plan)))) continue;
+    if (scenarios.some((scenario) => plans.some((plan) => !unmetNeedOf(scenario, plan)))) continue;
     const [plan] = plans as [Plan];
     throw badInput(
       `${plan.name} cannot host the exercise ${lesson.id}.`,
-      ...scenarios.map((scenario) => `${scenario.id} ${refusalOf(scenario, plan)}.`),
+      ...scenarios.map((scenario) => `${scenario.id} ${unmetNeedOf(scenario, plan)}.`),
     );
   }
 }

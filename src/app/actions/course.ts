@@ -6,6 +6,7 @@ import { type Course, findCourse, type Lesson, labOf, parseCourse } from '../../
 import { isMarkedForCourse } from '../../teaching/class/own-work.js';
 import {
   allRecords,
+  archiveRecord,
   type ClassRecord,
   changeRecord,
   currentAttempt,
@@ -13,7 +14,6 @@ import {
   newRecord,
   OWN,
   readRecord,
-  setRecordAside,
   writeRecord,
 } from '../../teaching/class/record.js';
 import { isSameCourse } from '../../teaching/class/same-course.js';
@@ -24,10 +24,10 @@ import { badInput } from '../../util/errors.js';
 import type { Progress } from '../../util/progress.js';
 import { bringUp } from './bring-up.js';
 import { defaultLabFiles } from './choose-source.js';
-import { giveUp, HEALTHY, healthySince, keepingWork, makeHealthy, setFault } from './lesson.js';
+import { applyLessonFault, HEALTHY, healthySince, keepingWork, makeHealthy, markSkipped } from './lesson.js';
 import { decideNewLab, type UpRequest } from './up.js';
 
-export interface Standing {
+export interface CourseProgress {
   record: ClassRecord;
   course: Course;
 }
@@ -40,16 +40,20 @@ export interface Enrolment {
 }
 
 /** Where the student would stand after `enrol`. It changes nothing. */
-export async function planEnrolment(enrolment: Enrolment): Promise<Standing> {
+export async function planEnrolment(enrolment: Enrolment): Promise<CourseProgress> {
   const latest = enrolment.course === undefined ? await latestOwnRecord() : undefined;
-  const course = latest ? courseOfRecord(latest) : await underKnownId(await findCourse(enrolment.course));
+  const course = latest ? courseOfRecord(latest) : await withKnownId(await findCourse(enrolment.course));
   return { course, record: await recordFor(course, enrolment) };
 }
 
-export async function enrol({ course, record }: Standing, enrolment: Enrolment, progress: Progress): Promise<Standing> {
+export async function enrol(
+  { course, record }: CourseProgress,
+  enrolment: Enrolment,
+  progress: Progress,
+): Promise<CourseProgress> {
   const written = await writeRecord(record.key, async () => {
     const latest = await recordFor(course, enrolment);
-    const kept = enrolment.over && (await setRecordAside(record.key));
+    const kept = enrolment.over && (await archiveRecord(record.key));
     if (kept) progress.say(`The earlier progress is kept in ${kept}.`);
     return latest;
   });
@@ -79,7 +83,7 @@ async function recordFor(course: Course, { student, name, over }: Enrolment): Pr
 }
 
 /** A course that is downloaded again, as `course (1).yaml`, continues the progress that was made with `course.yaml`. */
-async function underKnownId(course: Course): Promise<Course> {
+async function withKnownId(course: Course): Promise<Course> {
   const begun = (await allRecords()).filter(({ key }) => key.startsWith(OWN)).map(({ result }) => result.course);
   if (course.hasOwnId || begun.some(({ id }) => id === course.id)) return course;
   return { ...course, id: begun.find((other) => isSameCourse(other, course))?.id ?? course.id };
@@ -89,18 +93,18 @@ function courseOfRecord({ course, result }: ClassRecord): Course {
   return { ...parseCourse(course), id: result.course.id };
 }
 
-export async function ownStanding(): Promise<Standing> {
+export async function readCourseProgress(): Promise<CourseProgress> {
   const record = await latestOwnRecord();
   if (!record) throw badInput('No course has been started.', '`lab class start --student YOUR-ID` starts one.');
   return { record, course: courseOfRecord(record) };
 }
 
-export function lessonAtHand({ record, course }: Standing): Lesson | undefined {
+export function currentLesson({ record, course }: CourseProgress): Lesson | undefined {
   return course.exercises.find(({ id }) => id === record.current);
 }
 
 /** The one after that at hand, or the first that has not been begun. */
-export function nextLesson({ record, course }: Standing): Lesson | undefined {
+export function nextLesson({ record, course }: CourseProgress): Lesson | undefined {
   const index = course.exercises.findIndex(({ id }) => id === record.current);
   if (index >= 0) return course.exercises[index + 1];
   return course.exercises.find(({ id }) => !record.result.attempts.some(({ exercise }) => exercise === id));
@@ -108,7 +112,7 @@ export function nextLesson({ record, course }: Standing): Lesson | undefined {
 
 /** Where the course names no lab: the one that it has used so far, else a usual one that exists, else one that can be had. */
 export async function labForLesson(
-  { record, course }: Standing,
+  { record, course }: CourseProgress,
   lesson: Lesson,
   request: UpRequest,
   progress: Progress,
@@ -136,7 +140,7 @@ export async function askToAdopt(name: string, consent: Consent): Promise<void> 
 }
 
 /** A laptop has room for one lab at a time. */
-export async function haltOtherLab({ record }: Standing, name: string, progress: Progress): Promise<void> {
+export async function haltOtherLab({ record }: CourseProgress, name: string, progress: Progress): Promise<void> {
   const earlier = currentAttempt(record)?.lab;
   if (earlier === undefined || earlier === name || !labExists(earlier)) return;
   await withLabLock(earlier, progress, async () => {
@@ -146,7 +150,7 @@ export async function haltOtherLab({ record }: Standing, name: string, progress:
 }
 
 /** If the exercise's fault is still in the lab, boots the lab as it was left, and says so. */
-export async function resumeOpenFault(lab: Lab, { record }: Standing, progress: Progress): Promise<boolean> {
+export async function resumeOpenFault(lab: Lab, { record }: CourseProgress, progress: Progress): Promise<boolean> {
   if (currentAttempt(record)?.outcome !== 'open' || (await openRecordOf(lab))?.key !== record.key) return false;
   if (!Object.values(await lab.status()).every((state) => state === 'running')) await bringUp(lab, progress);
   return true;
@@ -154,18 +158,18 @@ export async function resumeOpenFault(lab: Lab, { record }: Standing, progress: 
 
 export async function resetLesson(
   lab: Lab,
-  { record, course }: Standing,
+  { record, course }: CourseProgress,
   lesson: Lesson,
   consent: Consent,
   progress: Progress,
 ): Promise<ClassRecord> {
   await makeHealthy(lab, keepingWork(consent, progress, true), progress, true);
-  return currentAttempt(record)?.broken ? setFault(lab, record, course, lesson, consent, progress) : record;
+  return currentAttempt(record)?.broken ? applyLessonFault(lab, record, course, lesson, consent, progress) : record;
 }
 
-export function skipLesson({ record }: Standing): Promise<ClassRecord> {
+export function skipLesson({ record }: CourseProgress): Promise<ClassRecord> {
   return changeRecord(record.key, (latest) => {
     const attempt = currentAttempt(latest);
-    if (attempt) giveUp(attempt);
+    if (attempt) markSkipped(attempt);
   });
 }

@@ -5,14 +5,14 @@ import { refreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { tallyFix, tallyGrade, tallyHints } from '../../teaching/class/tally.js';
 import {
+  type AppliedScenario,
   gradeRepair,
-  type Played,
   SECONDS_TO_RECOVER,
   showsFalseRepair,
   type Verdict,
   verdictOn,
 } from '../../teaching/grade/index.js';
-import { lookForShortcuts, SHORTCUTS } from '../../teaching/grade/shortcuts.js';
+import { readShortcutFacts, SHORTCUTS } from '../../teaching/grade/shortcuts.js';
 import {
   type Exercise,
   type Fault,
@@ -20,13 +20,13 @@ import {
   requireExercise,
   writeExercise,
 } from '../../teaching/scenarios/exercise.js';
-import { soundPlanOf } from '../../teaching/scenarios/plans.js';
-import { nodesRebuiltBy, playScript, writeSettings } from '../../teaching/scenarios/play.js';
+import { correctPlanOf } from '../../teaching/scenarios/plans.js';
 import { askBeforeRebuild } from '../../teaching/scenarios/restart.js';
+import { nodesRebuiltBy, runScript, writeSettings } from '../../teaching/scenarios/run-script.js';
+import { ScenarioRunner } from '../../teaching/scenarios/runner.js';
 import { parseScenario } from '../../teaching/scenarios/scenario.js';
-import { Stage } from '../../teaching/scenarios/stage.js';
 import { testGoal } from '../../teaching/scenarios/symptom.js';
-import { castOf, expand, variablesOf } from '../../teaching/scenarios/variables.js';
+import { chooseNodes, expand, variablesOf } from '../../teaching/scenarios/variables.js';
 import type { Consent } from '../../util/consent.js';
 import { hostLacks } from '../../util/errors.js';
 import type { Progress } from '../../util/progress.js';
@@ -46,7 +46,7 @@ export async function briefingOn(
   if (!exercise) return undefined;
   const told = exercise.faults.map(({ id, files, target, hintsGiven }) => {
     const { post, hints } = parseScenario(id, files);
-    const filled = (text: string): string => expand(text, variablesOf(lab.plan, castOf(lab.plan, target)));
+    const filled = (text: string): string => expand(text, variablesOf(lab.plan, chooseNodes(lab.plan, target)));
     return { post: filled(post), hints: hints.slice(0, hintsGiven).map(filled), left: hints.length - hintsGiven };
   });
   return {
@@ -65,7 +65,7 @@ export async function giveHint(lab: Lab): Promise<{ hints: string[]; left: numbe
   fault.hintsGiven = Math.min(fault.hintsGiven + 1, hints.length);
   await writeExercise(lab, exercise);
   await tallyHints(lab, fault.hintsGiven);
-  const variables = variablesOf(lab.plan, castOf(lab.plan, fault.target));
+  const variables = variablesOf(lab.plan, chooseNodes(lab.plan, fault.target));
   return {
     hints: hints.slice(0, fault.hintsGiven).map((hint) => expand(hint, variables)),
     left: hints.length - fault.hintsGiven,
@@ -76,14 +76,14 @@ export async function gradeLab(lab: Lab, progress: Progress): Promise<Outcome> {
   const exercise = await requireExercise(lab);
   return withConnections(lab, progress.log, async (connections) => {
     await connections.to(lab.plan.nodes[0].name).catch(() => requireRunning(lab));
-    const played = playedIn(exercise, lab, connections);
-    const checks = await gradeRepair(played, exercise.healthy, progress);
+    const applied = appliedScenarios(exercise, lab, connections);
+    const checks = await gradeRepair(applied, exercise.healthy, progress);
     await tallyGrade(
       lab,
       checks.filter((check) => !allWell([check])),
       checks.filter(showsFalseRepair),
     );
-    return conclude(lab, exercise, played, checks);
+    return conclude(lab, exercise, applied, checks);
   });
 }
 
@@ -92,24 +92,24 @@ export async function fixLab(lab: Lab, consent: Consent, progress: Progress): Pr
   const exercise = await requireExercise(lab);
   return withConnections(lab, progress.log, async (connections) => {
     await requireEveryNode(lab, connections);
-    const played = playedIn(exercise, lab, connections);
-    const unrepaired = exercise.isRepaired ? [] : played.toReversed();
-    const rebuilt = unrepaired.flatMap(({ scenario, stage }) => nodesRebuiltBy(stage, scenario.repair));
-    await askBeforeRebuild(played[0].stage, rebuilt, consent);
+    const applied = appliedScenarios(exercise, lab, connections);
+    const unrepaired = exercise.isRepaired ? [] : applied.toReversed();
+    const rebuilt = unrepaired.flatMap(({ scenario, runner }) => nodesRebuiltBy(runner, scenario.repair));
+    await askBeforeRebuild(applied[0].runner, rebuilt, consent);
     await tallyFix(lab);
-    for (const { scenario, stage } of unrepaired) {
+    for (const { scenario, runner } of unrepaired) {
       await progress.step(`Repair ${scenario.id}`, async () => {
-        if (scenario.lab) await writeSettings(stage, soundPlanOf(lab));
-        await playScript(stage, scenario.repair, progress);
+        if (scenario.lab) await writeSettings(runner, correctPlanOf(lab));
+        await runScript(runner, scenario.repair, progress);
       });
     }
-    await undoShortcuts(played[0].stage, consent, progress);
+    await undoShortcuts(applied[0].runner, consent, progress);
     const checks = await progress.step('Wait for the cluster to recover', async (note) => {
-      await Promise.all(played.map(({ stage, scenario }) => testGoal(stage, scenario, SECONDS_TO_RECOVER)));
+      await Promise.all(applied.map(({ runner, scenario }) => testGoal(runner, scenario, SECONDS_TO_RECOVER)));
       await refreshKubeconfig(lab, await connections.to(lab.plan.nodes[0].name));
       return checkCluster(lab, connections, { seconds: SECONDS_TO_RECOVER, note });
     });
-    return conclude(lab, exercise, played, checks);
+    return conclude(lab, exercise, applied, checks);
   });
 }
 
@@ -125,29 +125,38 @@ export async function requireRunning(lab: Lab): Promise<void> {
   if (!(await lab.isRunning())) throw hostLacks(`${lab.name} is not running.`, `\`lab up ${lab.name}\` starts it.`);
 }
 
-function playedIn({ faults }: Exercise, lab: Lab, connections: Connections): [Played, ...Played[]] {
+function appliedScenarios(
+  { faults }: Exercise,
+  lab: Lab,
+  connections: Connections,
+): [AppliedScenario, ...AppliedScenario[]] {
   return faults.map(({ id, files, target }) => ({
     scenario: parseScenario(id, files),
-    stage: new Stage(lab, connections, target),
-  })) as [Played, ...Played[]];
+    runner: new ScenarioRunner(lab, connections, target),
+  })) as [AppliedScenario, ...AppliedScenario[]];
 }
 
-async function undoShortcuts(stage: Stage, consent: Consent, progress: Progress): Promise<void> {
-  const api = await lookForShortcuts(stage);
-  for (const { claim, objection, undo, resets } of SHORTCUTS) {
-    if (!api || !objection(api, stage.lab.plan)) continue;
-    await askBeforeRebuild(stage, resets?.(api, stage.lab.plan) ?? [], consent);
-    await progress.step(`Make sure that ${claim}`, () => undo(api, stage, progress));
+async function undoShortcuts(runner: ScenarioRunner, consent: Consent, progress: Progress): Promise<void> {
+  const api = await readShortcutFacts(runner);
+  for (const { claim, detect, undo, resets } of SHORTCUTS) {
+    if (!api || !detect(api, runner.lab.plan)) continue;
+    await askBeforeRebuild(runner, resets?.(api, runner.lab.plan) ?? [], consent);
+    await progress.step(`Make sure that ${claim}`, () => undo(api, runner, progress));
   }
 }
 
-async function conclude(lab: Lab, exercise: Exercise, played: Played[], checks: CheckResult[]): Promise<Outcome> {
+async function conclude(
+  lab: Lab,
+  exercise: Exercise,
+  applied: AppliedScenario[],
+  checks: CheckResult[],
+): Promise<Outcome> {
   const verdict = verdictOn(checks);
   const isRepaired = verdict === 'repaired';
   if (verdict !== 'unknown') await writeExercise(lab, { ...exercise, isRepaired });
   return {
     verdict,
     checks,
-    debriefs: isRepaired ? played.map(({ scenario, stage }) => expand(scenario.debrief, stage.variables)) : [],
+    debriefs: isRepaired ? applied.map(({ scenario, runner }) => expand(scenario.debrief, runner.variables)) : [],
   };
 }

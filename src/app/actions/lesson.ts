@@ -5,20 +5,20 @@ import { withConnections } from '../../cluster/lab/connections.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { type Course, type Lesson, scenariosOf } from '../../teaching/class/course.js';
 import { drawFault } from '../../teaching/class/draw.js';
-import { describeOwnWork, findOwnWork, notingFault } from '../../teaching/class/own-work.js';
+import { describeOwnWork, findOwnWork, recordFaultTime } from '../../teaching/class/own-work.js';
 import { type ClassRecord, changeRecord, currentAttempt } from '../../teaching/class/record.js';
 import { type Attempt, newAttempt, now } from '../../teaching/class/result.js';
-import { nodesInDoubt } from '../../teaching/grade/fingerprints.js';
-import { lookForShortcuts, SHORTCUTS } from '../../teaching/grade/shortcuts.js';
+import { nodesToReboot } from '../../teaching/grade/fingerprints.js';
+import { readShortcutFacts, SHORTCUTS } from '../../teaching/grade/shortcuts.js';
 import { readExercise } from '../../teaching/scenarios/exercise.js';
-import { meantFor } from '../../teaching/scenarios/script.js';
-import { Stage } from '../../teaching/scenarios/stage.js';
+import { ScenarioRunner } from '../../teaching/scenarios/runner.js';
+import { forPodNetwork } from '../../teaching/scenarios/script.js';
 import { liveVariables } from '../../teaching/scenarios/symptom.js';
 import { expand } from '../../teaching/scenarios/variables.js';
 import { agreed, type Consent } from '../../util/consent.js';
 import { badInput } from '../../util/errors.js';
 import type { Progress } from '../../util/progress.js';
-import { breakLab, unfitForFault } from './break.js';
+import { breakLab, unhealthyLabError } from './break.js';
 import { bringUp } from './bring-up.js';
 import { restoreSnapshot, saveSnapshot } from './snapshots.js';
 
@@ -49,7 +49,7 @@ export async function makeHealthy(
   if (!healthySince(lab)) return saveHealthy(lab, progress);
   if (!mustRestore && (await isReadyForFault(lab, progress))) return;
   await guard(lab);
-  if (!(await restoreSnapshot(lab, HEALTHY, progress))) throw unfitForFault(lab);
+  if (!(await restoreSnapshot(lab, HEALTHY, progress))) throw unhealthyLabError(lab);
 }
 
 export async function saveHealthy(lab: Lab, progress: Progress): Promise<void> {
@@ -59,7 +59,7 @@ export async function saveHealthy(lab: Lab, progress: Progress): Promise<void> {
       `Take it out with \`lab fix --lab ${lab.name}\` first.`,
     );
   }
-  if (!allWell(await bringUp(lab, progress))) throw unfitForFault(lab);
+  if (!allWell(await bringUp(lab, progress))) throw unhealthyLabError(lab);
   await saveSnapshot(lab, HEALTHY, progress);
 }
 
@@ -68,12 +68,12 @@ async function isReadyForFault(lab: Lab, progress: Progress): Promise<boolean> {
   const exercise = await readExercise(lab);
   if (exercise?.isRepaired === false || !allWell(await bringUp(lab, progress))) return false;
   if (!exercise) return true;
-  const doubted = await withConnections(
+  const changed = await withConnections(
     lab,
     () => {},
-    (connections) => nodesInDoubt(new Stage(lab, connections), exercise.healthy),
+    (connections) => nodesToReboot(new ScenarioRunner(lab, connections), exercise.healthy),
   );
-  return doubted.length === 0;
+  return changed.length === 0;
 }
 
 /** What a restore would remove, other than the repair itself. */
@@ -109,18 +109,18 @@ function unusedSnapshotName({ state }: Lab): string {
 }
 
 export function brief(lab: Lab, lesson: Lesson): Promise<Briefing> {
-  const commands = meantFor(lab.plan, lesson.try);
+  const commands = forPodNetwork(lab.plan, lesson.try);
   return withConnections(
     lab,
     () => {},
     async (connections) => {
-      const stage = new Stage(lab, connections);
-      const variables = await liveVariables(stage, JSON.stringify([lesson.goal, commands]));
+      const runner = new ScenarioRunner(lab, connections);
+      const variables = await liveVariables(runner, JSON.stringify([lesson.goal, commands]));
       const filled = (text?: string): string | undefined => text && expand(text, variables);
       return {
         goal: expand(lesson.goal, variables),
         commands: commands.map(({ on, run, look, shows }) => ({
-          on: on === 'host' ? on : stage.nodeAt(on).name,
+          on: on === 'host' ? on : runner.nodeAt(on).name,
           run: expand(run, variables),
           look: filled(look),
           shows: filled(shows),
@@ -131,11 +131,11 @@ export function brief(lab: Lab, lesson: Lesson): Promise<Briefing> {
 }
 
 /** Makes the lesson the one at hand. One that was left open counts as skipped. */
-export function turnTo({ key }: ClassRecord, lesson: Lesson, lab: Lab): Promise<ClassRecord> {
+export function setCurrentLesson({ key }: ClassRecord, lesson: Lesson, lab: Lab): Promise<ClassRecord> {
   return changeRecord(key, (record) => {
     const { attempts, course } = record.result;
     const left = currentAttempt(record);
-    if (left && left.exercise !== lesson.id) giveUp(left);
+    if (left && left.exercise !== lesson.id) markSkipped(left);
     if (!course.exercises.some(({ id }) => id === lesson.id))
       course.exercises.push({ id: lesson.id, title: lesson.title });
     if (!attempts.some(({ exercise }) => exercise === lesson.id)) attempts.push(newAttempt(lesson.id, lab.name));
@@ -144,13 +144,13 @@ export function turnTo({ key }: ClassRecord, lesson: Lesson, lab: Lab): Promise<
   });
 }
 
-export function giveUp(attempt: Attempt): void {
+export function markSkipped(attempt: Attempt): void {
   if (attempt.outcome === 'open' || attempt.outcome === 'reading')
     Object.assign(attempt, { outcome: 'skipped', ended: now() });
 }
 
 /** Makes the student's fault in a healthy lab. An exercise that was once repaired stays so, however often it is practised. */
-export async function setFault(
+export async function applyLessonFault(
   lab: Lab,
   record: ClassRecord,
   course: Course,
@@ -163,10 +163,10 @@ export async function setFault(
   const ifWorkAtRisk: Consent = async (loss) => {
     if (await workAtRisk(lab)) await consent(loss);
   };
-  await notingFault(lab, () => breakLab(lab, scenario, { node, consent: ifWorkAtRisk }, progress));
-  const api = await lookForShortcuts({ lab });
+  await recordFaultTime(lab, () => breakLab(lab, scenario, { node, consent: ifWorkAtRisk }, progress));
+  const api = await readShortcutFacts({ lab });
   return changeRecord(record.key, (latest) => {
-    latest.excused = SHORTCUTS.filter(({ objection }) => api && objection(api, lab.plan)).map(({ id }) => id);
+    latest.excused = SHORTCUTS.filter(({ detect }) => api && detect(api, lab.plan)).map(({ id }) => id);
     const attempt = currentAttempt(latest);
     if (!attempt || attempt.outcome === 'repaired') return;
     const resets = attempt.resets + (attempt.broken ? 1 : 0);

@@ -12,7 +12,7 @@ import type { Plan } from '../../config/plan/plan.js';
 import { traitsOf } from '../../config/providers.js';
 import { type Limit, limitsOnSeats } from '../../teaching/class/capacity.js';
 import { findCourse, labOf, parseCourse } from '../../teaching/class/course.js';
-import { doorsOf } from '../../teaching/class/doors.js';
+import { seatPortsOf } from '../../teaching/class/seat-ports.js';
 import { assignSeats, readSeating, type Seating, withoutSeat } from '../../teaching/class/seating.js';
 import type { Student } from '../../teaching/class/student.js';
 import { badInput, hostLacks } from '../../util/errors.js';
@@ -24,9 +24,9 @@ import { differences } from './differences.js';
 import { decideNewLab, type UpRequest } from './up.js';
 
 // Below the ports that labs pick for themselves.
-const USUAL_FIRST_PORT = 12_000;
+const DEFAULT_FIRST_PORT = 12_000;
 
-export interface SeatsOrder {
+export interface SeatsOptions {
   course?: string;
   lab?: string;
   pairs?: boolean;
@@ -47,26 +47,27 @@ export interface SeatsPlan {
 /** Decides everything about a class's seats, and makes none. What an earlier `up` decided stands unless it is given. */
 export async function planSeats(
   roster: Student[] | undefined,
-  order: SeatsOrder,
+  options: SeatsOptions,
   request: UpRequest,
   progress: Progress,
 ): Promise<SeatsPlan> {
   const stored = await readSeating();
-  const isStanding = stored?.seats.some(({ lab }) => labExists(lab)) ?? false;
+  const seatsExist = stored?.seats.some(({ lab }) => labExists(lab)) ?? false;
   const storedSeats = stored?.seats ?? [];
   const isSame =
     !roster ||
     (roster.length === storedSeats.flatMap(({ students }) => students).length &&
       withoutSeat(storedSeats, roster).length === 0);
-  const earlier = isStanding || (isSame && order.pairs === undefined) ? stored : undefined;
+  const earlier = seatsExist || (isSame && options.pairs === undefined) ? stored : undefined;
   if (!roster && !earlier) throw badInput('Name the roster.', 'That is a CSV file with a row for each student.');
 
-  const course = order.course === undefined && earlier ? parseCourse(earlier.course) : await findCourse(order.course);
-  const asksAnew = !isStanding && (order.lab ?? order.course ?? request.flags.provider) !== undefined;
+  const course =
+    options.course === undefined && earlier ? parseCourse(earlier.course) : await findCourse(options.course);
+  const choosesAgain = !seatsExist && (options.lab ?? options.course ?? request.flags.provider) !== undefined;
   const lab =
-    earlier && !asksAnew ? earlier.lab : await chooseLab(order.lab ?? labOf(course), order, request, progress);
-  if (isStanding) await refuseAnotherLab(lab, order, request);
-  const perSeat = order.pairs === undefined ? (earlier?.perSeat ?? 1) : order.pairs ? 2 : 1;
+    earlier && !choosesAgain ? earlier.lab : await chooseLab(options.lab ?? labOf(course), options, request, progress);
+  if (seatsExist) await refuseAnotherLab(lab, options, request);
+  const perSeat = options.pairs === undefined ? (earlier?.perSeat ?? 1) : options.pairs ? 2 : 1;
   const seats = assignSeats(earlier?.seats ?? [], roster ?? [], perSeat);
   const taken = seats.slice(earlier?.seats.length ?? 0).find((seat) => labExists(seat.lab));
   if (taken)
@@ -80,9 +81,9 @@ export async function planSeats(
     course: course.from,
     lab,
     perSeat,
-    ...addressesOf(order, earlier),
-    firstPort: order.firstPort ?? earlier?.firstPort ?? USUAL_FIRST_PORT,
-    handouts: order.out === undefined && earlier ? earlier.handouts : path.resolve(order.out ?? 'handouts'),
+    ...addressesOf(options, earlier),
+    firstPort: options.firstPort ?? earlier?.firstPort ?? DEFAULT_FIRST_PORT,
+    handouts: options.out === undefined && earlier ? earlier.handouts : path.resolve(options.out ?? 'handouts'),
     seats,
   };
   const { plan } = planLab(labFileOf('seat', lab.spec), lab);
@@ -102,7 +103,7 @@ export async function planSeats(
 
 async function chooseLab(
   wanted: string | undefined,
-  order: SeatsOrder,
+  options: SeatsOptions,
   request: UpRequest,
   progress: Progress,
 ): Promise<Seating['lab']> {
@@ -116,7 +117,7 @@ async function chooseLab(
     objection ? [`Not ${name}: ${objection}`] : [],
   );
   if (!provider) throw hostLacks('No provider works on this server.', ...objections);
-  if (!traitsOf({ provider }).isolatesNodes && !order.studentsGetRoot) {
+  if (!traitsOf({ provider }).isolatesNodes && !options.studentsGetRoot) {
     throw (asked ? badInput : hostLacks)(
       'A student with sudo in a container seat can become root on this server, and reach every other seat.',
       ...objections,
@@ -143,10 +144,10 @@ function requireSeatable({ name, spec }: LabFile): void {
 
 async function refuseAnotherLab(
   { spec, provider }: Seating['lab'],
-  order: SeatsOrder,
+  options: SeatsOptions,
   { flags }: UpRequest,
 ): Promise<void> {
-  const wanted = order.lab === undefined ? spec : (await findLabFile(order.lab)).spec;
+  const wanted = options.lab === undefined ? spec : (await findLabFile(options.lab)).spec;
   const { name, images } = spec;
   const changes = differences(spec, { ...wanted, name, images, apiEndpoint: wanted.apiEndpoint ?? spec.apiEndpoint });
   if (changes.length === 0 && (flags.provider ?? provider) === provider) return;
@@ -157,8 +158,8 @@ async function refuseAnotherLab(
   );
 }
 
-function addressesOf(order: SeatsOrder, earlier: Seating | undefined): Pick<Seating, 'listen' | 'address'> {
-  const listen = order.listen ?? earlier?.listen ?? '127.0.0.1';
+function addressesOf(options: SeatsOptions, earlier: Seating | undefined): Pick<Seating, 'listen' | 'address'> {
+  const listen = options.listen ?? earlier?.listen ?? '127.0.0.1';
   const own = Object.values(networkInterfaces()).flatMap((list) => list?.map(({ address }) => address) ?? []);
   const isAny = listen === '0.0.0.0';
   if (!isAny && !own.includes(listen)) {
@@ -167,7 +168,7 @@ function addressesOf(order: SeatsOrder, earlier: Seating | undefined): Pick<Seat
       `It has ${listOf(own.filter((address) => isIP(address) === 4))}; 0.0.0.0 stands for all.`,
     );
   }
-  const address = order.address ?? (earlier?.listen === listen ? earlier.address : isAny ? undefined : listen);
+  const address = options.address ?? (earlier?.listen === listen ? earlier.address : isAny ? undefined : listen);
   if (address === undefined)
     throw badInput(
       'The handouts must name the server.',
@@ -179,7 +180,7 @@ function addressesOf(order: SeatsOrder, earlier: Seating | undefined): Pick<Seat
 }
 
 function requirePorts(plan: Plan, { firstPort, seats }: Seating): void {
-  const last = doorsOf(plan, firstPort, seats.at(-1) ?? { number: 1 }).at(-1)?.port ?? firstPort;
+  const last = seatPortsOf(plan, firstPort, seats.at(-1) ?? { number: 1 }).at(-1)?.port ?? firstPort;
   if (firstPort >= 1024 && (last < 20_000 || (firstPort >= 30_000 && last < 65_536))) return;
   throw badInput(
     `The seats cannot have the ports ${firstPort} to ${last}.`,

@@ -3,10 +3,10 @@ import type { Lab } from '../../cluster/lab/lab.js';
 import { labExists } from '../../cluster/lab/state.js';
 import type { LabFile } from '../../config/labfile/index.js';
 import { planLab } from '../../config/plan/index.js';
-import { refusalOf, type Scenario } from '../../teaching/scenarios/scenario.js';
+import { type Scenario, unmetNeedOf } from '../../teaching/scenarios/scenario.js';
 import { badInput } from '../../util/errors.js';
 import type { Progress } from '../../util/progress.js';
-import { unfitForFault } from './break.js';
+import { unhealthyLabError } from './break.js';
 import { bringUp } from './bring-up.js';
 import { decideNewLab, openOrCreate, type UpRequest } from './up.js';
 
@@ -23,7 +23,7 @@ export async function labFor(file: LabFile, scenario: Scenario, request: UpReque
       ? [{ ...file, spec: { ...file.spec, cni: 'vxlan' as const } }]
       : [];
   const fresh = await decideNewLab([file, ...builtIn], request, progress);
-  const refusal = refusalOf(scenario, planLab(fresh.file, fresh).plan);
+  const refusal = unmetNeedOf(scenario, planLab(fresh.file, fresh).plan);
   if (refusal)
     throw badInput(
       `${scenario.id} cannot be reproduced with the ${fresh.provider} provider and the ${fresh.source} source.`,
@@ -38,5 +38,5 @@ export async function labFor(file: LabFile, scenario: Scenario, request: UpReque
 export async function bringUpForFault(lab: Lab, progress: Progress): Promise<void> {
   const checks = await bringUp(lab, progress);
   if (allWell(checks) || lab.state.spec.deliberate?.length) return;
-  throw unfitForFault(lab);
+  throw unhealthyLabError(lab);
 }

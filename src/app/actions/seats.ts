@@ -6,9 +6,9 @@ import { Lab } from '../../cluster/lab/lab.js';
 import { labExists } from '../../cluster/lab/state.js';
 import { labFileOf } from '../../config/labfile/index.js';
 import { type Lesson, parseCourse, scenariosOf } from '../../teaching/class/course.js';
-import { closeDoors, openDoors } from '../../teaching/class/doors.js';
 import { drawFault } from '../../teaching/class/draw.js';
 import { type ClassRecord, currentAttempt, newRecord, readRecord, writeRecord } from '../../teaching/class/record.js';
+import { closeSeatPorts, openSeatPorts } from '../../teaching/class/seat-ports.js';
 import type { Seat, Seating } from '../../teaching/class/seating.js';
 import type { Student } from '../../teaching/class/student.js';
 import { openRecordOf } from '../../teaching/class/tally.js';
@@ -22,7 +22,15 @@ import { bringUp } from './bring-up.js';
 import { createLab } from './create.js';
 import { destroyLab } from './destroy.js';
 import { gradeLab } from './exercise.js';
-import { healthySince, makeHealthy, type RestoreGuard, saveHealthy, setFault, turnTo, workAtRisk } from './lesson.js';
+import {
+  applyLessonFault,
+  healthySince,
+  makeHealthy,
+  type RestoreGuard,
+  saveHealthy,
+  setCurrentLesson,
+  workAtRisk,
+} from './lesson.js';
 
 const SEATS_READ_AT_ONCE = 8;
 
@@ -34,7 +42,7 @@ export interface SeatOutcome {
 }
 
 /** It never restores a seat, so each comes back with its fault and its student's work. */
-export async function raiseSeat(seating: Seating, seat: Seat, progress: Progress): Promise<SeatOutcome> {
+export async function bringUpSeat(seating: Seating, seat: Seat, progress: Progress): Promise<SeatOutcome> {
   const { spec, ...choices } = seating.lab;
   const file = labFileOf(seat.lab, spec);
   const lab = labExists(seat.lab)
@@ -42,7 +50,7 @@ export async function raiseSeat(seating: Seating, seat: Seat, progress: Progress
     : await createLab({ file, ...choices, machinesOnly: false }, progress);
   await recordOf(seating, seat);
   const outcome = await startSeat(lab, progress);
-  await openDoors(lab, seating, seat);
+  await openSeatPorts(lab, seating, seat);
   return outcome;
 }
 
@@ -110,9 +118,9 @@ export async function breakSeat(
   // This throws if the seat cannot host the exercise, before a restore has cost anything.
   drawFault(lesson, await scenariosOf(course, lesson), lab.plan, record.result.student.id);
   await makeHealthy(lab, guard, progress, mustRestore);
-  await openDoors(lab, seating, seat);
-  const turned = await turnTo(record, lesson, lab);
-  const attempt = currentAttempt(await setFault(lab, turned, course, lesson, () => guard(lab), progress));
+  await openSeatPorts(lab, seating, seat);
+  const turned = await setCurrentLesson(record, lesson, lab);
+  const attempt = currentAttempt(await applyLessonFault(lab, turned, course, lesson, () => guard(lab), progress));
   const input = await paper(lab);
   await withConnections(lab, progress.log, async (connections) => {
     const { user, nodes } = lab.plan;
@@ -123,7 +131,7 @@ export async function breakSeat(
   return { ok: true, detail: `${attempt?.scenario}${attempt?.node ? ` on ${attempt.node}` : ''}` };
 }
 
-export async function healSeat(
+export async function restoreSeat(
   seating: Seating,
   seat: Seat,
   guard: RestoreGuard,
@@ -131,7 +139,7 @@ export async function healSeat(
 ): Promise<SeatOutcome> {
   const lab = await openSeat(seat);
   await makeHealthy(lab, guard, progress, true);
-  await openDoors(lab, seating, seat);
+  await openSeatPorts(lab, seating, seat);
   return { ok: true, detail: 'passes its checks' };
 }
 
@@ -155,7 +163,7 @@ export async function gradeSeat(seat: Seat, progress: Progress): Promise<SeatOut
 
 /** Its grades stay. */
 export async function destroySeat(seat: Seat, progress: Progress): Promise<SeatOutcome> {
-  await closeDoors(seat);
+  await closeSeatPorts(seat);
   if (labExists(seat.lab)) await destroyLab(seat.lab, progress);
   return { ok: true, detail: 'destroyed' };
 }

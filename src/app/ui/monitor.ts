@@ -28,8 +28,8 @@ export interface MonitorOptions {
 
 const HEARTBEAT_MS = 1000;
 // A longer gap between heartbeats means that nobody was watching, or that this process was suspended.
-const LONGEST_GAP_MS = 6000;
-const OLDEST_READING_MS = 30_000;
+const MAX_GAP_MS = 6000;
+const MAX_READING_AGE_MS = 30_000;
 
 /** Reads one lab while anyone listens, and numbers its states. All pages of a lab share one monitor. */
 export class Monitor {
@@ -61,7 +61,7 @@ export class Monitor {
     const isLive =
       !this.hasGap() &&
       readingStartedAt >= this.watchedSince &&
-      this.now() - readingStartedAt <= OLDEST_READING_MS * reading.timeoutScale;
+      this.now() - readingStartedAt <= MAX_READING_AGE_MS * reading.timeoutScale;
     return { reading, version, isLive, repairedIn: repair.state };
   }
 
@@ -129,7 +129,7 @@ export class Monitor {
   /** The clock may also have been set back. */
   private hasGap(): boolean {
     const gap = this.now() - this.lastBeat;
-    return gap < 0 || gap > LONGEST_GAP_MS;
+    return gap < 0 || gap > MAX_GAP_MS;
   }
 }
 

@@ -20,7 +20,7 @@ const CELLS = { pass: '✓ ok', fail: '✗ FAIL', unknown: '?' };
 // As in the page's style sheet.
 const [PAGE_MARGINS, SIDE_COLUMN] = [24, 416];
 // A picture may shrink this far before its nodes wrap into rows.
-const SMALLEST_SCALE = 0.85;
+const MIN_SCALE = 0.85;
 
 /** The parts of the page, as HTML by their ids. Every value is escaped. */
 export function renderParts(view: View, { width, isSilent = false }: Screen): Record<string, string> {
@@ -50,10 +50,10 @@ function picturePart({ reading, isLive, trace, diagnosis }: View, width: number)
     ...reading.picture,
     nodes: isLive ? nodes : nodes.map((node) => ({ ...node, status: 'unknown' })),
   };
-  const columns = columnsFor(picture, width / SMALLEST_SCALE);
+  const columns = columnsFor(picture, width / MIN_SCALE);
   const hops = trace?.state === 'current' ? trace.value.hops : [];
   const hasResults = trace !== undefined || diagnosis !== undefined || Boolean(reading.exercise?.hints.length);
-  const isWide = layOut(picture).width * SMALLEST_SCALE > width - SIDE_COLUMN;
+  const isWide = layOut(picture).width * MIN_SCALE > width - SIDE_COLUMN;
   return renderTemplate('pages/ui-picture.html', {
     // The style sheet arranges a large screen around the picture.
     size: isWide ? 'wide' : hasResults ? 'usual' : 'large',

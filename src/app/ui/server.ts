@@ -16,7 +16,7 @@ export interface PageOptions {
 }
 
 // A hidden page closes its stream and keeps its session, so the server cannot tell when a page is gone.
-const MOST_SESSIONS = 100;
+const MAX_SESSIONS = 100;
 
 /** Serves the page on loopback. Any program or web site on this computer can connect to that, so every request needs the token. */
 export async function servePage(options: PageOptions): Promise<{ server: Server; url: string }> {
@@ -36,7 +36,7 @@ export async function servePage(options: PageOptions): Promise<{ server: Server;
     const session = sessions.get(id) ?? new Session(monitor, actions);
     sessions.delete(id);
     sessions.set(id, session);
-    for (const unused of [...sessions.keys()].slice(0, -MOST_SESSIONS)) sessions.delete(unused);
+    for (const unused of [...sessions.keys()].slice(0, -MAX_SESSIONS)) sessions.delete(unused);
     return session;
   }
 

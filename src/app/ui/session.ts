@@ -40,9 +40,9 @@ interface Slot<T> {
   outcome?: { version: Version; time: number } & ({ value: T } | { error: string });
 }
 
-const MOST_ATTEMPTS = 3;
+const MAX_ATTEMPTS = 3;
 // The monitor does not see every change, such as an edited ConfigMap.
-const OLDEST_RESULT_MS = 10 * 60_000;
+const MAX_RESULT_AGE_MS = 10 * 60_000;
 
 /**
  * The results that one page has asked for. Each keeps the version of the lab in which it was made. `click` is the
@@ -71,12 +71,12 @@ export class Session {
 
   trace(click: number, cell: Cell): Promise<void> {
     if (click > this.traced.click) this.traced.cell = cell;
-    return this.ask(this.traced, click, MOST_ATTEMPTS, () => this.actions.trace(cell));
+    return this.ask(this.traced, click, MAX_ATTEMPTS, () => this.actions.trace(cell));
   }
 
   diagnose(click: number): Promise<void> {
     let counted: Promise<void> | undefined;
-    return this.ask(this.diagnosed, click, MOST_ATTEMPTS, async () => {
+    return this.ask(this.diagnosed, click, MAX_ATTEMPTS, async () => {
       const diagnosis = await this.actions.diagnose();
       counted ??= this.actions.countDiagnosis();
       await counted;
@@ -139,7 +139,7 @@ export class Session {
     if (!outcome) return { click, state: 'pending' };
     const { time } = outcome;
     const holdsFor = (scope: keyof Version): boolean => outcome.version[scope] === version[scope];
-    const isRecent = isLive && this.monitor.now() - time <= OLDEST_RESULT_MS;
+    const isRecent = isLive && this.monitor.now() - time <= MAX_RESULT_AGE_MS;
     if ('error' in outcome)
       return isRecent && holdsFor('revision') ? { click, state: 'failed', error: outcome.error } : undefined;
     if (!holdsFor('run')) return undefined;

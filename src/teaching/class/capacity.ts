@@ -17,12 +17,12 @@ export interface Limit {
   detail: string;
 }
 
-const KEPT_FOR_THE_HOST = 2 ** 30;
+const HOST_RESERVED_BYTES = 2 ** 30;
 
 /** How many seats with this plan the host can hold, by each thing that could run out. The tightest comes first. */
 export async function limitsOnSeats(plan: Plan, running: number, made: number): Promise<Limit[]> {
   const { memory, disk } = footprintOf(plan);
-  const [spareMemory, spareDisk] = [Math.max(0, freeMemory() - KEPT_FOR_THE_HOST), await freeBytes(homeDir())];
+  const [spareMemory, spareDisk] = [Math.max(0, freeMemory() - HOST_RESERVED_BYTES), await freeBytes(homeDir())];
   const cores = availableParallelism();
   const perCore = traitsOf(plan).footprint.nodesPerCore;
   const limits = [

@@ -13,11 +13,11 @@ import { readText } from '../../util/text-files.js';
 import { findScenario, scenarioNamed } from '../scenarios/library.js';
 import type { Scenario } from '../scenarios/scenario.js';
 import { SCENARIO_CNIS } from '../scenarios/schema.js';
-import { MOST_EXERCISES, type StudentResult } from './result.js';
+import { MAX_EXERCISES, type StudentResult } from './result.js';
 
-const USUAL_COURSE = 'networking';
+const DEFAULT_COURSE = 'networking';
 
-const MOST_BYTES = 256 * 1024;
+const MAX_BYTES = 256 * 1024;
 const FORMAT = { kind: 'a course', advice: 'docs/teaching.md has an example of every key', defaults: {} };
 
 const heading = text('one line of at most 2000 characters', /^(?=[\s\S]{1,2000}$)[^\p{Cc}]+$/u);
@@ -64,7 +64,7 @@ const courseSchema = block({
   exercises: z
     .array(lessonSchema, 'a list of exercises')
     .min(1, 'a list of at least one exercise')
-    .max(MOST_EXERCISES, `a list of at most ${MOST_EXERCISES} exercises`)
+    .max(MAX_EXERCISES, `a list of at most ${MAX_EXERCISES} exercises`)
     .refine(
       (lessons) => new Set(lessons.map(({ id }) => id)).size === lessons.length,
       'a list in which no id comes twice',
@@ -92,13 +92,13 @@ export function parseCourse(from: CourseText, label = from.file): Course {
 }
 
 /** A shipped course or a file. Its scenarios are read too, so that a slip shows before class and not in lesson six. */
-export async function findCourse(wanted = USUAL_COURSE): Promise<Course> {
+export async function findCourse(wanted = DEFAULT_COURSE): Promise<Course> {
   const shipped = (await namesIn(packageFile('courses'))).map((file) => path.parse(file).name);
   const file = shipped.includes(wanted)
     ? packageFile('courses', `${wanted}.yaml`)
     : [wanted, `${wanted}.yaml`].find((candidate) => existsSync(candidate));
   if (!file) throw badInput(`There is no course or file named "${wanted}".`, `lab ships ${listOf(shipped)}.`);
-  const course = parseCourse({ file: path.resolve(file), text: await readText(file, 'a course', MOST_BYTES) }, file);
+  const course = parseCourse({ file: path.resolve(file), text: await readText(file, 'a course', MAX_BYTES) }, file);
   for (const lesson of course.exercises) await scenariosOf(course, lesson);
   return course;
 }
@@ -125,15 +125,15 @@ export async function lessonFor(course: Course, wanted: string): Promise<Lesson>
 }
 
 export function scenariosOf(course: Course, { scenario, mystery }: Lesson): Promise<Scenario[]> {
-  return Promise.all([...scenario, ...mystery].map((name) => findScenario(besideCourse(course, name))));
+  return Promise.all([...scenario, ...mystery].map((name) => findScenario(relativeToCourse(course, name))));
 }
 
 /** Nothing where the course leaves the choice to lab. */
 export function labOf(course: Course, lesson?: Lesson): string | undefined {
   const name = lesson?.lab ?? course.lab;
-  return name && besideCourse(course, name);
+  return name && relativeToCourse(course, name);
 }
 
-function besideCourse({ from }: Course, name: string): string {
+function relativeToCourse({ from }: Course, name: string): string {
   return /[./\\]/.test(name) ? path.resolve(path.dirname(from.file), name) : name;
 }

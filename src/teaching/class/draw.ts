@@ -1,7 +1,7 @@
 import type { Plan } from '../../config/plan/plan.js';
 import { badInput } from '../../util/errors.js';
 import { sha256 } from '../../util/files.js';
-import { refusalOf, type Scenario } from '../scenarios/scenario.js';
+import { type Scenario, unmetNeedOf } from '../scenarios/scenario.js';
 import type { Lesson } from './course.js';
 import { plainId } from './student.js';
 
@@ -12,11 +12,11 @@ export interface Draw {
 
 /** The fault that a student gets in a lesson. It is the same every time, on any computer. */
 export function drawFault(lesson: Lesson, scenarios: Scenario[], plan: Plan, studentId: string): Draw {
-  const [first, ...others] = scenarios.filter((scenario) => !refusalOf(scenario, plan));
+  const [first, ...others] = scenarios.filter((scenario) => !unmetNeedOf(scenario, plan));
   if (!first) {
     throw badInput(
       `${plan.name} cannot host the exercise ${lesson.id}.`,
-      ...scenarios.map((scenario) => `${scenario.id} ${refusalOf(scenario, plan)}.`),
+      ...scenarios.map((scenario) => `${scenario.id} ${unmetNeedOf(scenario, plan)}.`),
     );
   }
   if (lesson.mystery.length === 0) return { scenario: first };

@@ -7,7 +7,7 @@ import { readText } from '../../util/text-files.js';
 import { inLanes } from '../../util/wait.js';
 import { RESULT_VERSION, resultSchema, type StudentResult } from './result.js';
 
-const MOST_BYTES = 2 ** 20;
+const MAX_BYTES = 2 ** 20;
 const FILES_AT_ONCE = 16;
 const SYSTEM_FILES = /^(\._.*|\.DS_Store|__MACOSX|Thumbs\.db|desktop\.ini)$/;
 
@@ -59,7 +59,7 @@ async function readResult(file: string): Promise<StudentResult> {
   if (kind.isDirectory()) throw badInput('it is a folder that is hidden, a link, or not readable.');
   if (!kind.isFile()) throw badInput('it is not a regular file.');
   if (/\.zip$/i.test(file)) throw badInput('unpack it first.');
-  const text = await readText(file, 'a result', MOST_BYTES);
+  const text = await readText(file, 'a result', MAX_BYTES);
   const { status, value } = parseStored(text, { version: RESULT_VERSION, schema: resultSchema });
   if (value) return value;
   if (!text.includes('lab-result')) throw badInput('it is not a result file.');

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { renderTemplate } from '../../util/template.js';
 import { listOf } from '../../util/text.js';
-import { doorsOf } from './doors.js';
+import { seatPortsOf } from './seat-ports.js';
 import type { Seat, Seating } from './seating.js';
 import { nameOf } from './student.js';
 
@@ -18,8 +18,8 @@ export function handoutFolder({ handouts }: Seating, { lab }: Seat): string {
 /** All that a student needs to get in with their own ssh and kubectl. It opens this seat and no other. */
 export async function handoutOf(lab: Lab, seating: Seating, seat: Seat): Promise<Handout> {
   const { address, listen, firstPort } = seating;
-  const doors = doorsOf(lab.plan, firstPort, seat);
-  const [api, ...ssh] = doors;
+  const seatPorts = seatPortsOf(lab.plan, firstPort, seat);
+  const [api, ...ssh] = seatPorts;
   const nodes = ssh.map(({ node, port }) => ({ node, port, hostKey: lab.sshTarget(node).hostKey }));
   const data = {
     seat: seat.lab,
@@ -27,7 +27,7 @@ export async function handoutOf(lab: Lab, seating: Seating, seat: Seat): Promise
     address,
     user: lab.plan.user,
     nodes,
-    tunnelPorts: /^(127\.|::1$)/.test(listen) && doors.map(({ port }) => port),
+    tunnelPorts: /^(127\.|::1$)/.test(listen) && seatPorts.map(({ port }) => port),
   };
   const server = `https://${isIPv6(address) ? `[${address}]` : address}:${api?.port}`;
   return {

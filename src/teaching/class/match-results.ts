@@ -24,18 +24,18 @@ export function matchResults(roster: Student[] | undefined, handedIn: HandedIn[]
     }))
     .sort((a, b) => b.at - a.at);
   const claims = groupBy(latestFirst, ({ match }) => [match?.student.id ?? '']);
-  const contested = new Set(
+  const ambiguous = new Set(
     [...claims].filter(([, all]) => new Set(all.map(({ signed }) => idKey(signed.id))).size > 1).map(([id]) => id),
   );
-  const isSure = ({ student, isByName }: Match): boolean => !isByName || !contested.has(student.id);
+  const isSure = ({ student, isByName }: Match): boolean => !isByName || !ambiguous.has(student.id);
 
   const [chosen, others, remarks] = [new Map<Student, HandedIn>(), new Map<string, Student>(), [] as string[]];
   for (const { one, signed, match } of latestFirst) {
     const listed = match && isSure(match) ? match.student : undefined;
-    const [namesake] = byName.get(nameKey(signed.name)) ?? [];
-    if (listed?.name && namesake && nameKey(listed.name) !== nameKey(signed.name)) {
+    const [sameName] = byName.get(nameKey(signed.name)) ?? [];
+    if (listed?.name && sameName && nameKey(listed.name) !== nameKey(signed.name)) {
       remarks.push(
-        `${one.file} is left out: it has the id of ${listed.name} (${listed.id}) and the name of ${namesake.name} (${namesake.id}). Correct it in the file.`,
+        `${one.file} is left out: it has the id of ${listed.name} (${listed.id}) and the name of ${sameName.name} (${sameName.id}). Correct it in the file.`,
       );
       continue;
     }
@@ -47,7 +47,7 @@ export function matchResults(roster: Student[] | undefined, handedIn: HandedIn[]
       continue;
     }
     chosen.set(student, one);
-    const similar = match?.student ?? namesake;
+    const similar = match?.student ?? sameName;
     if (listed && match?.isByName)
       remarks.push(`${one.file} (${signed.id}) is matched to ${listed.name} by name only.`);
     else if (!listed && similar) {

@@ -8,9 +8,9 @@ import type { PlannedNode } from '../../config/plan/plan.js';
 import { writeJson } from '../../util/files.js';
 import { readDisposable } from '../../util/stored.js';
 import { listOf } from '../../util/text.js';
-import { Stage } from '../scenarios/stage.js';
+import { ScenarioRunner } from '../scenarios/runner.js';
 
-const MOST_NAMED = 4;
+const MAX_LISTED = 4;
 
 // Both scripts print one line for each item: the time in seconds, a space, and its name. Hidden files are mostly
 // histories and caches.
@@ -48,7 +48,7 @@ export async function markForCourse(lab: Lab): Promise<void> {
 }
 
 /** What a scenario adds to the lab while `makeFault` runs does not count as the student's work. */
-export async function notingFault(lab: Lab, makeFault: () => Promise<unknown>): Promise<void> {
+export async function recordFaultTime(lab: Lab, makeFault: () => Promise<unknown>): Promise<void> {
   const from = Math.floor(Date.now() / 1000);
   await makeFault();
   const earlier = (await readNotes(lab))?.faults ?? [];
@@ -64,9 +64,9 @@ export async function findOwnWork(lab: Lab, since: string): Promise<OwnWork> {
     lab,
     () => {},
     async (connections) => {
-      const stage = new Stage(lab, connections);
+      const runner = new ScenarioRunner(lab, connections);
       const look = async (node: PlannedNode, script: string, place: string, suffix = ''): Promise<OwnWork> => {
-        const { code, stdout } = await stage.attempt(node, `set -o pipefail\n${script}`, { SINCE: String(start) });
+        const { code, stdout } = await runner.attempt(node, `set -o pipefail\n${script}`, { SINCE: String(start) });
         const items = [...stdout.matchAll(/^([\d.]+) (.+)$/gm)].filter(([, time]) => isOwn(Number(time)));
         return { found: items.map(([, , name]) => `${name}${suffix}`), unread: code === 0 ? [] : [place] };
       };
@@ -83,8 +83,8 @@ export async function findOwnWork(lab: Lab, since: string): Promise<OwnWork> {
 /** Words that follow "removes". Undefined if all was read and nothing was found. */
 export function describeOwnWork({ found, unread }: OwnWork): string | undefined {
   const parts = [
-    ...found.slice(0, MOST_NAMED),
-    ...(found.length > MOST_NAMED ? [`${found.length - MOST_NAMED} more`] : []),
+    ...found.slice(0, MAX_LISTED),
+    ...(found.length > MAX_LISTED ? [`${found.length - MAX_LISTED} more`] : []),
     ...(unread.length > 0 ? [`any work in ${listOf(unread, 'or')} (which could not be read)`] : []),
   ];
   return listOf(parts) || undefined;

@@ -104,7 +104,7 @@ export function changeRecord(key: string, change: (record: ClassRecord) => void)
 }
 
 /** Returns the record's new path, or undefined if there was no record. */
-export async function setRecordAside(key: string): Promise<string | undefined> {
+export async function archiveRecord(key: string): Promise<string | undefined> {
   if (!existsSync(fileOf(key))) return undefined;
   const kept = `${fileOf(key)}.${now().replace(/\D/g, '')}`;
   await rename(fileOf(key), kept);

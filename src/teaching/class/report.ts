@@ -33,11 +33,11 @@ export function mergeResults(
   gradedBy: Report['gradedBy'],
   wanted?: Report['course'],
 ): Report {
-  const reference = wanted ?? usualCourse(handedIn.map(({ result }) => result.course));
+  const reference = wanted ?? majorityCourse(handedIn.map(({ result }) => result.course));
   const isOfCourse = ({ result }: HandedIn): boolean => isSameCourse(reference, result.course);
   const { chosen, others, remarks } = matchResults(roster, handedIn.filter(isOfCourse));
   const counted = [...chosen.values()];
-  const course = wanted ?? { ...reference, exercises: usualExercises(counted.map(({ result }) => result.course)) };
+  const course = wanted ?? { ...reference, exercises: majorityExercises(counted.map(({ result }) => result.course)) };
   const rowOf =
     (isOnRoster: boolean) =>
     (student: Student): Row =>
@@ -49,13 +49,13 @@ export function mergeResults(
     remarks: [
       ...handedIn.filter((one) => !isOfCourse(one)).map(remarkOnOtherCourse),
       ...remarks,
-      ...counted.flatMap((one) => remarkOnExtras(one, course)),
+      ...counted.flatMap((one) => remarkOnExtraExercises(one, course)),
     ],
   };
 }
 
 /** The course that most results are for, in the version that most of them have. */
-function usualCourse(courses: Report['course'][]): Report['course'] {
+function majorityCourse(courses: Report['course'][]): Report['course'] {
   const [family = []] = groupsOf(courses, courseStem);
   const plainFirst = family.toSorted((a, b) => a.id.length - b.id.length);
   const [versions = []] = groupsOf(plainFirst, ({ title, exercises }) => JSON.stringify([title, exercises]));
@@ -63,7 +63,7 @@ function usualCourse(courses: Report['course'][]): Report['course'] {
 }
 
 /** The exercises that more than half of the results list, so that one student's copy cannot change everyone's total. */
-function usualExercises(courses: Report['course'][]): Report['course']['exercises'] {
+function majorityExercises(courses: Report['course'][]): Report['course']['exercises'] {
   const all = courses.flatMap(({ exercises }) => [...new Map(exercises.map((one) => [one.id, one])).values()]);
   const usual = groupsOf(all, ({ id }) => id).filter((group) => group.length * 2 > courses.length);
   const firstOfEach = new Set(usual.map(([first]) => first));
@@ -79,7 +79,7 @@ function remarkOnOtherCourse({ file, result: { course } }: HandedIn): string {
   return `${file} is left out: it is for another course, "${course.title}" (${course.id}).`;
 }
 
-function remarkOnExtras({ file, result }: HandedIn, { exercises }: Report['course']): string[] {
+function remarkOnExtraExercises({ file, result }: HandedIn, { exercises }: Report['course']): string[] {
   const extras = result.attempts.filter(({ exercise }) => !exercises.some(({ id }) => id === exercise));
   const described = listOf(extras.map(({ exercise, outcome }) => `${exercise} (${outcome})`));
   return described

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 export const RESULT_VERSION = 1;
-export const MOST_EXERCISES = 200;
+export const MAX_EXERCISES = 200;
 
 const moment = z.iso.datetime({ offset: true });
 const tally = z.int().min(0).max(1e6);
@@ -34,11 +34,11 @@ export const resultSchema = z.object({
   course: z.object({
     id: line,
     title: line,
-    exercises: z.array(z.object({ id: line, title: line })).max(MOST_EXERCISES),
+    exercises: z.array(z.object({ id: line, title: line })).max(MAX_EXERCISES),
   }),
   student: z.object({ id: line.min(1), name: line }),
   written: moment,
-  attempts: z.array(attemptSchema).max(MOST_EXERCISES),
+  attempts: z.array(attemptSchema).max(MAX_EXERCISES),
 });
 
 /** What a student hands in. */

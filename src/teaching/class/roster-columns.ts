@@ -30,24 +30,24 @@ export function chooseColumns({ headings, rows }: Table, file: string, named: Na
     !taken.includes(index) && rows.some(({ cells }) => cells[index]) ? kindOf(cell) : undefined,
   );
   const all = (kind: Kind): number[] => kinds.flatMap((one, index) => (one === kind ? [index] : []));
-  const refuseTie = (indexes: number[], flag: string): void => {
+  const refuseAmbiguous = (indexes: number[], flag: string): void => {
     const [first = 0, ...others] = indexes;
-    const rival = others.find((index) => rows.some(({ cells }) => cells[index] !== cells[first]));
-    if (rival === undefined) return;
+    const other = others.find((index) => rows.some(({ cells }) => cells[index] !== cells[first]));
+    if (other === undefined) return;
     throw badInput(
-      `${where}: the columns ${first + 1} ("${headings.cells[first]}") and ${rival + 1} ("${headings.cells[rival]}") could both be the ${flag}.`,
+      `${where}: the columns ${first + 1} ("${headings.cells[first]}") and ${other + 1} ("${headings.cells[other]}") could both be the ${flag}.`,
       `Choose one, as in --${flag}-column ${first + 1}.`,
     );
   };
   const namePart = (kind: Kind): number[] => {
-    refuseTie(all(kind), 'name');
+    refuseAmbiguous(all(kind), 'name');
     return all(kind).slice(0, 1);
   };
 
   const chooseIds = (): number[] => {
     const ids = ID_KINDS.flatMap(all);
     const keyAt = (index = -1): string => headingKey(headings.cells[index] ?? '');
-    refuseTie(
+    refuseAmbiguous(
       ids.filter((index) => keyAt(index) === keyAt(ids[0])),
       'id',
     );

@@ -29,9 +29,9 @@ export function rosterIndex(roster: Student[]): (signed: Student) => Match | und
     const listed = only(found);
     if (found) return listed && { student: listed, isByName: listed.id === listed.name && signed.id !== listed.id };
 
-    const namesake = only(byName.get(nameKey(signed.name)));
+    const sameName = only(byName.get(nameKey(signed.name)));
     const student =
-      only(byName.get(nameKey(signed.id))) ?? (namesake && !hasIdLike(namesake, signed.id) ? namesake : undefined);
+      only(byName.get(nameKey(signed.id))) ?? (sameName && !hasIdLike(sameName, signed.id) ? sameName : undefined);
     return student && { student, isByName: true };
   };
 }

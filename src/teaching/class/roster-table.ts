@@ -6,7 +6,7 @@ import { headingKey, kindOf } from './headings.js';
 
 export const DELIMITERS = [',', ';', '\t', '|'];
 const HEADINGS_WITHIN = 30;
-const MOST_ROWS = 20_000;
+const MAX_ROWS = 20_000;
 
 export interface Row {
   cells: string[];
@@ -43,13 +43,13 @@ export function readTable(text: string, file: string, named: string[]): Table {
       'Put `id,name` above the students, or name your own headings with --id-column and --name-column.',
     );
   }
-  const { rows, openQuoteAt } = splitRows(text, best.delimiter, MOST_ROWS + 1);
-  if (openQuoteAt) throw strayQuote(file, openQuoteAt);
-  if (rows.length > MOST_ROWS) throw badInput(`${file} has more than ${MOST_ROWS} rows, the limit for a roster.`);
+  const { rows, openQuoteAt } = splitRows(text, best.delimiter, MAX_ROWS + 1);
+  if (openQuoteAt) throw unclosedQuote(file, openQuoteAt);
+  if (rows.length > MAX_ROWS) throw badInput(`${file} has more than ${MAX_ROWS} rows, the limit for a roster.`);
   return { delimiter: best.delimiter, headings: best.row, rows: rows.filter(({ line }) => line > best.row.line) };
 }
 
-export function strayQuote(file: string, line: number): Error {
+export function unclosedQuote(file: string, line: number): Error {
   return badInput(`${file}:${line}: a quote (") is never closed on this line.`, 'Close it, or remove it.');
 }
 

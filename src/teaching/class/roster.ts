@@ -4,7 +4,7 @@ import { count, printable } from '../../util/text.js';
 import { decodeText, readBytes, tidied } from '../../util/text-files.js';
 import { headingKey, kindOf } from './headings.js';
 import { type Columns, chooseColumns, type NamedColumns, namedHeadings } from './roster-columns.js';
-import { DELIMITERS, type Row, readTable, strayQuote, type Table } from './roster-table.js';
+import { DELIMITERS, type Row, readTable, type Table, unclosedQuote } from './roster-table.js';
 import { fold, idKey, type Student } from './student.js';
 
 export interface RosterOptions extends NamedColumns {
@@ -12,8 +12,8 @@ export interface RosterOptions extends NamedColumns {
   encoding?: string;
 }
 
-const MOST_BYTES = 2 * 2 ** 20;
-const LONGEST_VALUE = 200;
+const MAX_BYTES = 2 * 2 ** 20;
+const MAX_VALUE_LENGTH = 200;
 const ENCODING_EXAMPLES = 'windows-1252 (Western), windows-1251 (Cyrillic), gbk (Chinese) or shift_jis (Japanese)';
 const TOTAL =
   /^((grand)?total[es]?(students)?|totaal|summe|gesamt|anzahl|(class)?average|итого|合计|合計)(\d+(students)?)?$/;
@@ -29,7 +29,7 @@ export interface Roster {
 
 export async function readRoster(file: string, options: RosterOptions = {}): Promise<Roster> {
   const encoding = encodingNamed(options.encoding ?? 'UTF-8');
-  const text = tidied(decodeText(await readBytes(file, 'a roster', MOST_BYTES), encoding));
+  const text = tidied(decodeText(await readBytes(file, 'a roster', MAX_BYTES), encoding));
   if (text.includes('\0') || text.startsWith('PK\x03\x04')) {
     throw badInput(`${file} is a spreadsheet's own file, or no text at all.`, 'Save it as "CSV UTF-8".');
   }
@@ -56,28 +56,28 @@ function parseRoster(text: string, file: string, named: NamedColumns): Roster {
   const listed = new Map<string, { student: Student; row: Row }>();
   const remarks: string[] = [];
   for (const row of table.rows) {
-    refuseMisshapen(row, table, columns, file);
+    validateRow(row, table, columns, file);
     const where = `${file}:${row.line}`;
     const student = studentIn(row, columns);
     const reason = whyNoStudent(student, row, columns);
-    const twin = listed.get(idKey(student.id));
+    const duplicate = listed.get(idKey(student.id));
     if (reason) remarks.push(`${where} is left out: ${reason}.`);
     else if (/^\d[.,]\d+E\+\d+$/i.test(student.id)) {
       throw badInput(
         `${where}: a spreadsheet has rounded the id to ${student.id}.`,
         'Format the column as text, and export the roster again.',
       );
-    } else if (!twin) listed.set(idKey(student.id), { student, row });
-    else if (student.id === student.name && String(twin.row.cells) !== String(row.cells)) {
+    } else if (!duplicate) listed.set(idKey(student.id), { student, row });
+    else if (student.id === student.name && String(duplicate.row.cells) !== String(row.cells)) {
       throw badInput(
-        `${where}: ${student.name} is also on line ${twin.row.line}, and no id tells them apart.`,
+        `${where}: ${student.name} is also on line ${duplicate.row.line}, and no id tells them apart.`,
         'Add a column of ids, or name it with --id-column.',
       );
-    } else if (fold(twin.student.name) === fold(student.name))
+    } else if (fold(duplicate.student.name) === fold(student.name))
       remarks.push(`${where} is left out: ${student.id} is listed above.`);
     else {
       throw badInput(
-        `${where}: ${twin.student.name} and ${student.name} both have the id ${student.id}.`,
+        `${where}: ${duplicate.student.name} and ${student.name} both have the id ${student.id}.`,
         'Give each their own id, or choose another column with --id-column.',
       );
     }
@@ -126,12 +126,7 @@ function withoutRepeatedHeadings(table: Table, file: string): Table {
   );
 }
 
-function refuseMisshapen(
-  { cells, raw, line }: Row,
-  { headings, delimiter }: Table,
-  columns: Columns,
-  file: string,
-): void {
+function validateRow({ cells, raw, line }: Row, { headings, delimiter }: Table, columns: Columns, file: string): void {
   const width = headings.cells.length;
   const taken = Object.values(columns).flat();
   // A note may have line breaks. A stray quote gives a cell whose later lines look like rows.
@@ -142,7 +137,7 @@ function refuseMisshapen(
       .slice(1)
       .map((text) => text.split(delimiter).length)
       .some((size) => size === width || (size > 1 && taken.includes(index)));
-  if (raw.some(hasSwallowedRows)) throw strayQuote(file, line);
+  if (raw.some(hasSwallowedRows)) throw unclosedQuote(file, line);
   const filled = cells.findLastIndex(Boolean) + 1;
   if (filled > width) {
     throw badInput(
@@ -161,13 +156,13 @@ function refuseMisshapen(
 
 function studentIn({ cells }: Row, columns: Columns): Student {
   const values = (indexes: number[]): string[] => indexes.flatMap((index) => cells[index] || []);
-  const name = values(columns.name).join(' ').slice(0, LONGEST_VALUE);
+  const name = values(columns.name).join(' ').slice(0, MAX_VALUE_LENGTH);
   const [email] = values(columns.email);
   // Brightspace writes # before every id.
-  const ids = values(columns.id).flatMap((id) => id.replace(/^#/, '').slice(0, LONGEST_VALUE) || []);
+  const ids = values(columns.id).flatMap((id) => id.replace(/^#/, '').slice(0, MAX_VALUE_LENGTH) || []);
   const hasIds = columns.id.length + columns.email.length > 0;
   const [id = (hasIds ? email : name) ?? '', ...otherIds] = ids;
-  return { id: id.slice(0, LONGEST_VALUE), name, email, otherIds };
+  return { id: id.slice(0, MAX_VALUE_LENGTH), name, email, otherIds };
 }
 
 function whyNoStudent({ id, name }: Student, { cells }: Row, columns: Columns): string | undefined {

@@ -4,13 +4,13 @@ import { readExercise } from '../scenarios/exercise.js';
 import { allRecords, type ClassRecord, changeRecord, currentAttempt } from './record.js';
 import { type Attempt, now } from './result.js';
 
-interface Place {
+interface LabFolder {
   name: string;
   dir: string;
 }
 
 /** The record whose exercise is in the lab right now, and is not over. */
-export async function openRecordOf(lab: Place): Promise<ClassRecord | undefined> {
+export async function openRecordOf(lab: LabFolder): Promise<ClassRecord | undefined> {
   const open = (await allRecords()).filter(
     (record) => currentAttempt(record)?.lab === lab.name && currentAttempt(record)?.outcome === 'open',
   );
@@ -18,20 +18,20 @@ export async function openRecordOf(lab: Place): Promise<ClassRecord | undefined>
   return open.find((record) => faults.some(({ id }) => id === currentAttempt(record)?.scenario));
 }
 
-export function tallyHints(lab: Place, given: number): Promise<void> {
+export function tallyHints(lab: LabFolder, given: number): Promise<void> {
   return tally(lab, ({ hints }) => ({ hints: Math.max(hints, given) }));
 }
 
-export function tallyDiagnosis(lab: Place): Promise<void> {
+export function tallyDiagnosis(lab: LabFolder): Promise<void> {
   return tally(lab, ({ diagnoses }) => ({ diagnoses: diagnoses + 1 }));
 }
 
-export function tallyFix(lab: Place): Promise<void> {
+export function tallyFix(lab: LabFolder): Promise<void> {
   return tally(lab, ({ fixes }) => ({ fixes: fixes + 1, outcome: 'fixed', ended: now() }));
 }
 
 /** `notPassed` failed or could not be made. `suspect` are the failed ones that look for a false repair. */
-export async function tallyGrade(lab: Place, notPassed: CheckResult[], suspect: CheckResult[]): Promise<void> {
+export async function tallyGrade(lab: LabFolder, notPassed: CheckResult[], suspect: CheckResult[]): Promise<void> {
   const failed = notPassed.filter(({ status }) => status === 'fail');
   // Checks that could not be made say nothing about the repair.
   if (failed.length === 0 && notPassed.length > 0) return;
@@ -47,7 +47,10 @@ export async function tallyGrade(lab: Place, notPassed: CheckResult[], suspect: 
   });
 }
 
-async function tally(lab: Place, changes: (attempt: Attempt, record: ClassRecord) => Partial<Attempt>): Promise<void> {
+async function tally(
+  lab: LabFolder,
+  changes: (attempt: Attempt, record: ClassRecord) => Partial<Attempt>,
+): Promise<void> {
   const open = await openRecordOf(lab);
   if (!open) return;
   await changeRecord(open.key, (record) => {

@@ -4,17 +4,17 @@ import { refreshFromFront } from '../../cluster/lab/kubeconfig.js';
 import type { Progress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
 import { rebootNodes } from '../scenarios/restart.js';
+import type { ScenarioRunner } from '../scenarios/runner.js';
 import type { Scenario } from '../scenarios/scenario.js';
-import type { Stage } from '../scenarios/stage.js';
 import { testGoal } from '../scenarios/symptom.js';
 import { expand } from '../scenarios/variables.js';
-import { nodesInDoubt } from './fingerprints.js';
-import { lookForShortcuts, SHORTCUTS } from './shortcuts.js';
+import { nodesToReboot } from './fingerprints.js';
+import { readShortcutFacts, SHORTCUTS } from './shortcuts.js';
 
 /** A scenario, on the nodes that it was applied to. */
-export interface Played {
+export interface AppliedScenario {
   scenario: Scenario;
-  stage: Stage;
+  runner: ScenarioRunner;
 }
 
 const GOAL_SECONDS = 4;
@@ -24,18 +24,18 @@ export const SECONDS_TO_RECOVER = 150;
 
 /** Judges what the cluster does, and not how it was mended. The cheap questions come first, and a failure ends it. */
 export async function gradeRepair(
-  played: [Played, ...Played[]],
+  applied: [AppliedScenario, ...AppliedScenario[]],
   healthy: Record<string, string>,
   progress: Progress,
 ): Promise<CheckResult[]> {
-  const [{ stage }] = played;
-  const { lab, connections } = stage;
+  const [{ runner }] = applied;
+  const { lab, connections } = runner;
   const check = (title: string, seconds: number): Promise<CheckResult[]> =>
     progress.step(title, (note) => checkCluster(lab, connections, { seconds, note }));
   await refreshFromFront(lab, connections);
 
   const askFirst = async (): Promise<CheckResult[]> =>
-    (await Promise.all([goalChecks(played), shortcutChecks(stage)])).flat();
+    (await Promise.all([goalChecks(applied), shortcutChecks(runner)])).flat();
   let first = await progress.step('Test the goal of the exercise', async () => {
     const results = await askFirst();
     // A timeout on a host that has got busy is not the student's mistake.
@@ -49,19 +49,19 @@ export async function gradeRepair(
   const checks = [...first, ...cluster];
   if (!allWell(checks)) return checks;
 
-  const doubted = await nodesInDoubt(stage, healthy);
+  const changed = await nodesToReboot(runner, healthy);
   const lasting = (status: CheckResult['status'], detail: string): CheckResult[] => [
     ...checks,
     { id: 'lasts', status, detail },
   ];
-  if (doubted.length === 0)
+  if (changed.length === 0)
     return lasting('pass', 'every setting is as it was before the fault, so no reboot was needed');
-  await rebootNodes(stage, doubted, progress);
-  const again = [...(await check('Check the cluster again', SECONDS_TO_RECOVER)), ...(await goalChecks(played))];
+  await rebootNodes(runner, changed, progress);
+  const again = [...(await check('Check the cluster again', SECONDS_TO_RECOVER)), ...(await goalChecks(applied))];
   const idsWith = (wanted: CheckResult['status']): string[] =>
     again.filter(({ status }) => status === wanted).map(({ id }) => id);
   const undone = idsWith('fail');
-  const reboot = `a reboot of ${listOf(doubted.map(({ name }) => name))}`;
+  const reboot = `a reboot of ${listOf(changed.map(({ name }) => name))}`;
   if (verdictOn(again) === 'unknown')
     return lasting('unknown', `after ${reboot}, ${listOf(idsWith('unknown'))} could not be checked`);
   return undone.length === 0
@@ -85,11 +85,11 @@ export function showsFalseRepair({ id, status }: CheckResult): boolean {
   return status === 'fail' && (id === 'lasts' || SHORTCUTS.some((shortcut) => shortcut.id === id));
 }
 
-function goalChecks(played: Played[]): Promise<CheckResult[]> {
+function goalChecks(applied: AppliedScenario[]): Promise<CheckResult[]> {
   return Promise.all(
-    played.map(async ({ stage, scenario }, index): Promise<CheckResult> => {
-      const { status, reason } = await testGoal(stage, scenario, GOAL_SECONDS);
-      const [id, claim] = [index === 0 ? 'goal' : `goal-${index + 1}`, expand(scenario.goal.claim, stage.variables)];
+    applied.map(async ({ runner, scenario }, index): Promise<CheckResult> => {
+      const { status, reason } = await testGoal(runner, scenario, GOAL_SECONDS);
+      const [id, claim] = [index === 0 ? 'goal' : `goal-${index + 1}`, expand(scenario.goal.claim, runner.variables)];
       const details = {
         pass: claim,
         fail: `not yet true: ${claim} (${reason})`,
@@ -100,11 +100,11 @@ function goalChecks(played: Played[]): Promise<CheckResult[]> {
   );
 }
 
-async function shortcutChecks(stage: Stage): Promise<CheckResult[]> {
-  const api = await lookForShortcuts(stage);
-  return SHORTCUTS.map(({ id, claim, objection }) => {
+async function shortcutChecks(runner: ScenarioRunner): Promise<CheckResult[]> {
+  const api = await readShortcutFacts(runner);
+  return SHORTCUTS.map(({ id, claim, detect }) => {
     if (!api) return { id, status: 'unknown', detail: 'needs the API server' };
-    const detail = objection(api, stage.lab.plan);
+    const detail = detect(api, runner.lab.plan);
     return detail ? { id, status: 'fail', detail } : { id, status: 'pass', detail: claim };
   });
 }

@@ -18,12 +18,12 @@ export interface Reproduction {
 }
 
 /** What stands in for a range that the post does not give: the first that is clear of those it does. */
-const USUAL: Record<RangeKey, string[]> = {
+const DEFAULT_RANGES: Record<RangeKey, string[]> = {
   nodes: ['192.168.56.0/24', '172.28.128.0/24', '10.200.0.0/24'],
   pods: ['10.244.0.0/16', '172.20.0.0/16', '100.64.0.0/16'],
   services: ['10.96.0.0/12', '172.21.0.0/16', '100.65.0.0/16'],
 };
-const KEYS = Object.keys(USUAL) as RangeKey[];
+const KEYS = Object.keys(DEFAULT_RANGES) as RangeKey[];
 // A lab with these still boots and lets SSH in.
 const HARMLESS_TO_LAB = /^(range-overlap network\.|nat-overlap network\.(pods|services)|pod-range-size )/;
 
@@ -44,7 +44,9 @@ export function labFileFor(poster: Omit<PosterLab, 'symptom'>, scenario?: Scenar
     given.delete(key);
     assumed.push(`The post's range cannot be used, since ${fatal.message}`);
   }
-  const network = Object.fromEntries(KEYS.map((key) => [key, given.get(key) ?? standIn(key, [...given.values()])]));
+  const network = Object.fromEntries(
+    KEYS.map((key) => [key, given.get(key) ?? defaultRange(key, [...given.values()])]),
+  );
   assumed.push(...KEYS.filter((key) => !given.has(key)).map((key) => `The range for ${key} is ${network[key]}.`));
 
   const mistakes = problemsWith(network).filter(isKept);
@@ -65,9 +67,9 @@ export function labFileFor(poster: Omit<PosterLab, 'symptom'>, scenario?: Scenar
   return { text: text.join(''), assumed };
 }
 
-function standIn(key: RangeKey, taken: string[]): string | undefined {
+function defaultRange(key: RangeKey, taken: string[]): string | undefined {
   const isFree = (range: string): boolean => !taken.some((other) => Range.of(other).overlaps(Range.of(range)));
-  return USUAL[key].find(isFree) ?? USUAL[key][0];
+  return DEFAULT_RANGES[key].find(isFree) ?? DEFAULT_RANGES[key][0];
 }
 
 function cniFor({ cni }: Pick<PosterLab, 'cni'>, scenario: Scenario | undefined, assumed: string[]): string {

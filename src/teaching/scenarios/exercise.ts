@@ -30,21 +30,21 @@ const exerciseSchema = z.object({
 export type Exercise = z.infer<typeof exerciseSchema>;
 export type Fault = Exercise['faults'][number];
 
-interface Place {
+interface LabFolder {
   name: string;
   dir: string;
 }
 
-function fileOf({ dir }: Place, snapshot?: string): string {
+function fileOf({ dir }: LabFolder, snapshot?: string): string {
   return path.join(dir, snapshot ? `exercise.${snapshot}.json` : 'exercise.json');
 }
 
-export function readExercise(lab: Place): Promise<Exercise | undefined> {
+export function readExercise(lab: LabFolder): Promise<Exercise | undefined> {
   const format = { version: EXERCISE_VERSION, schema: exerciseSchema };
   return readStored(fileOf(lab), format, 'Delete it. lab then forgets which scenarios were applied.');
 }
 
-export async function requireExercise(lab: Place): Promise<Exercise> {
+export async function requireExercise(lab: LabFolder): Promise<Exercise> {
   const exercise = await readExercise(lab);
   if (exercise) return exercise;
   throw badInput(
@@ -53,15 +53,15 @@ export async function requireExercise(lab: Place): Promise<Exercise> {
   );
 }
 
-export function writeExercise(lab: Place, exercise: Omit<Exercise, 'version'>): Promise<void> {
+export function writeExercise(lab: LabFolder, exercise: Omit<Exercise, 'version'>): Promise<void> {
   return writeJson(fileOf(lab), { ...exercise, version: EXERCISE_VERSION }, 0o600);
 }
 
 /** The record goes along with the disks, so that it is true of whichever snapshot is restored. */
 export const exerciseSnapshots = {
-  save: (lab: Place, snapshot: string): Promise<void> => mirror(fileOf(lab), fileOf(lab, snapshot)),
-  restore: (lab: Place, snapshot: string): Promise<void> => mirror(fileOf(lab, snapshot), fileOf(lab)),
-  delete: (lab: Place, snapshot: string): Promise<void> => rm(fileOf(lab, snapshot), { force: true }),
+  save: (lab: LabFolder, snapshot: string): Promise<void> => mirror(fileOf(lab), fileOf(lab, snapshot)),
+  restore: (lab: LabFolder, snapshot: string): Promise<void> => mirror(fileOf(lab, snapshot), fileOf(lab)),
+  delete: (lab: LabFolder, snapshot: string): Promise<void> => rm(fileOf(lab, snapshot), { force: true }),
 };
 
 function mirror(from: string, to: string): Promise<void> {

@@ -13,10 +13,10 @@ import { refuseNearMisses } from './script.js';
 async function scenarioFolders(): Promise<Map<string, string>> {
   const own = (process.env.LAB_SCENARIOS ?? '').split(path.delimiter).filter(Boolean);
   const found = new Map<string, string>();
-  for (const shelf of [packageFile('scenarios'), ...own]) {
-    if (!existsSync(shelf)) throw badInput(`LAB_SCENARIOS names ${shelf}, and there is no such folder.`);
-    for (const name of await namesIn(shelf)) {
-      if (isScenarioFolder(path.join(shelf, name))) found.set(name, path.join(shelf, name));
+  for (const parent of [packageFile('scenarios'), ...own]) {
+    if (!existsSync(parent)) throw badInput(`LAB_SCENARIOS names ${parent}, and there is no such folder.`);
+    for (const name of await namesIn(parent)) {
+      if (isScenarioFolder(path.join(parent, name))) found.set(name, path.join(parent, name));
     }
   }
   return found;

@@ -10,13 +10,17 @@ import { stepFailed } from '../../util/errors.js';
 import type { Progress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
 import { allFinished, waitUntil } from '../../util/wait.js';
-import type { Stage } from './stage.js';
+import type { ScenarioRunner } from './runner.js';
 
 const REBOOT_SECONDS = 180;
 // /run is empty after a boot. The kernel's boot id would not do, since a container has the host's.
 const BEFORE_REBOOT = '/run/lab-before-reboot';
 
-export function rebootNodes({ lab, connections }: Stage, nodes: PlannedNode[], progress: Progress): Promise<void> {
+export function rebootNodes(
+  { lab, connections }: ScenarioRunner,
+  nodes: PlannedNode[],
+  progress: Progress,
+): Promise<void> {
   const reboot = async ({ name }: PlannedNode): Promise<void> => {
     await (await connections.to(name)).attempt(`touch ${BEFORE_REBOOT}; systemctl --no-block reboot`, { seconds: 10 });
     const isBack = async (): Promise<boolean> => {
@@ -37,7 +41,7 @@ export function rebootNodes({ lab, connections }: Stage, nodes: PlannedNode[], p
 }
 
 /** A worker joins again and loses nothing that the API holds. With the first control plane, all of that goes. */
-export async function askBeforeRebuild({ lab }: Stage, nodes: PlannedNode[], consent: Consent): Promise<void> {
+export async function askBeforeRebuild({ lab }: ScenarioRunner, nodes: PlannedNode[], consent: Consent): Promise<void> {
   if (!nodes.includes(lab.plan.nodes[0])) return;
   await consent(
     `This resets the cluster of ${lab.name} and forms a new one. Every Kubernetes object that you created is deleted; files in home folders stay.`,
@@ -45,18 +49,18 @@ export async function askBeforeRebuild({ lab }: Stage, nodes: PlannedNode[], con
 }
 
 /** Takes nodes out of the cluster and through `up`'s steps again, with whatever /etc/lab holds by now. */
-export async function rebuildNodes(stage: Stage, nodes: PlannedNode[], progress: Progress): Promise<void> {
-  const { lab, connections } = stage;
+export async function rebuildNodes(runner: ScenarioRunner, nodes: PlannedNode[], progress: Progress): Promise<void> {
+  const { lab, connections } = runner;
   const [first] = lab.plan.nodes;
   // Without its first control plane there is no cluster for the others to be in.
   const leaving = nodes.includes(first) ? lab.plan.nodes : nodes;
   const forget = `find ${MARKS} -type f ! -name 'install.*' -delete`;
   await progress.step(`Reset ${listOf(leaving.map(({ name }) => name))} (kubeadm reset)`, async () => {
     await allFinished(
-      leaving.map((node) => stage.run(node, `systemctl stop lab-vxlan || true\nleave_cluster\n${forget}`)),
+      leaving.map((node) => runner.run(node, `systemctl stop lab-vxlan || true\nleave_cluster\n${forget}`)),
     );
     if (!leaving.includes(first))
-      await stage.run(first, `kubectl delete node --ignore-not-found ${leaving.map(({ name }) => name).join(' ')}`);
+      await runner.run(first, `kubectl delete node --ignore-not-found ${leaving.map(({ name }) => name).join(' ')}`);
   });
   await formCluster(lab, awaitBoot(lab, connections, progress), progress);
   await refreshKubeconfig(lab, await connections.to(first.name));

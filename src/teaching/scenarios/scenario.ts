@@ -36,7 +36,7 @@ export function parseScenario(id: string, files: Record<string, string>, folder 
 }
 
 /** Why a lab cannot host a scenario, as words that follow "It". Nothing where it can. */
-export function refusalOf({ needs, cnis }: Scenario, plan: Plan): string | undefined {
+export function unmetNeedOf({ needs, cnis }: Scenario, plan: Plan): string | undefined {
   const unmet = needs.map((name) => NEEDS[name]).find(({ isMet }) => !isMet(plan));
   if (unmet) return unmet.refusal;
   if (plan.bare) return 'needs a cluster that lab has formed, and this lab is bare';

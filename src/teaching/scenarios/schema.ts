@@ -3,8 +3,8 @@ import { block, formatVersion, oneOf, pattern, prose, text, wholeNumber } from '
 import { CAUSE_IDS } from '../../diagnosis/causes/ids.js';
 import { NEED_NAMES } from './needs.js';
 
-export const PLACES = ['cp1', 'target', 'peer', 'workers', 'all'] as const;
-export type Place = (typeof PLACES)[number];
+export const NODE_SELECTORS = ['cp1', 'target', 'peer', 'workers', 'all'] as const;
+export type NodeSelector = (typeof NODE_SELECTORS)[number];
 
 export const SCENARIO_CNIS = ['flannel', 'calico', 'vxlan'] as const;
 

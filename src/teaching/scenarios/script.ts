@@ -1,25 +1,27 @@
 import { badInput } from '../../util/errors.js';
 import { listOf } from '../../util/text.js';
-import { PLACES, type Place, SCENARIO_CNIS } from './schema.js';
+import { NODE_SELECTORS, type NodeSelector, SCENARIO_CNIS } from './schema.js';
 
 /** One part of break.sh or fix.sh. Parts run in order, each on its nodes side by side. */
 export interface Section {
   action: 'on' | 'reboot' | 'rebuild';
-  place: Place;
+  selector: NodeSelector;
   cni?: string;
   script: string;
 }
 
-const HEADING = new RegExp(`^## (on|reboot|rebuild) (${PLACES.join('|')})(?: with (${SCENARIO_CNIS.join('|')}))?$`);
+const HEADING = new RegExp(
+  `^## (on|reboot|rebuild) (${NODE_SELECTORS.join('|')})(?: with (${SCENARIO_CNIS.join('|')}))?$`,
+);
 
 const ACTION = '(?:on|reboot|rebuild)';
-const PLACE = `(?:${PLACES.join('|')}|(?:cp|w)\\d+)`;
+const SELECTOR = `(?:${NODE_SELECTORS.join('|')}|(?:cp|w)\\d+)`;
 // To the shell these are comments, so the commands below one would run on the node of the heading before.
 const NEAR_MISS = new RegExp(
-  `^\\s*(?:#\\s?#+\\s*(?:${ACTION}|${PLACE})(?![a-z])|#\\s*${ACTION}\\s+${PLACE}(?:\\s+with\\s+\\w+)?[\\s:]*$)`,
+  `^\\s*(?:#\\s?#+\\s*(?:${ACTION}|${SELECTOR})(?![a-z])|#\\s*${ACTION}\\s+${SELECTOR}(?:\\s+with\\s+\\w+)?[\\s:]*$)`,
   'i',
 );
-const ABOUT_HEADINGS = `A heading is \`## on\`, \`## reboot\` or \`## rebuild\`, then ${listOf(PLACES, 'or')}, then perhaps \`with\` and ${listOf(SCENARIO_CNIS, 'or')}.`;
+const ABOUT_HEADINGS = `A heading is \`## on\`, \`## reboot\` or \`## rebuild\`, then ${listOf(NODE_SELECTORS, 'or')}, then perhaps \`with\` and ${listOf(SCENARIO_CNIS, 'or')}.`;
 
 /** Apart from parsing, because the copy of a script that has already been applied must still open. */
 export function refuseNearMisses(text: string, file: string): void {
@@ -35,10 +37,10 @@ export function refuseNearMisses(text: string, file: string): void {
 export function parseScript(text: string, file: string): Section[] {
   const sections: Section[] = [];
   for (const [index, line] of text.split('\n').entries()) {
-    const [heading, action, place, cni] = HEADING.exec(line.trimEnd()) ?? [];
+    const [heading, action, selector, cni] = HEADING.exec(line.trimEnd()) ?? [];
     const current = sections.at(-1);
     if (heading) {
-      sections.push({ action: action as Section['action'], place: place as Place, cni, script: '' });
+      sections.push({ action: action as Section['action'], selector: selector as NodeSelector, cni, script: '' });
     } else if (current?.action === 'on' && !line.startsWith('## ')) {
       current.script += `${line}\n`;
     } else if (!/^\s*(#(?!# ).*)?$/.test(line)) {
@@ -57,6 +59,6 @@ export function sectionsFor(sections: Section[], cni: string): Section[] {
 }
 
 /** Leaves out what is written `with` another CNI. */
-export function meantFor<T extends { with?: string }>({ cni }: { cni: string }, items: T[]): T[] {
+export function forPodNetwork<T extends { with?: string }>({ cni }: { cni: string }, items: T[]): T[] {
   return items.filter((item) => (item.with ?? cni) === cni);
 }

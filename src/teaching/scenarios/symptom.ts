@@ -2,13 +2,13 @@ import { fail, type Outcome, PASS, unknown } from '../../cluster/checks/check.js
 import { redact } from '../../util/redact.js';
 import { lastLines } from '../../util/text.js';
 import { retryUntil } from '../../util/wait.js';
+import type { ScenarioRunner } from './runner.js';
 import type { Scenario } from './scenario.js';
-import { meantFor } from './script.js';
-import type { Stage } from './stage.js';
+import { forPodNetwork } from './script.js';
 import { expand, type Variables } from './variables.js';
 
 /** One command of the poster's, and what it printed just now. */
-export interface Exchange {
+export interface CommandOutput {
   node: string;
   command: string;
   output: string;
@@ -24,13 +24,13 @@ const LIVE_VALUES: Variables = {
 };
 
 /** Runs the poster's commands as the lab's user, side by side. */
-export async function runPostersCommands(stage: Stage, scenario: Scenario): Promise<Exchange[]> {
-  const commands = meantFor(stage.lab.plan, scenario.commands);
-  const variables = await liveVariables(stage, commands.map(({ run }) => run).join('\n'));
+export async function runPostersCommands(runner: ScenarioRunner, scenario: Scenario): Promise<CommandOutput[]> {
+  const commands = forPodNetwork(runner.lab.plan, scenario.commands);
+  const variables = await liveVariables(runner, commands.map(({ run }) => run).join('\n'));
   return Promise.all(
     commands.map(async ({ on, run, shows }) => {
-      const [node, command] = [stage.nodeAt(on), expand(run, variables)];
-      const { stdout, stderr } = await stage.attempt(node, 'as_user "$COMMAND"', { COMMAND: command });
+      const [node, command] = [runner.nodeAt(on), expand(run, variables)];
+      const { stdout, stderr } = await runner.attempt(node, 'as_user "$COMMAND"', { COMMAND: command });
       const output = redact(stdout || stderr);
       const wanted = shows && expand(shows, variables);
       return {
@@ -44,25 +44,25 @@ export async function runPostersCommands(stage: Stage, scenario: Scenario): Prom
 }
 
 /** Tests the goal of the exercise, and waits up to `seconds` for it. A test that did not run to its end is unknown. */
-export function testGoal(stage: Stage, { goal }: Scenario, seconds = 0): Promise<Outcome> {
+export function testGoal(runner: ScenarioRunner, { goal }: Scenario, seconds = 0): Promise<Outcome> {
   const look = async (): Promise<Outcome> => {
-    const { code, stdout, stderr } = await stage.attempt(stage.nodeAt(goal.on), goal.run);
+    const { code, stdout, stderr } = await runner.attempt(runner.nodeAt(goal.on), goal.run);
     const said = lastLines(redact(`${stdout}\n${stderr}`).replace(/^command terminated with exit code.*/gm, ''), 1);
     if (code === 0) return PASS;
     return (code === undefined ? unknown : fail)(said[0] ?? 'no answer');
   };
   return retryUntil(look, ({ status }) => status === 'pass', {
-    seconds: seconds * stage.lab.timeoutScale,
+    seconds: seconds * runner.lab.timeoutScale,
     everyMs: 500,
   });
 }
 
 /** Asks for the values that only a running lab has, where the text uses them. */
-export async function liveVariables(stage: Stage, text: string): Promise<Variables> {
+export async function liveVariables(runner: ScenarioRunner, text: string): Promise<Variables> {
   const used = Object.entries(LIVE_VALUES).filter(([name]) => new RegExp(`\\$\\{?${name}\\b`).test(text));
   const ask = async ([name, script]: [string, string]): Promise<string[]> => [
     name,
-    (await stage.attempt(stage.nodeAt('cp1'), script)).stdout,
+    (await runner.attempt(runner.nodeAt('cp1'), script)).stdout,
   ];
-  return { ...stage.variables, ...Object.fromEntries(await Promise.all(used.map(ask))) };
+  return { ...runner.variables, ...Object.fromEntries(await Promise.all(used.map(ask))) };
 }

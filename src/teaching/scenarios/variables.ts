@@ -5,19 +5,19 @@ import { Range } from '../../util/range.js';
 export type Variables = Record<string, string>;
 
 /** The nodes that a scenario names by their part in it. */
-export interface Cast {
+export interface ScenarioNodes {
   target: PlannedNode;
   peer: PlannedNode;
 }
 
-export function castOf({ nodes }: Plan, wanted?: string): Cast {
+export function chooseNodes({ nodes }: Plan, wanted?: string): ScenarioNodes {
   const workers = nodes.filter(({ role }) => role === 'worker');
   const target = nodes.find(({ name }) => name === wanted) ?? workers[0] ?? nodes[0];
   return { target, peer: nodes.findLast((node) => node !== target) ?? target };
 }
 
 /** Those that follow from the plan. A running lab adds the names of its NICs and the addresses of two pods. */
-export function variablesOf(plan: Plan, { target, peer }: Cast): Variables {
+export function variablesOf(plan: Plan, { target, peer }: ScenarioNodes): Variables {
   const { network, api } = plan;
   const nodes = Range.of(network.nodes);
   const spare = Array.from({ length: Math.min(nodes.size - 3, 250) }, (_, index) => nodes.at(nodes.size - 2 - index));

@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { pattern } from '../../../dist/config/labfile/values.js';
 import { readLibrary } from '../../../dist/teaching/scenarios/library.js';
 import { parseScript, refuseNearMisses } from '../../../dist/teaching/scenarios/script.js';
-import { castOf, expand, variablesOf } from '../../../dist/teaching/scenarios/variables.js';
+import { chooseNodes, expand, variablesOf } from '../../../dist/teaching/scenarios/variables.js';
 import { CATALOGUE, catalogue } from '../../../scripts/catalogue.js';
 import { checkout, labCommand } from '../../helpers/command.js';
 import { lacking, unless } from '../../helpers/host.js';
@@ -26,7 +26,7 @@ test('the five stories are there, and at least 28 causes have a scenario, 22 of 
 
 test('what a student reads has no variable left in it', (t) => {
   const plan = planOf('');
-  const variables = variablesOf(plan, castOf(plan));
+  const variables = variablesOf(plan, chooseNodes(plan));
   for (const { id, post, hints, debrief, goal } of scenarios) {
     t.notRegex(expand([post, ...hints, debrief, goal.claim].join('\n'), variables), /\$\{?[A-Z]/, id);
   }
@@ -44,8 +44,8 @@ test('the catalogue is what `npm run catalogue` would write', async (t) => {
 
 test('a script is cut at its headings, and a line that would never run is refused', (t) => {
   t.deepEqual(parseScript('# Why.\n## on all with vxlan\na\n## reboot target\n', 'break.sh'), [
-    { action: 'on', place: 'all', cni: 'vxlan', script: 'a\n' },
-    { action: 'reboot', place: 'target', cni: undefined, script: '' },
+    { action: 'on', selector: 'all', cni: 'vxlan', script: 'a\n' },
+    { action: 'reboot', selector: 'target', cni: undefined, script: '' },
   ]);
   t.throws(() => parseScript('## reboot target\nrm x\n', 'break.sh'), { message: /^break.sh:2: .*under no/ });
   t.throws(() => parseScript('## on w9\n', 'break.sh'), { message: /^break.sh:1: .*not know this heading/ });

@@ -7,7 +7,7 @@ import { fold, nameOf } from '../../../teaching/class/student.js';
 import { jsonText } from '../../../util/files.js';
 import { indent, printable, table } from '../../../util/text.js';
 import { checkCourseLabs } from '../../actions/check-course.js';
-import { ownStanding } from '../../actions/course.js';
+import { readCourseProgress } from '../../actions/course.js';
 import type { Arguments } from '../options.js';
 import { writeOutputFiles } from '../output-files.js';
 import type { Result } from '../result.js';
@@ -49,7 +49,7 @@ export async function show(args: Arguments): Promise<Result> {
 }
 
 export async function status(): Promise<Result> {
-  const { result, current } = (await ownStanding()).record;
+  const { result, current } = (await readCourseProgress()).record;
   const marks = marksOf({ ...result, written: now() }, result.course.exercises);
   const rows = marks.map((mark, index) => [
     `${mark.exercise === current ? '>' : ' '} ${index + 1}`,
@@ -67,7 +67,7 @@ export async function status(): Promise<Result> {
 }
 
 export async function handIn(args: Arguments): Promise<Result> {
-  const { result } = (await ownStanding()).record;
+  const { result } = (await readCourseProgress()).record;
   const stem = fold(result.student.id)
     .replace(/[^\p{L}\p{N}]+/gu, '-')
     .replace(/^-|-$/g, '')

@@ -9,20 +9,20 @@ import { badInput } from '../../../util/errors.js';
 import { indent, printable, table } from '../../../util/text.js';
 import {
   askToAdopt,
+  type CourseProgress,
+  currentLesson,
   enrol,
   haltOtherLab,
   labForLesson,
-  lessonAtHand,
   nextLesson,
-  ownStanding,
   planEnrolment,
+  readCourseProgress,
   resetLesson,
   resumeOpenFault,
-  type Standing,
   skipLesson,
 } from '../../actions/course.js';
 import { briefingOn, gradeLab } from '../../actions/exercise.js';
-import { brief, keepingWork, makeHealthy, setFault, turnTo } from '../../actions/lesson.js';
+import { applyLessonFault, brief, keepingWork, makeHealthy, setCurrentLesson } from '../../actions/lesson.js';
 import { decideTarget, openOrCreate } from '../../actions/up.js';
 import { consentFrom } from '../consent.js';
 import { type Arguments, choicesInVariables } from '../options.js';
@@ -44,7 +44,7 @@ export async function start(args: Arguments): Promise<Result> {
   const isChosen = args.exercise !== undefined;
   const lesson =
     args.exercise === undefined
-      ? (lessonAtHand(planned) ?? nextLesson(planned))
+      ? (currentLesson(planned) ?? nextLesson(planned))
       : requireLesson(planned, args.exercise);
   // The record changes only after any question. With no lab there is none, and the student stays enrolled even if
   // the first boot fails.
@@ -58,24 +58,24 @@ export async function start(args: Arguments): Promise<Result> {
     if (!isResumed) await makeHealthy(lab, keepingWork(consent, reporter), reporter);
     const { record, course } = isEnrolled ? planned : await enrol(planned, args, reporter);
     if (isResumed) return record;
-    const turned = await turnTo(record, lesson, lab);
+    const turned = await setCurrentLesson(record, lesson, lab);
     const outcome = currentAttempt(turned)?.outcome;
     // An open exercise has lost its fault with the lab. One that is chosen again gets its fault at once.
     const needsFault = isChosen ? outcome !== 'reading' : outcome === 'open';
-    return needsFault ? setFault(lab, turned, course, lesson, consent, reporter) : turned;
+    return needsFault ? applyLessonFault(lab, turned, course, lesson, consent, reporter) : turned;
   });
 }
 
 export async function next(args: Arguments): Promise<Result> {
-  const standing = await ownStanding();
+  const standing = await readCourseProgress();
   const { record, course } = standing;
-  const [lesson, attempt] = [lessonAtHand(standing), currentAttempt(record)];
+  const [lesson, attempt] = [currentLesson(standing), currentAttempt(record)];
   if (args.skip || !attempt) return goOn(standing, args, []);
   if (lesson && attempt.outcome === 'reading') {
     const consent = consentFrom(args);
     return inLab(standing, lesson, args, consent, async (lab, reporter) => {
       await makeHealthy(lab, keepingWork(consent, reporter), reporter);
-      return setFault(lab, record, course, lesson, consent, reporter);
+      return applyLessonFault(lab, record, course, lesson, consent, reporter);
     });
   }
   if (attempt.outcome !== 'open') return goOn(standing, args, []);
@@ -94,7 +94,7 @@ export async function next(args: Arguments): Promise<Result> {
   };
 }
 
-async function goOn(standing: Standing, args: Arguments, debriefs: string[]): Promise<Result> {
+async function goOn(standing: CourseProgress, args: Arguments, debriefs: string[]): Promise<Result> {
   let unsaid = debriefs.length > 0 ? ['\nRepaired.', ...debriefs.map(printable)] : [];
   // The grade is recorded whatever the answer, so the student sees the debrief before a question.
   const consent: Consent = (loss) => {
@@ -109,15 +109,15 @@ async function goOn(standing: Standing, args: Arguments, debriefs: string[]): Pr
   const result = following
     ? await inLab(standing, following, args, consent, async (lab, reporter) => {
         await makeHealthy(lab, keepingWork(consent, reporter), reporter);
-        return turnTo(standing.record, following, lab);
+        return setCurrentLesson(standing.record, following, lab);
       })
     : FINISHED;
   return { json: { ...result.json, debriefs }, text: [...unsaid, result.text].join('\n\n') };
 }
 
 export async function reset(args: Arguments): Promise<Result> {
-  const standing = await ownStanding();
-  const lesson = lessonAtHand(standing);
+  const standing = await readCourseProgress();
+  const lesson = currentLesson(standing);
   if (!lesson) throw badInput('No exercise is at hand.', '`lab class start` opens one.');
   const consent = consentFrom(args);
   return inLab(standing, lesson, args, consent, (lab, reporter) =>
@@ -125,7 +125,7 @@ export async function reset(args: Arguments): Promise<Result> {
   );
 }
 
-function requireLesson({ course }: Standing, wanted: string): Lesson {
+function requireLesson({ course }: CourseProgress, wanted: string): Lesson {
   const lesson = lessonNamed(course, wanted);
   if (lesson) return lesson;
   throw badInput(`The course has no exercise "${wanted}".`, '`lab class status` lists them.');
@@ -142,7 +142,7 @@ function gradeOpen(name: string): ReturnType<typeof gradeLab> {
 
 /** Does the work in the lesson's lab, which is made if need be, and shows the lesson as it then stands. */
 async function inLab(
-  standing: Standing,
+  standing: CourseProgress,
   lesson: Lesson,
   args: Arguments,
   consent: Consent,
@@ -162,7 +162,7 @@ async function inLab(
   });
 }
 
-async function lessonResult(lab: Lab, { record, course }: Standing, lesson: Lesson): Promise<Result> {
+async function lessonResult(lab: Lab, { record, course }: CourseProgress, lesson: Lesson): Promise<Result> {
   const [briefing, faults] = await Promise.all([brief(lab, lesson), briefingOn(lab)]);
   const posts = faults && !faults.isRepaired ? faults.posts : [];
   const stage = currentAttempt(record)?.outcome;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { findCourse, outlineOf } from '../../../teaching/class/course.js';
 import { readHandedIn } from '../../../teaching/class/handed-in.js';
 import { mergeResults, type Report } from '../../../teaching/class/report.js';
-import { FORGERY, reportAsCsv, reportAsPage, reportAsText } from '../../../teaching/class/report-forms.js';
+import { FORGERY_WARNING, reportAsCsv, reportAsPage, reportAsText } from '../../../teaching/class/report-formats.js';
 import { describeColumns, type Roster, type RosterOptions, readRoster } from '../../../teaching/class/roster.js';
 import { readSeating, resultsOfSeats } from '../../../teaching/class/seating.js';
 import { badInput } from '../../../util/errors.js';
@@ -10,7 +10,7 @@ import type { Arguments } from '../options.js';
 import { writeOutputFiles } from '../output-files.js';
 import type { Result } from '../result.js';
 
-const MOST_REASONS = 10;
+const MAX_REASONS = 10;
 
 export async function report(args: Arguments & RosterOptions): Promise<Result> {
   const [csv, page] = ['grades.csv', 'report.html'].map((name) => path.join(args.out ?? '.', name)) as [string, string];
@@ -27,7 +27,7 @@ export async function report(args: Arguments & RosterOptions): Promise<Result> {
     { file: page, content: reportAsPage(merged) },
   ];
   await writeOutputFiles(files, args);
-  const warning = merged.gradedBy === 'students' ? FORGERY : undefined;
+  const warning = merged.gradedBy === 'students' ? FORGERY_WARNING : undefined;
   return {
     json: { ok: true, ...merged, columns: roster?.columns, warning, csv, page },
     text: [roster && describeColumns(roster), reportAsText(merged), `For your gradebook: ${csv}. To read: ${page}.`]
@@ -45,7 +45,7 @@ async function gather(args: Arguments, roster: Roster | undefined, isOwn: (file:
     if (merged.students.some(({ hasHandedIn }) => hasHandedIn)) return merged;
     throw badInput(
       `${args.folder} has no results${results.length > 0 ? ' that count' : ''}.`,
-      ...merged.remarks.slice(0, MOST_REASONS),
+      ...merged.remarks.slice(0, MAX_REASONS),
       'Name the folder with the files that `lab class hand-in` wrote.',
     );
   }

@@ -2,18 +2,18 @@ import { findExistingLab } from '../../../cluster/lab/find.js';
 import { Lab } from '../../../cluster/lab/lab.js';
 import { existingLabNames } from '../../../cluster/lab/state.js';
 import { readLibrary } from '../../../teaching/scenarios/library.js';
-import { refusalOf } from '../../../teaching/scenarios/scenario.js';
+import { unmetNeedOf } from '../../../teaching/scenarios/scenario.js';
 import { indent, printable, table } from '../../../util/text.js';
 import type { Arguments } from '../options.js';
 import type { Result } from '../result.js';
 
 export async function scenarios(args: Arguments): Promise<Result> {
-  const isAtHand = args.lab !== undefined || (await existingLabNames()).length === 1;
-  const lab = isAtHand ? await Lab.open(await findExistingLab(args.lab)) : undefined;
+  const hasLab = args.lab !== undefined || (await existingLabNames()).length === 1;
+  const lab = hasLab ? await Lab.open(await findExistingLab(args.lab)) : undefined;
   const { scenarios: valid, invalid } = await readLibrary();
   const listed = valid.map((scenario) => {
     const { id, title, causes, cnis, story, simulated } = scenario;
-    const refusal = lab ? refusalOf(scenario, lab.plan) : 'needs a lab';
+    const refusal = lab ? unmetNeedOf(scenario, lab.plan) : 'needs a lab';
     return { id, title, causes, cnis, story, simulated, available: !refusal, reason: refusal && `It ${refusal}.` };
   });
   const rows = listed.map(({ id, story, title, simulated }) => [

@@ -1,7 +1,7 @@
 import type { Lab } from '../../../cluster/lab/lab.js';
 import { labExists } from '../../../cluster/lab/state.js';
 import { type Course, type Lesson, lessonFor, parseCourse } from '../../../teaching/class/course.js';
-import { readRecord, setRecordAside } from '../../../teaching/class/record.js';
+import { archiveRecord, readRecord } from '../../../teaching/class/record.js';
 import { describeColumns, type RosterOptions, readRoster } from '../../../teaching/class/roster.js';
 import { readSeating, requireSeating, seatsNamed, writeSeating } from '../../../teaching/class/seating.js';
 import { ExitCode, hostLacks } from '../../../util/errors.js';
@@ -9,7 +9,7 @@ import { count, indent, listOf, table } from '../../../util/text.js';
 import { briefingOn } from '../../actions/exercise.js';
 import { brief, type RestoreGuard } from '../../actions/lesson.js';
 import { planSeats } from '../../actions/plan-seats.js';
-import { askBeforeBreak, breakSeat, destroySeat, gradeSeat, healSeat, raiseSeat } from '../../actions/seats.js';
+import { askBeforeBreak, breakSeat, bringUpSeat, destroySeat, gradeSeat, restoreSeat } from '../../actions/seats.js';
 import { consentFrom } from '../consent.js';
 import { askToReplaceHandouts, removeHandout, writeHandout } from '../handouts.js';
 import { onSeats } from '../on-seats.js';
@@ -51,10 +51,10 @@ export async function up(args: Arguments & RosterOptions): Promise<Result> {
   const seats = seatsNamed(seating, args.seat);
   await askToReplaceHandouts(seating, seats, args);
 
-  for (const { lab } of replaces?.seats ?? []) await setRecordAside(lab);
+  for (const { lab } of replaces?.seats ?? []) await archiveRecord(lab);
   await writeSeating(seating);
   const result = await onSeats(seats, args, 'Bring up', async (seat, progress) => {
-    const outcome = await raiseSeat(seating, seat, progress);
+    const outcome = await bringUpSeat(seating, seat, progress);
     await writeHandout(seating, seat);
     return outcome;
   });
@@ -96,7 +96,7 @@ export async function reset(args: Arguments): Promise<Result> {
   );
   return onSeats(seats, args, 'Reset', async (seat, progress) => {
     const current = (await readRecord(seat.lab))?.current;
-    if (current === undefined || args.healthy) return healSeat(seating, seat, AGREED, progress);
+    if (current === undefined || args.healthy) return restoreSeat(seating, seat, AGREED, progress);
     const lesson = await lessonFor(course, current);
     return breakSeat(seating, seat, lesson, paperFor(course, lesson), AGREED, progress, true);
   });

@@ -5,10 +5,10 @@ import { describeHelp, type State } from './marks.js';
 import type { Report, Row } from './report.js';
 import { nameOf } from './student.js';
 
-export const FORGERY =
+export const FORGERY_WARNING =
   "These results were made on the students' own computers, and can be forged. Take them as reports, not as proof.";
 
-const SIGNS: Record<State, string> = {
+const SYMBOLS: Record<State, string> = {
   repaired: '+',
   'given by fix': 'f',
   'false repair': '!',
@@ -26,11 +26,11 @@ export function reportAsText({ course, gradedBy, students, remarks }: Report): s
   const parts = [
     oneLine(course.title),
     table([['ID', 'NAME', 'EXERCISES', 'REPAIRED', 'MINUTES', 'HELP', ''], ...rows]),
-    Object.entries(SIGNS)
+    Object.entries(SYMBOLS)
       .map(([state, sign]) => `${sign} ${state}`)
       .join('   '),
     remarks.length > 0 && `Remarks:\n${indent(remarks.map(oneLine).join('\n'), 2)}`,
-    gradedBy === 'students' && FORGERY,
+    gradedBy === 'students' && FORGERY_WARNING,
   ];
   return parts.filter(Boolean).join('\n\n');
 }
@@ -99,7 +99,7 @@ export function reportAsPage({ course, gradedBy, students, remarks }: Report): s
   });
   return renderTemplate('pages/report.html', {
     title: course.title,
-    warning: gradedBy === 'students' && FORGERY,
+    warning: gradedBy === 'students' && FORGERY_WARNING,
     total: students.length,
     present: present.length,
     absent: students.filter(({ hasHandedIn }) => !hasHandedIn).map((row) => ({ id: row.id, name: nameOf(row) })),
@@ -127,7 +127,7 @@ export function reportAsPage({ course, gradedBy, students, remarks }: Report): s
 function figuresOf(row: Row): string[] {
   const { marks, repaired, minutes } = row;
   return [
-    marks.map(({ state }) => SIGNS[state]).join(''),
+    marks.map(({ state }) => SYMBOLS[state]).join(''),
     `${repaired} of ${marks.length}`,
     String(minutes),
     describeHelp(row),

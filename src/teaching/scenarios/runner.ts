@@ -8,14 +8,14 @@ import { messageOf, stepFailed } from '../../util/errors.js';
 import { redact } from '../../util/redact.js';
 import { renderTemplate } from '../../util/template.js';
 import { lastLines } from '../../util/text.js';
-import type { Place } from './schema.js';
-import { type Cast, castOf, type Variables, variablesOf } from './variables.js';
+import type { NodeSelector } from './schema.js';
+import { chooseNodes, type ScenarioNodes, type Variables, variablesOf } from './variables.js';
 
 const SCRIPT_SECONDS = 180;
 
 /** A running lab as a scenario sees it: nodes by their parts, with variables and helpers for its scripts. */
-export class Stage {
-  readonly cast: Cast;
+export class ScenarioRunner {
+  readonly chosen: ScenarioNodes;
   readonly variables: Variables;
 
   constructor(
@@ -23,19 +23,19 @@ export class Stage {
     readonly connections: Connections,
     target?: string,
   ) {
-    this.cast = castOf(lab.plan, target);
-    this.variables = variablesOf(lab.plan, this.cast);
+    this.chosen = chooseNodes(lab.plan, target);
+    this.variables = variablesOf(lab.plan, this.chosen);
   }
 
-  nodesAt(place: Place): PlannedNode[] {
+  nodesAt(selector: NodeSelector): PlannedNode[] {
     const { nodes } = this.lab.plan;
-    if (place === 'all') return nodes;
-    if (place === 'workers') return nodes.filter(({ role }) => role === 'worker');
-    return [this.nodeAt(place)];
+    if (selector === 'all') return nodes;
+    if (selector === 'workers') return nodes.filter(({ role }) => role === 'worker');
+    return [this.nodeAt(selector)];
   }
 
-  nodeAt(place: 'cp1' | 'target' | 'peer'): PlannedNode {
-    return place === 'cp1' ? this.lab.plan.nodes[0] : this.cast[place];
+  nodeAt(selector: 'cp1' | 'target' | 'peer'): PlannedNode {
+    return selector === 'cp1' ? this.lab.plan.nodes[0] : this.chosen[selector];
   }
 
   /** A node that cannot be reached fails like a command. */

@@ -1,0 +1,35 @@
+import type { Plan, PlannedNode } from '../../config/plan/plan.js';
+import { describeNode } from '../../config/render/node-setup.js';
+import type { Progress } from '../../util/progress.js';
+import { shellQuote } from '../../util/text.js';
+import { allFinished } from '../../util/wait.js';
+import { rebootNodes, rebuildNodes } from './restart.js';
+import type { ScenarioRunner } from './runner.js';
+import { type Section, sectionsFor } from './script.js';
+
+/** Runs break.sh or fix.sh. What a part prints on its first node is $PREVIOUS in the next. */
+export async function runScript(runner: ScenarioRunner, sections: Section[], progress: Progress): Promise<void> {
+  let previous = '';
+  for (const { action, selector, script } of sectionsFor(sections, runner.lab.plan.cni)) {
+    const nodes = runner.nodesAt(selector);
+    if (action === 'reboot') await rebootNodes(runner, nodes, progress);
+    else if (action === 'rebuild') await rebuildNodes(runner, nodes, progress);
+    else [previous = ''] = await allFinished(nodes.map((node) => runner.run(node, script, { PREVIOUS: previous })));
+  }
+}
+
+/** The nodes that a script takes through `kubeadm reset`. */
+export function nodesRebuiltBy(runner: ScenarioRunner, sections: Section[]): PlannedNode[] {
+  return sectionsFor(sections, runner.lab.plan.cni)
+    .filter(({ action }) => action === 'rebuild')
+    .flatMap(({ selector }) => runner.nodesAt(selector));
+}
+
+/** Gives the nodes the kubeadm and CNI files of another plan, as if their owner had typed its ranges. */
+export async function writeSettings(runner: ScenarioRunner, plan: Plan): Promise<void> {
+  const writes = plan.nodes.map((node) => {
+    const files = describeNode(plan, node).files.filter(({ path }) => path.startsWith('/etc/lab/'));
+    return runner.run(node, files.map(({ path, content }) => `printf %s ${shellQuote(content)} >${path}`).join('\n'));
+  });
+  await allFinished(writes);
+}
