@@ -27,6 +27,7 @@ export class Lab {
     public state: LabState,
     private keys: Keys,
     public bundle: Bundle | undefined,
+    private readonly fixedTimeoutScale: number | undefined,
   ) {
     this.dir = labDir(plan.name);
     this.front = plan.nodes[0].name;
@@ -34,14 +35,17 @@ export class Lab {
   }
 
   /** Writes nothing, so it needs no lock. The lab's own versions apply, and today's rules for lab files do not. */
-  static async open(name: string): Promise<Lab> {
+  static async open(
+    name: string,
+    { timeoutScale = requestedTimeoutScale() }: { timeoutScale?: number } = {},
+  ): Promise<Lab> {
     const state = await readState(name);
     const { plan } = planLab(storedLabFile(name, state), state);
     const keys = await readKeys(
       labDir(name),
       plan.nodes.map((node) => node.name),
     );
-    const lab = new Lab(plan, state, keys, state.bundle ? await openBundle(state.bundle) : undefined);
+    const lab = new Lab(plan, state, keys, state.bundle ? await openBundle(state.bundle) : undefined, timeoutScale);
     const ways = state.forwards.filter(({ node, guest }) => guest === plan.api.port && apiNodes(plan).includes(node));
     if (plan.api.isShared) lab.front = (await firstServing(ways, lab.timeoutScale)) ?? lab.front;
     return lab;
@@ -57,7 +61,7 @@ export class Lab {
 
   /** How many times the usual deadlines this lab gets. */
   get timeoutScale(): number {
-    return requestedTimeoutScale() ?? Math.max(this.state.timeoutScale, this.slowness);
+    return this.fixedTimeoutScale ?? Math.max(this.state.timeoutScale, this.slowness);
   }
 
   get machines(): Machines {
