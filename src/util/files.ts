@@ -30,7 +30,7 @@ export function remove(target: string): Promise<void> {
 const writeQueues = new Map<string, LimitFunction>();
 
 /** Writes a whole file or nothing, making its folder first. Writes to one file happen in the order of the calls. */
-export function writeWhole(file: string, content: string | Buffer, mode = 0o644): Promise<void> {
+export function writeAtomic(file: string, content: string | Buffer, mode = 0o644): Promise<void> {
   const queue = writeQueues.get(file) ?? pLimit(1);
   writeQueues.set(file, queue);
   return queue(async () => {
@@ -63,7 +63,7 @@ export function jsonText(value: unknown): string {
 }
 
 export function writeJson(file: string, value: unknown, mode?: number): Promise<void> {
-  return writeWhole(file, jsonText(value), mode);
+  return writeAtomic(file, jsonText(value), mode);
 }
 
 /** A JSON file's value, or undefined where the file is missing or is not JSON. */

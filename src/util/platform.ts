@@ -11,11 +11,11 @@ export function hostArchitecture(): Architecture {
 }
 
 /** The computer that a bundle is for, which for a kit is a student's. */
-export interface Target {
+export interface Computer {
   platform: NodeJS.Platform;
   arch: Architecture;
 }
 
-export function thisComputer(): Target {
+export function thisComputer(): Computer {
   return { platform: process.platform, arch: hostArchitecture() };
 }

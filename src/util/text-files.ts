@@ -25,11 +25,11 @@ export async function readText(file: string, kind: string, mostBytes: number): P
   const bytes = await readBytes(file, kind, mostBytes);
   const text = decodeText(bytes);
   if (text.includes('\0')) throw badInput(`${file} is not a text file.`, 'Save it as plain text, in UTF-8.');
-  return tidied(text);
+  return cleanPastedText(text);
 }
 
 /** Text copied from a web page or a chat brings non-breaking spaces and code fences along. */
-export function tidied(text: string): string {
+export function cleanPastedText(text: string): string {
   return text
     .replace(/\r\n?/g, '\n')
     .replaceAll('\u00a0', ' ')

@@ -39,7 +39,7 @@ export async function allFinished<T>(work: Promise<T>[]): Promise<T[]> {
 }
 
 /** Maps items with at most `lanes` under way at once. After a failure no further item is begun. */
-export async function inLanes<Item, Result>(
+export async function mapConcurrently<Item, Result>(
   lanes: number,
   items: readonly Item[],
   work: (item: Item) => Promise<Result>,

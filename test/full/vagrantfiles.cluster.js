@@ -1,7 +1,7 @@
 import path from 'node:path';
 import test from 'ava';
 import { renderLab } from '../../dist/config/render/index.js';
-import { writeWhole } from '../../dist/util/files.js';
+import { writeAtomic } from '../../dist/util/files.js';
 import { temporaryFolder } from '../helpers/command.js';
 import { lacking, noClusters, unless } from '../helpers/host.js';
 import { shippedPlans } from '../helpers/plans.js';
@@ -11,7 +11,7 @@ const withVagrant = unless(test, noClusters, lacking('vagrant'));
 
 async function validate(files) {
   const cwd = temporaryFolder();
-  for (const [name, content] of Object.entries(files)) await writeWhole(path.join(cwd, name), content);
+  for (const [name, content] of Object.entries(files)) await writeAtomic(path.join(cwd, name), content);
   // In namespaces where Vagrant reaches no network, and leaves no file of root's behind.
   const script = `mount -t tmpfs tmpfs "$1"; VAGRANT_HOME=$1/home VAGRANT_DOTFILE_PATH=$1/dot VAGRANT_CHECKPOINT_DISABLE=1 vagrant validate --ignore-provider`;
   return runAsRoot(['unshare', '--mount', '--net', 'sh', '-ec', script, 'sh', temporaryFolder()], { cwd });

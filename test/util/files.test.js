@@ -1,7 +1,7 @@
 import { closeSync, existsSync, lstatSync, openSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import { remove, rename, writeWhole } from '../../dist/util/files.js';
+import { remove, rename, writeAtomic } from '../../dist/util/files.js';
 import { temporaryFolder } from '../helpers/command.js';
 import { isWindows, unless } from '../helpers/host.js';
 
@@ -11,7 +11,7 @@ const UV_FS_O_EXLOCK = 0x1000_0000;
 /** A new file that is held open for a moment, and shared with nobody, as a virus scanner does it. */
 async function scannedFile() {
   const file = path.join(temporaryFolder(), 'scanned');
-  await writeWhole(file, 'old');
+  await writeAtomic(file, 'old');
   const descriptor = openSync(file, UV_FS_O_EXLOCK);
   setTimeout(() => closeSync(descriptor), 500);
   return file;
@@ -25,7 +25,7 @@ windowsTest('a rename waits for a virus scanner', async (t) => {
 
 windowsTest('replacing a file waits for a virus scanner', async (t) => {
   const file = await scannedFile();
-  await writeWhole(file, 'new');
+  await writeAtomic(file, 'new');
   t.is(readFileSync(file, 'utf8'), 'new');
 });
 
@@ -43,16 +43,16 @@ test('a rename that cannot work keeps its error code', async (t) => {
 test('of several writes to one file, the last one stays', async (t) => {
   const folder = temporaryFolder();
   const file = path.join(folder, 'file');
-  await Promise.all([writeWhole(file, Buffer.alloc(2 ** 23)), writeWhole(file, 'last')]);
+  await Promise.all([writeAtomic(file, Buffer.alloc(2 ** 23)), writeAtomic(file, 'last')]);
   t.is(readFileSync(file, 'utf8'), 'last');
   t.deepEqual(readdirSync(folder), ['file']);
 });
 
 unless(test, isWindows && 'Windows has no modes')('a write follows a link, and sets the mode', async (t) => {
   const [file, link] = ['file', 'link'].map((name) => path.join(temporaryFolder(), name));
-  await writeWhole(file, 'old');
+  await writeAtomic(file, 'old');
   symlinkSync(file, link);
-  await writeWhole(link, 'new', 0o600);
+  await writeAtomic(link, 'new', 0o600);
   t.true(lstatSync(link).isSymbolicLink());
   t.is(readFileSync(file, 'utf8'), 'new');
   t.is(statSync(file).mode & 0o777, 0o600);

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { execa } from 'execa';
 import fc from 'fast-check';
-import { tellingLines } from '../../dist/machines/remote/telling-lines.js';
+import { errorLines } from '../../dist/machines/remote/error-lines.js';
 import { printable, shellCommand } from '../../dist/util/text.js';
 import { lacking, unless } from '../helpers/host.js';
 
@@ -18,5 +18,5 @@ test('control characters never reach the terminal', (t) => {
 test("of kubeadm's output, the errors are shown and the warnings are not", (t) => {
   const output =
     '[init] Using v1\n\t[WARNING Swap]: failed to see\n\t[ERROR Port-6443]: in use\nTo see the stack trace of this error';
-  t.deepEqual(tellingLines(output), ['[ERROR Port-6443]: in use']);
+  t.deepEqual(errorLines(output), ['[ERROR Port-6443]: in use']);
 });

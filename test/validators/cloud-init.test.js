@@ -3,7 +3,7 @@ import test from 'ava';
 import { ensureRootImage } from '../../dist/artifacts/bundle/root-image.js';
 import { ensureKeys } from '../../dist/cluster/lab/keys.js';
 import { renderSeed } from '../../dist/config/render/cloud-init.js';
-import { writeWhole } from '../../dist/util/files.js';
+import { writeAtomic } from '../../dist/util/files.js';
 import { silentProgress } from '../../dist/util/progress.js';
 import { temporaryFolder } from '../helpers/command.js';
 import { noClusters, offline, source, unless } from '../helpers/host.js';
@@ -31,7 +31,7 @@ unless(test, noClusters)("cloud-init's schema accepts every seed, and would noti
       offline: true,
     });
     for (const name of ['network-config', 'user-data', 'vendor-data']) {
-      await writeWhole(path.join(seeds, `${provider}-${name}`), seed[name]);
+      await writeAtomic(path.join(seeds, `${provider}-${name}`), seed[name]);
       expected.push(`${provider}-${name} valid`);
     }
   }
@@ -42,10 +42,10 @@ unless(test, noClusters)("cloud-init's schema accepts every seed, and would noti
   for (const [name, text] of new Map(
     networks.map((entry) => [entry[1].replace(/macaddress.*/g, ''), entry]),
   ).values()) {
-    await writeWhole(path.join(seeds, name), text);
+    await writeAtomic(path.join(seeds, name), text);
     expected.push(`${name} valid`);
   }
-  await writeWhole(path.join(seeds, 'wrong-user-data'), '#cloud-config\nwrite_file: []\n');
+  await writeAtomic(path.join(seeds, 'wrong-user-data'), '#cloud-config\nwrite_file: []\n');
 
   const { archive } = await ensureRootImage(source, offline, silentProgress);
   const script = ['sh', '-ec', IN_THROWAWAY_ROOT, 'sh', temporaryFolder(), archive, seeds];

@@ -3,7 +3,7 @@ import test from 'ava';
 import { execa } from 'execa';
 import { KUBEADM_FIELDS } from '../../dist/config/plan/kubeadm-fields.js';
 import { renderKubeadm } from '../../dist/config/render/kubeadm.js';
-import { writeWhole } from '../../dist/util/files.js';
+import { writeAtomic } from '../../dist/util/files.js';
 import { temporaryFolder } from '../helpers/command.js';
 import { noClusters, source, unless } from '../helpers/host.js';
 import { planOf, shippedPlans } from '../helpers/plans.js';
@@ -13,7 +13,7 @@ const withKubeadm = unless(test, noClusters);
 
 async function kubeadm(args, config) {
   const file = path.join(temporaryFolder(), 'kubeadm.yaml');
-  await writeWhole(file, config);
+  await writeAtomic(file, config);
   return execa(await bundled('kubeadm'), ['config', ...args, '--config', file], { reject: false, all: true });
 }
 

@@ -9,7 +9,7 @@ import { renderIgnition } from '../../dist/config/render/ignition.js';
 import { renderLab } from '../../dist/config/render/index.js';
 import { renderKubeadm } from '../../dist/config/render/kubeadm.js';
 import { offlineScript } from '../../dist/config/render/offline.js';
-import { writeWhole } from '../../dist/util/files.js';
+import { writeAtomic } from '../../dist/util/files.js';
 import { silentProgress } from '../../dist/util/progress.js';
 import { shellCommand } from '../../dist/util/text.js';
 import { temporaryFolder } from '../helpers/command.js';
@@ -22,7 +22,7 @@ const test = unless(ava, noClusters, lacking('ssh'));
 /** `script` runs on the host, in the root's folder. `inside NAME` runs one of the `scripts` in the root. */
 async function inThrowawayRoot(scripts, script) {
   const folder = temporaryFolder();
-  for (const [name, text] of Object.entries(scripts)) await writeWhole(path.join(folder, name), text);
+  for (const [name, text] of Object.entries(scripts)) await writeAtomic(path.join(folder, name), text);
   const { archive } = await ensureRootImage(source, offline, silentProgress);
   const setUp = `mount -t tmpfs -o size=1g,mode=755 tmpfs "$1"; cd "$1"
     tar -xf "$2"; cp -r "$3" scripts; mount -t proc proc proc; mkdir -p var/lib/lab; ip link set lo up

@@ -17,7 +17,7 @@ import type { Consent } from '../../util/consent.js';
 import { badInput, hostLacks } from '../../util/errors.js';
 import type { Progress } from '../../util/progress.js';
 import { count, indent } from '../../util/text.js';
-import { inLanes } from '../../util/wait.js';
+import { mapConcurrently } from '../../util/wait.js';
 import { bringUp } from './bring-up.js';
 import { createLab } from './create.js';
 import { destroyLab } from './destroy.js';
@@ -76,7 +76,7 @@ async function startSeat(lab: Lab, progress: Progress): Promise<SeatOutcome> {
 export async function askBeforeBreak(seats: Seat[], consent: Consent, progress: Progress): Promise<RestoreGuard> {
   const risks = await progress.step('Look for work on the seats', () =>
     // A seat that cannot be opened fails later, with its own error.
-    inLanes(SEATS_READ_AT_ONCE, seats, async (seat) => ({
+    mapConcurrently(SEATS_READ_AT_ONCE, seats, async (seat) => ({
       name: seat.lab,
       loss: await lossOnBreak(seat).catch(() => undefined),
     })),

@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import type { RenderedFiles } from '../../config/render/index.js';
 import { badInput } from '../../util/errors.js';
-import { remove, sha256, unlessMissing, writeJson, writeWhole } from '../../util/files.js';
+import { remove, sha256, unlessMissing, writeAtomic, writeJson } from '../../util/files.js';
 import { readDisposable } from '../../util/stored.js';
 
 const RECORD = '.lab-render.json';
@@ -40,7 +40,7 @@ export async function writeRendered(
   // The record comes first, so that after a full disk or Ctrl-C the next render knows both the old and the new files.
   await writeJson(inFolder(RECORD), { version: 1, files: checksums, replacing });
   for (const name of Object.keys(replacing)) if (!(name in files)) await remove(inFolder(name));
-  for (const [name, content] of Object.entries(files)) await writeWhole(inFolder(name), content);
+  for (const [name, content] of Object.entries(files)) await writeAtomic(inFolder(name), content);
   await writeJson(inFolder(RECORD), { version: 1, files: checksums });
 }
 

@@ -6,7 +6,7 @@ import { asLabError, ExitCode } from '../../util/errors.js';
 import type { Progress } from '../../util/progress.js';
 import { redact } from '../../util/redact.js';
 import { count, printable, table } from '../../util/text.js';
-import { inLanes } from '../../util/wait.js';
+import { mapConcurrently } from '../../util/wait.js';
 import type { SeatOutcome } from '../actions/seats.js';
 import { LogFile } from './log-file.js';
 import { type Arguments, wholeNumberOf } from './options.js';
@@ -23,7 +23,7 @@ export async function onSeats(
   const reporter = new Reporter();
   // Forming one cluster keeps two processors busy.
   const lanes = wholeNumberOf(args.atOnce, '--at-once') ?? Math.min(8, Math.ceil(availableParallelism() / 2));
-  const outcomes = await inLanes(lanes, seats, async (seat) => {
+  const outcomes = await mapConcurrently(lanes, seats, async (seat) => {
     const log = new LogFile();
     log.writeTo(labDir(seat.lab, 'lab.log'));
     const outcome = await reporter

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { constants, copyFile, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { badInput, codeOf, hostLacks } from '../../util/errors.js';
-import { sha256, unlessMissing, writeWhole } from '../../util/files.js';
+import { sha256, unlessMissing, writeAtomic } from '../../util/files.js';
 import { homeDir } from '../../util/paths.js';
 import { listOf } from '../../util/text.js';
 import { consentFrom } from './consent.js';
@@ -34,9 +34,9 @@ export async function writeOutputFiles(files: OutputFile[], args: Arguments): Pr
   for (const output of files) if (await belongsToUser(output)) usersFiles.push(output.file);
   await askAndKeepCopies(usersFiles, args);
   for (const { file, content, mode } of files) {
-    await writingTo(file, () => writeWhole(file, content, mode));
+    await writingTo(file, () => writeAtomic(file, content, mode));
     // Without the record, the next run only asks a question. That is no reason to fail this one.
-    await writeWhole(await recordOf(file), sha256(content)).catch(() => {});
+    await writeAtomic(await recordOf(file), sha256(content)).catch(() => {});
   }
 }
 

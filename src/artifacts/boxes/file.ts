@@ -7,7 +7,7 @@ import { sha256, unlessMissing } from '../../util/files.js';
 import type { Architecture } from '../../util/platform.js';
 import type { Note } from '../../util/progress.js';
 import { checksumOf, download, publishedChecksum } from '../cache/download.js';
-import { cachedPart, type Part } from '../cache/part.js';
+import { type CachePart, cachedPart } from '../cache/part.js';
 
 const DISK = 'disk';
 
@@ -29,7 +29,7 @@ export async function fetchBoxFile(file: BoxFile, { to, offline, note, announce 
 }
 
 /** The file as its vendor has it. A kit carries that, since only the student's own hypervisor can make a box of it. */
-export function boxFilePart(box: string, file: BoxFile, arch: Architecture, offline: boolean): Part {
+export function boxFilePart(box: string, file: BoxFile, arch: Architecture, offline: boolean): CachePart {
   return {
     key: `disk-${box}-${arch}-${sha256(fileNameOf(file)).slice(0, 8)}`,
     title: `Get ${fileNameOf(file)}`,

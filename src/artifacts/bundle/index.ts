@@ -6,7 +6,7 @@ import { sha256, unlessMissing, writeJson } from '../../util/files.js';
 import { cacheDir } from '../../util/paths.js';
 import type { Progress } from '../../util/progress.js';
 import { readDisposable } from '../../util/stored.js';
-import { inLanes } from '../../util/wait.js';
+import { mapConcurrently } from '../../util/wait.js';
 import { linkOrCopy } from '../cache/download.js';
 import { ensurePart } from '../cache/part.js';
 import { partsOf } from './parts.js';
@@ -30,7 +30,7 @@ const LIST = 'bundle.json';
 const DOWNLOADS_AT_ONCE = 3;
 
 export async function fillBundle(plan: Plan, offline: boolean, progress: Progress): Promise<Bundle> {
-  const placed = await inLanes(DOWNLOADS_AT_ONCE, await partsOf(plan, offline), async (part) => {
+  const placed = await mapConcurrently(DOWNLOADS_AT_ONCE, await partsOf(plan, offline), async (part) => {
     const { folder, files } = await ensurePart(part, progress);
     return files.flatMap((file) => {
       const place = part.place ? part.place(file.path) : file.path;

@@ -8,7 +8,7 @@ import { withLock } from '../../util/lock.js';
 import { cacheDir } from '../../util/paths.js';
 import type { Bundle, BundleFile } from './index.js';
 
-export interface Packed {
+export interface PackedFile {
   path: string;
   size: number;
   /** For when it may be damaged. It is then made again. */
@@ -19,7 +19,7 @@ export interface Packed {
 const GZIP = { level: 1, chunkSize: 2 ** 20 };
 
 /** A bundle's file as it is sent to a VM: compressed, once for all nodes and labs. */
-export async function packedFile(bundle: Bundle, file: BundleFile): Promise<Packed> {
+export async function packedFile(bundle: Bundle, file: BundleFile): Promise<PackedFile> {
   const packed = cacheDir('packed', `${file.sha256}.gz`);
   const pack = async (): Promise<void> => {
     if (existsSync(packed)) return;

@@ -6,18 +6,18 @@ import type { Plan, PlannedImage, SourceName } from '../../config/plan/plan.js';
 import { parseReference } from '../../config/plan/reference.js';
 import { badInput, whyUnreadable } from '../../util/errors.js';
 import { copyInto, hashFile } from '../../util/files.js';
-import { type Target, thisComputer } from '../../util/platform.js';
+import { type Computer, thisComputer } from '../../util/platform.js';
 import { download } from '../cache/download.js';
 import { packages } from './packages/index.js';
 import { pullImage, registryUrl } from './registry.js';
-import type { BundlePart, Source } from './source.js';
+import type { BundlePart, BundleSource } from './source.js';
 import { upstream } from './upstream.js';
 
-const SOURCES: Record<SourceName, Source> = { upstream, packages };
+const SOURCES: Record<SourceName, BundleSource> = { upstream, packages };
 const checksums = new Map<string, string>();
 
 /** Where two parts have the same file, the later one wins: that is how an image is overridden. */
-export async function partsOf(plan: Plan, offline: boolean, target: Target = thisComputer()): Promise<BundlePart[]> {
+export async function partsOf(plan: Plan, offline: boolean, target: Computer = thisComputer()): Promise<BundlePart[]> {
   const images = await Promise.all(plan.images.map((image) => imageParts(image, offline, target)));
   return [
     ...SOURCES[plan.source].programs(plan, offline, target),
@@ -28,7 +28,7 @@ export async function partsOf(plan: Plan, offline: boolean, target: Target = thi
 }
 
 /** Of the next release, the Kubernetes programs go into next/, and the images that the plan names beside the others. */
-function upgradeParts(plan: Plan, offline: boolean, target: Target): BundlePart[] {
+function upgradeParts(plan: Plan, offline: boolean, target: Computer): BundlePart[] {
   if (!plan.upgradeTo) return [];
   const wanted = [...KUBERNETES_PROGRAMS.map((name) => `next/${name}`), ...plan.images.map(imageFile)];
   const place = (file: string): string | undefined =>
@@ -64,7 +64,7 @@ async function manifestParts({ cni, calico, versions }: Plan, offline: boolean):
   ];
 }
 
-async function imageParts(image: PlannedImage, offline: boolean, { arch }: Target): Promise<BundlePart[]> {
+async function imageParts(image: PlannedImage, offline: boolean, { arch }: Computer): Promise<BundlePart[]> {
   const { name, origin } = image;
   if (origin?.kind === 'archive') return [await archivePart(image, origin.file)];
   const reference = origin?.kind === 'registry' && parseReference(origin.reference);

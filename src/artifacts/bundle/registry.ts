@@ -5,8 +5,8 @@ import { hostLacks } from '../../util/errors.js';
 import { parseJson, sha256 } from '../../util/files.js';
 import { type Architecture, hostArchitecture } from '../../util/platform.js';
 import { download } from '../cache/download.js';
-import { type Credentials, fetchBytes, fetchText, type RequestOptions } from '../cache/http.js';
-import { isLoopback } from '../cache/mirrors.js';
+import { fetchBytes, fetchText, type RequestOptions, type TokenAuth } from '../cache/http.js';
+import { isLoopbackUrl } from '../cache/mirrors.js';
 import type { DownloadNote } from '../cache/retry.js';
 import { ImageArchive } from './oci.js';
 
@@ -31,7 +31,7 @@ interface Repository extends RequestOptions {
 export function registryUrl({ registry }: ImageReference): string {
   const host = registry === 'docker.io' ? 'registry-1.docker.io' : registry;
   // As with Docker, a registry on this computer needs no certificate.
-  return `${isLoopback(`http://${host}`) ? 'http' : 'https'}://${host}/v2/`;
+  return `${isLoopbackUrl(`http://${host}`) ? 'http' : 'https'}://${host}/v2/`;
 }
 
 /** Saves the image for one architecture as an archive, every piece checked against its digest. */
@@ -83,7 +83,7 @@ async function fetchManifest(
 }
 
 /** Public registries too want a token. A 401 says where to get it, at first and whenever it has expired. */
-function anonymousToken(options: RequestOptions): Credentials {
+function anonymousToken(options: RequestOptions): TokenAuth {
   return {
     async renew(challenge) {
       const pairs = [...challenge.matchAll(/(\w+)="([^"]*)"/g)].map(

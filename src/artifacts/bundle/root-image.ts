@@ -6,7 +6,7 @@ import { runProgram, searchPath } from '../../util/programs.js';
 import type { Progress } from '../../util/progress.js';
 import { asRoot } from '../../util/root.js';
 import { download, publishedChecksum } from '../cache/download.js';
-import { ensurePart, type Part } from '../cache/part.js';
+import { type CachePart, ensurePart } from '../cache/part.js';
 import { DEBIAN_RELEASE } from './packages/debian.js';
 
 const UBUNTU = '24.04';
@@ -27,11 +27,11 @@ export async function ensureRootImage(
   return { archive: path.join(folder, ARCHIVE), dir: cacheDir('roots', files[0]?.sha256.slice(0, 16) ?? '') };
 }
 
-export function rootPart(source: SourceName, offline: boolean, arch: Architecture = hostArchitecture()): Part {
+export function rootPart(source: SourceName, offline: boolean, arch: Architecture = hostArchitecture()): CachePart {
   return source === 'upstream' ? ubuntuRoot(offline, arch) : debianRoot();
 }
 
-function ubuntuRoot(offline: boolean, arch: Architecture): Part {
+function ubuntuRoot(offline: boolean, arch: Architecture): CachePart {
   const release = `https://cloud-images.ubuntu.com/releases/${UBUNTU}/release`;
   const name = `ubuntu-${UBUNTU}-server-cloudimg-${arch}-root.tar.xz`;
   return {
@@ -44,7 +44,7 @@ function ubuntuRoot(offline: boolean, arch: Architecture): Part {
   };
 }
 
-function debianRoot(): Part {
+function debianRoot(): CachePart {
   return {
     key: `root-debian-${DEBIAN_RELEASE}-${hostArchitecture()}-r${REVISION}`,
     title: 'Build a Debian system for the nodes',

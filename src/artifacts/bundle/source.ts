@@ -1,9 +1,9 @@
 import type { Plan } from '../../config/plan/plan.js';
-import type { Target } from '../../util/platform.js';
-import type { Part } from '../cache/part.js';
+import type { Computer } from '../../util/platform.js';
+import type { CachePart } from '../cache/part.js';
 
 /** A part of a bundle. Its files lie as they do in the bundle: in bin/, cni/, images/, manifests/ or host/. */
-export interface BundlePart extends Part {
+export interface BundlePart extends CachePart {
   /** A URL that must answer for the part to be filled. */
   from?: string;
   /** Made of a file that the lab file names, which must be at hand in any case. */
@@ -13,7 +13,7 @@ export interface BundlePart extends Part {
 }
 
 /** One way to get what nodes install. */
-export interface Source {
+export interface BundleSource {
   /** Kubernetes, the container runtime, the CNI plugins, and a kubectl for the host. */
-  programs(plan: Plan, offline: boolean, target: Target): BundlePart[];
+  programs(plan: Plan, offline: boolean, target: Computer): BundlePart[];
 }

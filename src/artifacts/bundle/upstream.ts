@@ -6,10 +6,10 @@ import { hostLacks } from '../../util/errors.js';
 import { unlessMissing } from '../../util/files.js';
 import type { Architecture } from '../../util/platform.js';
 import { download, publishedChecksum } from '../cache/download.js';
-import type { BundlePart, Source } from './source.js';
+import type { BundlePart, BundleSource } from './source.js';
 
 /** The projects' own releases, each checked against the checksum published with it. */
-export const upstream: Source = {
+export const upstream: BundleSource = {
   programs: (plan, offline, { platform, arch }) =>
     releaseFiles(plan, platform, arch).map((file) => releasePart(file, arch, offline)),
 };

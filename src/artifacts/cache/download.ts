@@ -6,7 +6,7 @@ import { withLock } from '../../util/lock.js';
 import { cacheDir } from '../../util/paths.js';
 import { formatBytes } from '../../util/text.js';
 import { RequestFailure } from './failure.js';
-import { type Answer, fetchText, get, type RequestOptions } from './http.js';
+import { fetchText, get, type HttpResponse, type RequestOptions } from './http.js';
 import type { DownloadNote } from './retry.js';
 
 export interface Download extends RequestOptions {
@@ -106,7 +106,7 @@ async function transfer(job: Download, file: string): Promise<{ wasResumed: bool
   let wasResumed = false;
   let { onStart } = job;
 
-  async function read({ url, status, headers, body }: Answer): Promise<void> {
+  async function read({ url, status, headers, body }: HttpResponse): Promise<void> {
     wasResumed = status !== 200;
     // Nothing lies beyond what we have. The checksum tells whether it is right.
     if (status === 416) return;

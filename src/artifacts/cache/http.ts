@@ -9,12 +9,12 @@ import {
   signInFailure,
   statusFailure,
 } from './failure.js';
-import { isLoopback, mirrored } from './mirrors.js';
+import { isLoopbackUrl, mirrored } from './mirrors.js';
 import { proxyFor } from './proxy.js';
 import { type DownloadNote, withRetries } from './retry.js';
 
 /** A token that lasts for many requests. */
-export interface Credentials {
+export interface TokenAuth {
   authorization?: string;
   /** Gets a new token after a 401 with this WWW-Authenticate header. */
   renew(challenge: string): Promise<void>;
@@ -24,13 +24,13 @@ export interface RequestOptions {
   /** With this, only loopback is asked. */
   offline: boolean;
   headers?: Record<string, string>;
-  credentials?: Credentials;
+  credentials?: TokenAuth;
   /** How long the server may stay silent. */
   stallSeconds?: number;
   note?: DownloadNote;
 }
 
-export interface Answer {
+export interface HttpResponse {
   url: string;
   status: number;
   headers: ResponseHeaders;
@@ -39,7 +39,7 @@ export interface Answer {
 
 interface Reader<T> {
   /** It is called again after a failure. */
-  read(answer: Answer): Promise<T>;
+  read(answer: HttpResponse): Promise<T>;
   /** The bytes that it has kept. The next request asks only for the rest. */
   received?(): number;
 }
@@ -132,7 +132,7 @@ export async function fetchText(url: string, options: RequestOptions): Promise<s
 
 async function send(url: string, options: RequestOptions, headers: ResponseHeaders): Promise<Response> {
   const { origin, pathname, search } = new URL(url);
-  if (options.offline && !isLoopback(url)) {
+  if (options.offline && !isLoopbackUrl(url)) {
     // A signed URL carries its secret in the query.
     throw hostLacks(
       `The lab is offline, and the cache lacks ${origin}${pathname}.`,

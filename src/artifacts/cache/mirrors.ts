@@ -10,10 +10,10 @@ export function mirrored(url: string): string {
   const own = mirrors.get(host);
   if (own) return `${own}${pathname}${search}`;
   const general = mirrors.get('*');
-  return general && !isLoopback(url) ? `${general}/${host}${pathname}${search}` : url;
+  return general && !isLoopbackUrl(url) ? `${general}/${host}${pathname}${search}` : url;
 }
 
-export function isLoopback(url: string): boolean {
+export function isLoopbackUrl(url: string): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 }
 

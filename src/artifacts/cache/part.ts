@@ -11,7 +11,7 @@ import { releaseDownloads } from './download.js';
 import type { DownloadNote } from './retry.js';
 
 /** A few files that are downloaded or built once per host. */
-export interface Part {
+export interface CachePart {
   /** Names its folder in the cache. Other content needs another key. */
   key: string;
   /** What filling it does, such as "Download kubelet". */
@@ -33,7 +33,7 @@ export interface FilledPart {
 export const RECORD = 'part.json';
 
 /** The part's files, from the cache where they are whole. A part appears complete or not at all. */
-export async function ensurePart(part: Part, progress: Progress): Promise<FilledPart> {
+export async function ensurePart(part: CachePart, progress: Progress): Promise<FilledPart> {
   return (
     (await cachedPart(part.key)) ??
     progress.step(part.title, (status) => {
@@ -66,7 +66,7 @@ export async function cachedPart(key: string): Promise<FilledPart | undefined> {
 }
 
 /** A status is soon replaced. So a part's first retry stays on the screen, and the others go to the log. */
-function keepingRetries({ title }: Part, note: DownloadNote, progress: Progress): DownloadNote {
+function keepingRetries({ title }: CachePart, note: DownloadNote, progress: Progress): DownloadNote {
   let retries = 0;
   return (status, isRetry) => {
     note(status);
@@ -74,7 +74,7 @@ function keepingRetries({ title }: Part, note: DownloadNote, progress: Progress)
   };
 }
 
-async function fill(part: Part, note: DownloadNote): Promise<FilledPart> {
+async function fill(part: CachePart, note: DownloadNote): Promise<FilledPart> {
   const folder = folderOf(part.key);
   const draft = `${folder}.draft`;
   await remove(draft);

@@ -1,7 +1,7 @@
 import { ExitCode, hostLacks, LabError } from '../../util/errors.js';
 import type { Progress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
-import { type Answer, get } from './http.js';
+import { get, type HttpResponse } from './http.js';
 import { mirrored } from './mirrors.js';
 import { DownloadError, type DownloadNote } from './retry.js';
 
@@ -62,6 +62,6 @@ async function problemOf(url: string, offline: boolean, note: DownloadNote): Pro
 }
 
 /** Enough to notice a sign-in page. */
-async function readStart({ body }: Answer): Promise<void> {
+async function readStart({ body }: HttpResponse): Promise<void> {
   await body[Symbol.asyncIterator]().next();
 }

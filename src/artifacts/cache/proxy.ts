@@ -1,6 +1,6 @@
 import { badInput } from '../../util/errors.js';
 import { setVariable } from '../../util/host-shell.js';
-import { isLoopback } from './mirrors.js';
+import { isLoopbackUrl } from './mirrors.js';
 import { readSystemProxy, type SystemProxy } from './system-proxy.js';
 
 interface ProxyChoice {
@@ -13,7 +13,7 @@ let systemProxy: Promise<SystemProxy> | undefined;
 
 /** The proxy that a request goes through, if any. */
 export async function proxyFor(url: string): Promise<ProxyChoice | undefined> {
-  if (isLoopback(url)) return undefined;
+  if (isLoopbackUrl(url)) return undefined;
   systemProxy ??= readSystemProxy();
   return chooseProxy(new URL(url), process.env, await systemProxy);
 }
@@ -34,7 +34,7 @@ export function chooseProxy(target: URL, env: NodeJS.ProcessEnv, system: SystemP
 export async function proxyAdvice(url: string): Promise<string[]> {
   const proxy = await proxyFor(url);
   if (proxy) return [`lab used the proxy ${proxy.url.host}, from ${proxy.setIn}. NO_PROXY=* turns it off.`];
-  const script = isLoopback(url) ? undefined : (await systemProxy)?.script;
+  const script = isLoopbackUrl(url) ? undefined : (await systemProxy)?.script;
   if (!script) return [];
   return [
     `Your browser gets its proxy from the script ${script.replace(/\/\/[^/]*@/, '//')}, which lab does not run.`,

@@ -11,12 +11,12 @@ import type { Architecture } from '../../util/platform.js';
 import type { Progress } from '../../util/progress.js';
 import { renderTemplate } from '../../util/template.js';
 import { formatBytes, listOf } from '../../util/text.js';
-import { inLanes } from '../../util/wait.js';
+import { mapConcurrently } from '../../util/wait.js';
 import { ensurePart } from '../cache/part.js';
 import { examineFolder } from './folder.js';
 import { bytesOf } from './import.js';
-import { KIT_VERSION, type Kit, type KitPart, type Manifest } from './manifest.js';
-import { type Need, needsOf } from './needs.js';
+import { KIT_VERSION, type Kit, type KitManifest, type KitPart } from './manifest.js';
+import { type NeededPart, neededParts } from './needs.js';
 import { ownLabsPart } from './own-labs.js';
 import { PIECE_BYTES } from './pieces.js';
 import { writeKit } from './write.js';
@@ -38,14 +38,14 @@ export async function createKit(order: KitOrder, consent: Consent, progress: Pro
   const { dir, labs, plans, architectures, offline, pieceBytes = PIECE_BYTES } = order;
   const { old, edited } = await examineFolder(dir);
   if (edited.length > 0) await consent(`This replaces ${listOf(edited)} in ${dir}, which you edited. A copy is kept.`);
-  const needs = await needsOf(plans, architectures, offline);
+  const needs = await neededParts(plans, architectures, offline);
   const everyone = new Set([...needs.values()].flatMap(({ neededBy }) => [...neededBy]));
   if (everyone.size === 0) throw badInput(`These labs cannot run on ${listOf(architectures)} with these providers.`);
   const ownLabs = await ownLabsPart(labs);
   if (ownLabs) needs.set(ownLabs.key, { part: ownLabs, neededBy: everyone });
 
-  const filled = await inLanes(DOWNLOADS_AT_ONCE, [...needs], ([key, need]) => fill(key, need, progress));
-  const manifest: Manifest = {
+  const filled = await mapConcurrently(DOWNLOADS_AT_ONCE, [...needs], ([key, need]) => fill(key, need, progress));
+  const manifest: KitManifest = {
     version: KIT_VERSION,
     source: plans[0].source,
     labs: labs.map(({ name }) => name),
@@ -68,7 +68,7 @@ export async function createKit(order: KitOrder, consent: Consent, progress: Pro
 
 async function fill(
   key: string,
-  { part, neededBy }: Need,
+  { part, neededBy }: NeededPart,
   progress: Progress,
 ): Promise<{ part: KitPart; folder: string }> {
   const { folder, files } = await ensurePart(part, progress);

@@ -12,11 +12,11 @@ import { type Note, type Progress, silentProgress } from '../../util/progress.js
 import { formatBytes, listOf } from '../../util/text.js';
 import { cachedPart, ensurePart } from '../cache/part.js';
 import { rememberKit } from './imported.js';
-import { type Kit, type KitFile, type KitPart, kindOf } from './manifest.js';
+import { computerKind, type Kit, type KitFile, type KitPart } from './manifest.js';
 import { readFromKit, requirePieces } from './pieces.js';
 
 export function partsForThisComputer({ dir, parts }: Kit): KitPart[] {
-  const kind = kindOf(thisComputer());
+  const kind = computerKind(thisComputer());
   const own = parts.filter(({ neededBy }) => neededBy.includes(kind));
   if (own.length > 0) return own;
   throw hostLacks(

@@ -14,16 +14,16 @@ const markSchema = z.object({
 });
 
 /** What the cache remembers of the kit that was imported last, so that `up` makes the choices that it was made for. */
-export type Imported = z.infer<typeof markSchema>;
+export type ImportedKit = z.infer<typeof markSchema>;
 
 const markFile = (): string => cacheDir('imported-kit.json');
 
-export async function importedKit(): Promise<Imported | undefined> {
+export async function importedKit(): Promise<ImportedKit | undefined> {
   return readDisposable(markFile(), markSchema);
 }
 
-export function rememberKit({ source, labs, ownLabs }: Omit<Imported, 'version'>): Promise<void> {
-  return writeJson(markFile(), { version: 1, source, labs, ownLabs } satisfies Imported);
+export function rememberKit({ source, labs, ownLabs }: Omit<ImportedKit, 'version'>): Promise<void> {
+  return writeJson(markFile(), { version: 1, source, labs, ownLabs } satisfies ImportedKit);
 }
 
 /** The paths of the lab files that came with it, by name. */

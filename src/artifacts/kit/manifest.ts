@@ -5,7 +5,7 @@ import { SOURCE_NAMES } from '../../config/plan/plan.js';
 import { PROVIDER_NAMES } from '../../config/providers.js';
 import { badInput } from '../../util/errors.js';
 import { namesIn } from '../../util/files.js';
-import { ARCHITECTURES, type Target } from '../../util/platform.js';
+import { ARCHITECTURES, type Computer } from '../../util/platform.js';
 import { parseStored } from '../../util/stored.js';
 import { readText } from '../../util/text-files.js';
 import { RECORD } from '../cache/part.js';
@@ -49,15 +49,15 @@ const manifestSchema = z.object({
   ),
 });
 
-export type Manifest = z.infer<typeof manifestSchema>;
-export type KitPart = Manifest['parts'][number];
+export type KitManifest = z.infer<typeof manifestSchema>;
+export type KitPart = KitManifest['parts'][number];
 export type KitFile = KitPart['files'][number];
 
-export interface Kit extends Manifest {
+export interface Kit extends KitManifest {
   dir: string;
 }
 
-export function kindOf({ platform, arch }: Target): string {
+export function computerKind({ platform, arch }: Computer): string {
   return `${platform}-${arch}`;
 }
 

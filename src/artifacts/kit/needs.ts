@@ -3,39 +3,39 @@ import { guestOf } from '../../config/guests.js';
 import type { Plan } from '../../config/plan/plan.js';
 import { traitsOf } from '../../config/providers.js';
 import { badInput } from '../../util/errors.js';
-import { type Architecture, hostArchitecture, type Target } from '../../util/platform.js';
+import { type Architecture, type Computer, hostArchitecture } from '../../util/platform.js';
 import { boxFilePart } from '../boxes/file.js';
 import { partsOf } from '../bundle/parts.js';
 import { rootPart } from '../bundle/root-image.js';
-import { type Part, plainKey } from '../cache/part.js';
-import { kindOf } from './manifest.js';
+import { type CachePart, plainKey } from '../cache/part.js';
+import { computerKind } from './manifest.js';
 
-export interface Need {
-  part: Part;
+export interface NeededPart {
+  part: CachePart;
   neededBy: Set<string>;
 }
 
 /** Every part that `up` would fetch for these plans on any student's computer, by key. */
-export async function needsOf(
+export async function neededParts(
   plans: Plan[],
   architectures: Architecture[],
   offline: boolean,
-): Promise<Map<string, Need>> {
-  const needs = new Map<string, Need>();
+): Promise<Map<string, NeededPart>> {
+  const needs = new Map<string, NeededPart>();
   for (const plan of plans) {
     for (const target of architectures.flatMap((arch) => computersFor(plan, arch))) {
       const bundled = (await partsOf(plan, offline, target)).filter(({ isLocal }) => !isLocal);
       for (const part of [...bundled, systemOf(plan, target, offline)]) {
         const need = needs.get(plainKey(part.key)) ?? { part, neededBy: new Set() };
         needs.set(plainKey(part.key), need);
-        need.neededBy.add(kindOf(target));
+        need.neededBy.add(computerKind(target));
       }
     }
   }
   return needs;
 }
 
-function computersFor({ provider, source, os }: Plan, arch: Architecture): Target[] {
+function computersFor({ provider, source, os }: Plan, arch: Architecture): Computer[] {
   if (source === 'packages' && arch !== hostArchitecture()) {
     throw badInput(
       `The packages source builds for this computer's ${hostArchitecture()} alone.`,
@@ -50,7 +50,7 @@ function computersFor({ provider, source, os }: Plan, arch: Architecture): Targe
     .map((platform) => ({ platform, arch }));
 }
 
-function systemOf(plan: Plan, { arch }: Target, offline: boolean): Part {
+function systemOf(plan: Plan, { arch }: Computer, offline: boolean): CachePart {
   if (traitsOf(plan).sharesKernel) return rootPart(plan.source, offline, arch);
   const { name, file } = boxOf(plan, arch);
   if (file) return boxFilePart(name, file, arch, offline);

@@ -3,11 +3,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'yaml';
 import { isArchivePath, type LabFile } from '../../config/labfile/index.js';
 import { readShippedLab, shippedLabNames } from '../../config/labfile/shipped.js';
-import { copyInto, hashFile, sha256, writeWhole } from '../../util/files.js';
-import type { Part } from '../cache/part.js';
+import { copyInto, hashFile, sha256, writeAtomic } from '../../util/files.js';
+import type { CachePart } from '../cache/part.js';
 
 /** The lab files that students' copies of lab do not ship, with the files that they name. Nothing if there are none. */
-export async function ownLabsPart(files: LabFile[]): Promise<Part | undefined> {
+export async function ownLabsPart(files: LabFile[]): Promise<CachePart | undefined> {
   const shipped = await Promise.all((await shippedLabNames()).map(readShippedLab));
   const own = files.filter(
     ({ name, spec }) => !shipped.some((one) => one.name === name && isDeepStrictEqual(one.spec, spec)),
@@ -34,7 +34,7 @@ export async function ownLabsPart(files: LabFile[]): Promise<Part | undefined> {
     key: `labs-${sha256(JSON.stringify([texts, checksums])).slice(0, 16)}`,
     title: 'Copy your lab files',
     async fill(folder) {
-      for (const { name, text } of texts) await writeWhole(path.join(folder, `${name}.yaml`), text);
+      for (const { name, text } of texts) await writeAtomic(path.join(folder, `${name}.yaml`), text);
       for (const [index, file] of originals.entries()) {
         await copyInto(file, path.join(folder, 'files', String(index + 1)), 0o644);
       }

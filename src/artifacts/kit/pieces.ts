@@ -31,7 +31,7 @@ export function isPiece(name: string): boolean {
 }
 
 /** Whether the kit has this file already, with the right checksum. */
-export async function holdsWhole(kit: Kit, file: KitFile): Promise<boolean> {
+export async function hasValidCopy(kit: Kit, file: KitFile): Promise<boolean> {
   try {
     await requirePieces(kit, file);
     for await (const _chunk of readFromKit(kit, file));

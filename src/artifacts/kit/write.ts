@@ -6,13 +6,13 @@ import type { Note, Progress } from '../../util/progress.js';
 import { formatBytes } from '../../util/text.js';
 import { examineFolder, INSTALLERS, PAGE, replacedNames, setAside, treeChecksum } from './folder.js';
 import { type Kit, type KitFile, MANIFEST } from './manifest.js';
-import { DATA, holdsWhole, isPiece, storeInKit } from './pieces.js';
+import { DATA, hasValidCopy, isPiece, storeInKit } from './pieces.js';
 import { copyProgram, PROGRAM } from './program.js';
 
 const DRAFT = '.lab-kit-draft';
 
 /** A file of the kit, and where the cache has it. */
-export interface Original {
+export interface CachedKitFile {
   file: KitFile;
   from: string;
 }
@@ -21,7 +21,7 @@ export interface Original {
  * What is new goes into a draft beside the old kit, which stays whole until a few renames replace it. Files that both
  * kits have are not written again.
  */
-export async function writeKit(kit: Kit, originals: Original[], page: string, progress: Progress): Promise<void> {
+export async function writeKit(kit: Kit, originals: CachedKitFile[], page: string, progress: Progress): Promise<void> {
   const draft = path.join(kit.dir, DRAFT);
   try {
     await remove(draft);
@@ -40,11 +40,17 @@ export async function writeKit(kit: Kit, originals: Original[], page: string, pr
   }
 }
 
-async function writeDraft(kit: Kit, draft: string, originals: Original[], page: string, note: Note): Promise<void> {
-  const missing: Original[] = [];
+async function writeDraft(
+  kit: Kit,
+  draft: string,
+  originals: CachedKitFile[],
+  page: string,
+  note: Note,
+): Promise<void> {
+  const missing: CachedKitFile[] = [];
   for (const original of new Map(originals.map((one) => [one.file.sha256, one])).values()) {
     note(`checking ${original.file.path}`);
-    if (!(await holdsWhole(kit, original.file))) missing.push(original);
+    if (!(await hasValidCopy(kit, original.file))) missing.push(original);
   }
   await requireSpace(kit.dir, missing);
   await mkdir(draft, { recursive: true });
@@ -61,7 +67,7 @@ async function writeDraft(kit: Kit, draft: string, originals: Original[], page: 
   await writeFile(path.join(draft, MANIFEST), JSON.stringify({ ...manifest, written }, undefined, 2), { flush: true });
 }
 
-async function requireSpace(dir: string, missing: Original[]): Promise<void> {
+async function requireSpace(dir: string, missing: CachedKitFile[]): Promise<void> {
   const [needed, free] = [missing.reduce((sum, { file }) => sum + file.size, 0), await freeBytes(dir)];
   if (needed <= free) return;
   const hasOldKit = (await namesIn(dir)).includes(DATA);

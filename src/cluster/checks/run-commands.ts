@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
 import { messageOf } from '../../util/errors.js';
 import { tryProgram } from '../../util/programs.js';
 import { renderTemplate } from '../../util/template.js';
 import { lastLines } from '../../util/text.js';
-import { limiter } from '../../util/wait.js';
 import type { Connections } from '../lab/connections.js';
 import { kubectlFor } from '../lab/kubectl.js';
 import type { Lab } from '../lab/lab.js';
@@ -20,7 +20,7 @@ export interface Means {
 const [FEWEST_LANES, MOST_LANES] = [2, 36];
 // All nodes share the host's processors, and trials that start at once use up each other's time.
 const LANES_OF_THE_HOST = 30 * availableParallelism();
-const inKubectlLane = limiter(3 * availableParallelism());
+const inKubectlLane = pLimit(3 * availableParallelism());
 const startSeconds = (timeoutScale: number): number => Math.max(0.4, timeoutScale - 0.6);
 const TIMED_OUT = 124;
 // What a shell answers when it cannot start a program. That says nothing about the network.

@@ -1,5 +1,5 @@
 import { Remote } from '../../machines/remote/remote.js';
-import { slownessOf } from '../../machines/remote/slowness.js';
+import { measureTimeoutScale } from '../../machines/remote/slowness.js';
 import type { Lab } from './lab.js';
 
 // A node that takes longer is stuck, and says nothing about the host.
@@ -35,7 +35,9 @@ export class Connections {
     const before = lab.timeoutScale;
     const dialled = await Promise.all(lab.plan.nodes.map(({ name }) => this.to(name).catch(() => [])));
     const remotes = dialled.flat();
-    const measured = await Promise.all(remotes.map((remote) => slownessOf(remote, TIMING_SECONDS).catch(() => 1)));
+    const measured = await Promise.all(
+      remotes.map((remote) => measureTimeoutScale(remote, TIMING_SECONDS).catch(() => 1)),
+    );
     lab.slowness = Math.max(lab.slowness, ...measured);
     for (const remote of remotes) remote.timeoutScale = lab.timeoutScale;
     return lab.timeoutScale > before;

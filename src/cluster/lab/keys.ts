@@ -1,26 +1,26 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import ssh2 from 'ssh2';
-import type { KeyPair, Keys } from '../../machines/providers/provider.js';
-import { unlessMissing, writeWhole } from '../../util/files.js';
+import type { KeyPair, SshKeys } from '../../machines/providers/provider.js';
+import { unlessMissing, writeAtomic } from '../../util/files.js';
 
 /** Reads the lab's SSH keys and writes nothing. A missing key gets a temporary one, which no node accepts. */
-export function readKeys(dir: string, nodes: string[]): Promise<Keys> {
+export function readKeys(dir: string, nodes: string[]): Promise<SshKeys> {
   return collectKeys(dir, nodes, async (file) => (await storedKey(file)) ?? newKey());
 }
 
 /** Reads the lab's SSH keys, and creates those that are missing. No two labs share one. Hold the lab's lock. */
-export function ensureKeys(dir: string, nodes: string[]): Promise<Keys> {
+export function ensureKeys(dir: string, nodes: string[]): Promise<SshKeys> {
   return collectKeys(dir, nodes, async (file) => {
     const stored = await storedKey(file);
     if (stored) return stored;
     const pair = newKey();
-    await writeWhole(file, pair.private, 0o600);
+    await writeAtomic(file, pair.private, 0o600);
     return pair;
   });
 }
 
-async function collectKeys(dir: string, nodes: string[], keyAt: (file: string) => Promise<KeyPair>): Promise<Keys> {
+async function collectKeys(dir: string, nodes: string[], keyAt: (file: string) => Promise<KeyPair>): Promise<SshKeys> {
   const file = path.join(dir, 'keys', 'client');
   const hosts = nodes.map(async (node) => [node, await keyAt(path.join(dir, 'keys', `host-${node}`))]);
   const [client, byNode] = await Promise.all([keyAt(file), Promise.all(hosts)]);

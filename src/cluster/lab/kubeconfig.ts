@@ -3,7 +3,7 @@ import { parse, stringify } from 'yaml';
 import * as z from 'zod';
 import { ADMIN_CONF } from '../../config/node-paths.js';
 import type { Remote } from '../../machines/remote/remote.js';
-import { writeWhole } from '../../util/files.js';
+import { writeAtomic } from '../../util/files.js';
 import type { Connections } from './connections.js';
 import type { Lab } from './lab.js';
 
@@ -42,7 +42,7 @@ export async function refreshKubeconfig(lab: Lab, controlPlane: Remote): Promise
     clusters: [{ name, cluster }],
     users: [{ name, user: admin.users[0].user }],
   };
-  await writeWhole(lab.kubeconfig, stringify(kubeconfig, { lineWidth: 0 }), 0o600);
+  await writeAtomic(lab.kubeconfig, stringify(kubeconfig, { lineWidth: 0 }), 0o600);
 }
 
 /** The same from the control plane that the host talks to, if that answers. Says whether it does. */

@@ -3,7 +3,7 @@ import { type Bundle, openBundle } from '../../artifacts/bundle/index.js';
 import { planLab } from '../../config/plan/index.js';
 import type { Plan } from '../../config/plan/plan.js';
 import { PROVIDERS } from '../../machines/providers/index.js';
-import type { Keys, MachineState, Machines, Provider } from '../../machines/providers/provider.js';
+import type { MachineState, Machines, Provider, SshKeys } from '../../machines/providers/provider.js';
 import type { SshTarget } from '../../machines/remote/connect.js';
 import { badInput } from '../../util/errors.js';
 import { listOf } from '../../util/text.js';
@@ -25,7 +25,7 @@ export class Lab {
   private constructor(
     readonly plan: Plan,
     public state: LabState,
-    private keys: Keys,
+    private keys: SshKeys,
     public bundle: Bundle | undefined,
     private readonly fixedTimeoutScale: number | undefined,
   ) {

@@ -1,6 +1,6 @@
 import { createServer } from 'node:net';
 import type { Plan } from '../../config/plan/plan.js';
-import type { Forward } from '../../machines/providers/provider.js';
+import type { PortForward } from '../../machines/providers/provider.js';
 import { hostLacks } from '../../util/errors.js';
 import { sha256 } from '../../util/files.js';
 
@@ -11,8 +11,8 @@ const FIRST_PORT = 20_000;
 const PORTS = 10_000;
 
 /** A free loopback port for each thing that the host must reach. Earlier choices stand while they are free. */
-export async function chooseForwards(plan: Plan, earlier: Forward[]): Promise<Forward[]> {
-  const wanted: (Omit<Forward, 'host'> & { host?: number })[] = [
+export async function chooseForwards(plan: Plan, earlier: PortForward[]): Promise<PortForward[]> {
+  const wanted: (Omit<PortForward, 'host'> & { host?: number })[] = [
     ...plan.nodes.map(({ name }) => ({ node: name, guest: SSH_PORT })),
     ...apiNodes(plan).map((node) => ({ node, guest: plan.api.port })),
     ...plan.ports,
@@ -22,7 +22,7 @@ export async function chooseForwards(plan: Plan, earlier: Forward[]): Promise<Fo
   const start = Number.parseInt(sha256(plan.id).slice(0, 8), 16);
   const candidates = Array.from({ length: PORTS }, (_, index) => FIRST_PORT + ((start + index) % PORTS));
 
-  const forwards: Forward[] = [];
+  const forwards: PortForward[] = [];
   for (const { node, guest, host: fixed } of wanted) {
     const before = earlier.filter((one) => one.node === node && one.guest === guest).map(({ host }) => host);
     const host = await firstFree(fixed ? [fixed] : [...before, ...candidates].filter((port) => !taken.has(port)));

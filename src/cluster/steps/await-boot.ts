@@ -1,7 +1,7 @@
 import type { PlannedNode } from '../../config/plan/plan.js';
 import { traitsOf } from '../../config/providers.js';
 import type { Remote } from '../../machines/remote/remote.js';
-import { slownessOf } from '../../machines/remote/slowness.js';
+import { measureTimeoutScale } from '../../machines/remote/slowness.js';
 import type { Progress } from '../../util/progress.js';
 import { allFinished, pauseMs } from '../../util/wait.js';
 import type { Connections } from '../lab/connections.js';
@@ -35,7 +35,7 @@ export function awaitBoot(lab: Lab, connections: Connections, progress: Progress
   // All nodes are about as slow, so the first one speaks for them.
   const first = awaitNode(lab, connections, firstNode.name).then(async (booted) => {
     // A short loop cannot see a hypervisor's rare, long stalls. Its provider knows of those.
-    const scales = await Promise.all([slownessOf(booted.remote), lab.provider.minTimeoutScale?.() ?? 1]);
+    const scales = await Promise.all([measureTimeoutScale(booted.remote), lab.provider.minTimeoutScale?.() ?? 1]);
     await lab.update({ timeoutScale: Math.max(...scales) });
     return booted;
   });

@@ -3,7 +3,7 @@ import type { BundleFile } from '../../artifacts/bundle/index.js';
 import { packedFile } from '../../artifacts/bundle/packed.js';
 import { BUNDLE_ON_NODE } from '../../machines/providers/provider.js';
 import { formatBytes, shellQuote } from '../../util/text.js';
-import { inLanes } from '../../util/wait.js';
+import { mapConcurrently } from '../../util/wait.js';
 import type { StepContext } from './step.js';
 
 const SECONDS_FOR_A_FILE = 300;
@@ -19,7 +19,7 @@ export async function deliver(
   if (!bundle) throw new Error('the lab has no bundle');
   const present = (await remote.attempt(`cd ${BUNDLE_ON_NODE} && ls -d */*`)).stdout.split('\n');
   const lacking = bundle.files.filter((file) => isWanted(file) && !present.includes(file.path));
-  const parcels = await inLanes(PACKED_AT_ONCE, lacking, async (file) => ({
+  const parcels = await mapConcurrently(PACKED_AT_ONCE, lacking, async (file) => ({
     file,
     packed: await packedFile(bundle, file),
   }));

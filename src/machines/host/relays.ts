@@ -14,7 +14,7 @@ import { helperProgram } from '../../util/paths.js';
 import { readDisposable } from '../../util/stored.js';
 import { waitUntil } from '../../util/wait.js';
 
-interface Place {
+interface LabLocation {
   dir: string;
 }
 
@@ -33,7 +33,7 @@ const relaysSchema = z.object({
 
 export type Relay = z.infer<typeof relaysSchema>['relays'][number];
 
-export async function openPorts(place: Place, relays: Relay[]): Promise<void> {
+export async function openPorts(place: LabLocation, relays: Relay[]): Promise<void> {
   const unchanged = isDeepStrictEqual(await savedRelays(place), relays);
   if (unchanged && (await listening(relays)).every(Boolean)) return;
 
@@ -54,17 +54,17 @@ export async function openPorts(place: Place, relays: Relay[]): Promise<void> {
   );
 }
 
-export async function closePorts(place: Place): Promise<void> {
+export async function closePorts(place: LabLocation): Promise<void> {
   const relays = await savedRelays(place);
   await rm(relaysFile(place), { force: true });
   await waitUntil(async () => !(await listening(relays)).some(Boolean), { seconds: 5 });
 }
 
-function relaysFile({ dir }: Place): string {
+function relaysFile({ dir }: LabLocation): string {
   return path.join(dir, 'relays.json');
 }
 
-export async function savedRelays(place: Place): Promise<Relay[]> {
+export async function savedRelays(place: LabLocation): Promise<Relay[]> {
   return (await readDisposable(relaysFile(place), relaysSchema))?.relays ?? [];
 }
 

@@ -16,7 +16,7 @@ export interface Provider {
    * Called once, just before a new lab is stored. Returns its NAT network, if this host needs another than the plan's.
    * The lab stores the answer, and `destroy` releases whatever was reserved for it.
    */
-  chooseNat?(place: Place, plan: Plan): Promise<NatNetwork | undefined>;
+  chooseNat?(place: LabLocation, plan: Plan): Promise<NatNetwork | undefined>;
   /** The smallest timeout factor that this host allows, whatever a speed test finds. */
   minTimeoutScale?(): Promise<number>;
   /** Creates the machines that are missing and starts those that are stopped. SSH need not answer yet. */
@@ -29,7 +29,7 @@ export interface Provider {
   /** Halts without asking the guests, for disks that are about to be replaced. */
   powerOff(machines: Machines): Promise<void>;
   /** Removes all that the provider made, its snapshots too. Needs no plan, so it works when the state is damaged. */
-  destroy(place: Place, progress: Progress): Promise<void>;
+  destroy(place: LabLocation, progress: Progress): Promise<void>;
   /** Removes some machines of a halted lab for good. */
   remove(machines: Machines, nodes: string[]): Promise<void>;
   /** All three are called with the machines halted. `id` is letters, digits and hyphens, and is never used twice. */
@@ -42,27 +42,27 @@ export type SnapshotAction = 'save' | 'restore' | 'delete';
 
 export type MachineState = 'running' | 'stopped' | 'missing';
 
-export interface Place {
+export interface LabLocation {
   /** The same as the plan's. */
   id: string;
   /** The lab's folder. It is private to the user, and is removed after `destroy`. */
   dir: string;
 }
 
-export interface Machines extends Place {
+export interface Machines extends LabLocation {
   plan: Plan;
   /** Nodes must reach nothing outside the lab, and nothing may be downloaded from upstream. */
   offline: boolean;
   /** Each is bound to 127.0.0.1 on the host. The one to a node's port 22 is its SSH port. */
-  forwards: Forward[];
-  keys: Keys;
+  forwards: PortForward[];
+  keys: SshKeys;
   /** The bundle's folder. A provider may show it to nodes at BUNDLE_ON_NODE, which saves copying it. */
   bundleDir?: string;
   /** How many times longer than usual things may take on this host. */
   timeoutScale: number;
 }
 
-export interface Forward {
+export interface PortForward {
   node: string;
   guest: number;
   host: number;
@@ -74,7 +74,7 @@ export interface KeyPair {
   public: string;
 }
 
-export interface Keys {
+export interface SshKeys {
   /** Logs in as the plan's user. */
   client: KeyPair & { file: string };
   /** By node. SSH connections refuse a node that shows another. */

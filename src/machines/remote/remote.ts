@@ -5,8 +5,8 @@ import { messageOf, stepFailed } from '../../util/errors.js';
 import { redact } from '../../util/redact.js';
 import { indent, shellQuote } from '../../util/text.js';
 import { connect, type SshTarget } from './connect.js';
+import { errorLines } from './error-lines.js';
 import { NODE_PATH } from './script.js';
-import { tellingLines } from './telling-lines.js';
 
 export interface CommandOptions {
   /** Secrets go in here, where no log and no process list shows them. */
@@ -51,7 +51,7 @@ export class Remote {
       ...redact(script)
         .split('\n')
         .map((line) => `$ ${line}`),
-      ...tellingLines(redact(`${options.secretOutput ? '' : stdout}\n${stderr}`)),
+      ...errorLines(redact(`${options.secretOutput ? '' : stdout}\n${stderr}`)),
       ...(options.advice ?? []),
     );
   }

@@ -4,7 +4,7 @@ import { badInput, messageOf, whyUnreadable } from '../../util/errors.js';
 import { unlessMissing } from '../../util/files.js';
 import { parseStored } from '../../util/stored.js';
 import { readText } from '../../util/text-files.js';
-import { inLanes } from '../../util/wait.js';
+import { mapConcurrently } from '../../util/wait.js';
 import { RESULT_VERSION, resultSchema, type StudentResult } from './result.js';
 
 const MAX_BYTES = 2 ** 20;
@@ -26,7 +26,7 @@ export async function readHandedIn(
     throw badInput(`${folder} is not a folder.`, "Name the folder that holds the students' result files.");
   }
   const files = (await filesBelow(folder)).filter((file) => !isOwn(file)).sort();
-  const outcomes = await inLanes(FILES_AT_ONCE, files, async (found): Promise<HandedIn | string> => {
+  const outcomes = await mapConcurrently(FILES_AT_ONCE, files, async (found): Promise<HandedIn | string> => {
     const file = path.relative(folder, found);
     try {
       return { file, result: await readResult(found) };

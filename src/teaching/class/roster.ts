@@ -1,7 +1,7 @@
 import { isSupported, labelToName } from 'whatwg-encoding';
 import { badInput } from '../../util/errors.js';
 import { count, printable } from '../../util/text.js';
-import { decodeText, readBytes, tidied } from '../../util/text-files.js';
+import { cleanPastedText, decodeText, readBytes } from '../../util/text-files.js';
 import { headingKey, kindOf } from './headings.js';
 import { type Columns, chooseColumns, type NamedColumns, namedHeadings } from './roster-columns.js';
 import { DELIMITERS, type Row, readTable, type Table, unclosedQuote } from './roster-table.js';
@@ -29,7 +29,7 @@ export interface Roster {
 
 export async function readRoster(file: string, options: RosterOptions = {}): Promise<Roster> {
   const encoding = encodingNamed(options.encoding ?? 'UTF-8');
-  const text = tidied(decodeText(await readBytes(file, 'a roster', MAX_BYTES), encoding));
+  const text = cleanPastedText(decodeText(await readBytes(file, 'a roster', MAX_BYTES), encoding));
   if (text.includes('\0') || text.startsWith('PK\x03\x04')) {
     throw badInput(`${file} is a spreadsheet's own file, or no text at all.`, 'Save it as "CSV UTF-8".');
   }

@@ -4,7 +4,7 @@ import { cp, mkdir, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
-import { writeWhole } from '../../../dist/util/files.js';
+import { writeAtomic } from '../../../dist/util/files.js';
 import { checkout, temporaryFolder } from '../../helpers/command.js';
 import { isWindows } from '../../helpers/host.js';
 
@@ -24,7 +24,7 @@ test('paths are meant from the current folder', async (t) => {
 async function linkAmong(files) {
   const prefix = temporaryFolder();
   const folder = isWindows ? prefix : path.join(prefix, 'bin');
-  for (const [name, text] of Object.entries(files)) await writeWhole(path.join(folder, name), text);
+  for (const [name, text] of Object.entries(files)) await writeAtomic(path.join(folder, name), text);
   return { folder, ...(await start(['link'], { env: { npm_config_prefix: prefix }, reject: false })) };
 }
 

@@ -9,7 +9,7 @@ import { partsOf } from '../../../dist/artifacts/bundle/parts.js';
 import { Lab } from '../../../dist/cluster/lab/lab.js';
 import { parseLabFile } from '../../../dist/config/labfile/index.js';
 import { hostLacks } from '../../../dist/util/errors.js';
-import { writeWhole } from '../../../dist/util/files.js';
+import { writeAtomic } from '../../../dist/util/files.js';
 import { silentProgress } from '../../../dist/util/progress.js';
 import { labCommand } from '../../helpers/command.js';
 import { planOf } from '../../helpers/plans.js';
@@ -27,7 +27,7 @@ async function homeWith(files) {
   process.env.LAB_HOME = lab.home;
   lab.dir = path.join(lab.home, 'labs', 'stored');
   for (const [name, content] of Object.entries(files))
-    await writeWhole(path.join(lab.dir, name), typeof content === 'string' ? content : JSON.stringify(content));
+    await writeAtomic(path.join(lab.dir, name), typeof content === 'string' ? content : JSON.stringify(content));
   return lab;
 }
 
@@ -116,7 +116,7 @@ test('fewer workers need consent, before anything changes', async (t) => {
   const state = { ...THREE_NODES, snapshots: [] };
   const lab = await homeWith({ 'state.json': state, 'machines/disks/w2/note': 'mine' });
   const file = path.join(lab.folder, 'stored.yaml');
-  await writeWhole(file, 'cni: vxlan\nworkers: 1');
+  await writeAtomic(file, 'cni: vxlan\nworkers: 1');
   const { exitCode, stderr } = await lab(['up', file]);
   t.is(exitCode, 2);
   t.regex(stderr, /This deletes w2 from stored, with everything on its disk\.\n.*add --yes/);

@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { parseLabFile } from '../../../dist/config/labfile/index.js';
 import { planLab } from '../../../dist/config/plan/index.js';
 import { natNetworkCommand, renderVagrantfile } from '../../../dist/config/render/vagrantfile.js';
-import { writeWhole } from '../../../dist/util/files.js';
+import { writeAtomic } from '../../../dist/util/files.js';
 import { findProgram } from '../../../dist/util/programs.js';
 
 const test = findProgram('ruby') ? anyTest : (title, body) => anyTest.skip(`${title} (needs ruby)`, body);
@@ -26,8 +26,8 @@ async function evaluate(t, text, provider, launch, { nat, files = [] } = {}) {
   const { plan } = planLab(parseLabFile(text, 'demo.yaml'), { provider, id: 'demo-a1b2c3', nat });
   const folder = await mkdtemp(join(tmpdir(), 'lab vagrantfile é '));
   t.teardown(() => rm(folder, { recursive: true }));
-  for (const file of files) await writeWhole(join(folder, file), '');
-  await writeWhole(join(folder, 'Vagrantfile'), renderVagrantfile(plan, launch));
+  for (const file of files) await writeAtomic(join(folder, file), '');
+  await writeAtomic(join(folder, 'Vagrantfile'), renderVagrantfile(plan, launch));
   const evaluator = join(import.meta.dirname, 'evaluate-vagrantfile.rb');
   const settings = JSON.parse((await execa({ cwd: folder })`ruby -Eutf-8 ${evaluator} Vagrantfile`).stdout);
   const all = (path) => settings.filter(([found]) => found === path).map(([, args]) => args);

@@ -6,7 +6,7 @@ import { enrol, planEnrolment } from '../../../dist/app/actions/course.js';
 import { changeRecord, readRecord } from '../../../dist/teaching/class/record.js';
 import { tallyGrade } from '../../../dist/teaching/class/tally.js';
 import { writeExercise } from '../../../dist/teaching/scenarios/exercise.js';
-import { writeWhole } from '../../../dist/util/files.js';
+import { writeAtomic } from '../../../dist/util/files.js';
 import { silentProgress } from '../../../dist/util/progress.js';
 import { checkout, labCommand } from '../../helpers/command.js';
 
@@ -19,8 +19,8 @@ const KEY = 'own.course-1';
 async function studentWith(record) {
   const lab = labCommand();
   process.env.LAB_HOME = lab.home;
-  await writeWhole(path.join(lab.home, `class/records/${KEY}.json`), record);
-  await writeWhole(path.join(lab.folder, 'course (2).yaml'), JSON.parse(stored).course.text);
+  await writeAtomic(path.join(lab.home, `class/records/${KEY}.json`), record);
+  await writeAtomic(path.join(lab.folder, 'course (2).yaml'), JSON.parse(stored).course.text);
   return lab;
 }
 
@@ -42,7 +42,7 @@ test('a record of format 1 opens, and is handed in whole', async (t) => {
 test("hand-in replaces its own file, and not the student's", async (t) => {
   const lab = await studentWith(stored);
   for (const _ of [1, 2]) t.like(await lab(['class', 'hand-in', '--out', 'a.json']), { exitCode: 0 });
-  await writeWhole(path.join(lab.folder, 'essay.txt'), 'mine');
+  await writeAtomic(path.join(lab.folder, 'essay.txt'), 'mine');
   t.like(await lab(['class', 'hand-in', '--out', 'essay.txt']), { exitCode: 2 });
   t.is(await readFile(path.join(lab.folder, 'essay.txt'), 'utf8'), 'mine');
 });
@@ -64,7 +64,7 @@ test('a damaged or newer record is named, and is not taken for no course', async
 test('--over sets a damaged record aside', async (t) => {
   const lab = await studentWith('{');
   const course = path.join(lab.folder, 'course (1).yaml');
-  await writeWhole(course, JSON.parse(stored).course.text);
+  await writeAtomic(course, JSON.parse(stored).course.text);
   await start({ course, student: 's1', over: true });
   t.deepEqual((await readRecord(KEY)).result.attempts, []);
   t.is((await readdir(path.join(lab.home, 'class/records'))).length, 2);
@@ -104,9 +104,9 @@ test('checks that could not be made are no grade', async (t) => {
 
 test('seats of format 1 open, and keep their grades', async (t) => {
   const lab = labCommand();
-  await writeWhole(path.join(lab.home, 'class/seats.json'), fixture('seats-1.json'));
-  await writeWhole(path.join(lab.home, 'class/records/seat-01.json'), fixture('seat-record-1.json'));
-  await writeWhole(path.join(lab.folder, 'roster.csv'), 'OrgDefinedId,Last Name,First Name\n#1001,One,Student\n');
+  await writeAtomic(path.join(lab.home, 'class/seats.json'), fixture('seats-1.json'));
+  await writeAtomic(path.join(lab.home, 'class/records/seat-01.json'), fixture('seat-record-1.json'));
+  await writeAtomic(path.join(lab.folder, 'roster.csv'), 'OrgDefinedId,Last Name,First Name\n#1001,One,Student\n');
   for (const flags of [[], ['--roster', 'roster.csv']]) {
     t.like(await lab.json(['class', 'report', ...flags]), {
       gradedBy: 'teacher',

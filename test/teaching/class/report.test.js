@@ -3,7 +3,7 @@ import { mkdir, readFile, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
 import { parse } from 'csv-parse/sync';
-import { writeWhole } from '../../../dist/util/files.js';
+import { writeAtomic } from '../../../dist/util/files.js';
 import { checkout, labCommand } from '../../helpers/command.js';
 import { unless, wineLacks } from '../../helpers/host.js';
 
@@ -12,8 +12,8 @@ const resultOf = (id, changes) => JSON.stringify({ ...JSON.parse(stored), studen
 
 async function reportOn(roster, files, prepare, ...flags) {
   const lab = labCommand();
-  await writeWhole(path.join(lab.folder, 'roster.csv'), roster);
-  for (const [name, text] of Object.entries(files)) await writeWhole(path.join(lab.folder, 'in', name), text);
+  await writeAtomic(path.join(lab.folder, 'roster.csv'), roster);
+  for (const [name, text] of Object.entries(files)) await writeAtomic(path.join(lab.folder, 'in', name), text);
   await prepare?.(lab.folder);
   const args = ['class', 'report', 'in', '--roster', 'roster.csv', ...flags];
   const report = await lab.json(args);
@@ -165,8 +165,8 @@ test('a folder with no results is an error, and nothing is written', async (t) =
 test("a teacher's own grades.csv is replaced only with --force, and a copy is kept", async (t) => {
   const lab = labCommand();
   const read = (name) => readFile(path.join(lab.folder, name), 'utf8');
-  await writeWhole(path.join(lab.folder, 'in/a.json'), stored);
-  await writeWhole(path.join(lab.folder, 'grades.csv'), 'mine');
+  await writeAtomic(path.join(lab.folder, 'in/a.json'), stored);
+  await writeAtomic(path.join(lab.folder, 'grades.csv'), 'mine');
   t.regex((await lab(['class', 'report', 'in'])).stderr, /replaces grades.csv[\s\S]*--force/);
   t.is(await read('grades.csv'), 'mine');
   t.like(await lab(['class', 'report', 'in', '--force']), { exitCode: 0 });

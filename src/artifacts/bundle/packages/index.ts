@@ -6,7 +6,7 @@ import { copyInto } from '../../../util/files.js';
 import { hostArchitecture } from '../../../util/platform.js';
 import { allFinished } from '../../../util/wait.js';
 import type { DownloadNote } from '../../cache/retry.js';
-import type { Source } from '../source.js';
+import type { BundleSource } from '../source.js';
 import { fetchCondaPackages } from './conda.js';
 import { DEBIAN_RELEASE, extractPackages } from './debian.js';
 import { assembleImage } from './image.js';
@@ -17,7 +17,7 @@ import { DEBIAN_PACKAGES, imageRecipes } from './recipes.js';
 const REVISION = 2;
 
 /** Programs and images assembled from Debian and conda-forge, for networks that block container registries. */
-export const packages: Source = {
+export const packages: BundleSource = {
   programs: ({ kubernetes }, offline) => [
     {
       key: `packages-${kubernetes}-${DEBIAN_RELEASE}-${hostArchitecture()}-r${REVISION}`,

@@ -6,7 +6,7 @@ import { sha256 } from '../../../util/files.js';
 import { cacheDir } from '../../../util/paths.js';
 import type { Progress } from '../../../util/progress.js';
 import { hostRoutes } from '../../host/networks.js';
-import type { MachineState, Machines, Place, Provider } from '../provider.js';
+import type { LabLocation, MachineState, Machines, Provider } from '../provider.js';
 import { callPrivileged } from './call.js';
 import { containerDoctor } from './doctor.js';
 import { findSupervisor, hasDisk, machinesDir, readStatus } from './layout.js';
@@ -67,6 +67,6 @@ function imageStoreOf({ bundleDir = '', plan }: Machines): string {
   return cacheDir('unpacked', sha256(names.join('\n')).slice(0, 16));
 }
 
-function placeOf({ id, dir }: Place): Place {
+function placeOf({ id, dir }: LabLocation): LabLocation {
   return { id, dir };
 }

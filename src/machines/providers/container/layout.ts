@@ -6,17 +6,17 @@ import type { NatNetwork, PlannedNode } from '../../../config/plan/plan.js';
 import type { Seed } from '../../../config/render/cloud-init.js';
 import { namesIn } from '../../../util/files.js';
 import { readDisposable } from '../../../util/stored.js';
-import type { Forward, Place } from '../provider.js';
+import type { LabLocation, PortForward } from '../provider.js';
 
 /** All that the privileged half is told about a lab. */
-export interface BootRequest extends Place {
+export interface BootRequest extends LabLocation {
   nodes: (Pick<PlannedNode, 'name' | 'address' | 'nics'> & { seed: Seed })[];
   nat: NatNetwork;
   /** Never leave through the NAT. */
   labRanges: string[];
   /** Present where nodes may reach the internet. The host's own networks stay out of reach. */
   online?: { hostRanges: string[] };
-  forwards: Forward[];
+  forwards: PortForward[];
   bundleDir?: string;
   /** Where the bundle's images may be kept unpacked. */
   imageStore?: string;
@@ -30,11 +30,11 @@ export type SupervisorStatus = z.infer<typeof statusSchema>;
 export const SUPERVISOR_MARK = 'lab-supervisor';
 
 /** The one part of a lab's folder that belongs to root. */
-export function machinesDir({ dir }: Place, ...parts: string[]): string {
+export function machinesDir({ dir }: LabLocation, ...parts: string[]): string {
   return path.join(dir, 'machines', ...parts);
 }
 
-export function diskDir(place: Place, node: string): string {
+export function diskDir(place: LabLocation, node: string): string {
   return machinesDir(place, 'disks', node);
 }
 
@@ -42,16 +42,16 @@ export function diskDir(place: Place, node: string): string {
 export const REPLACED_DISKS = 'disks.old';
 
 /** True also after an interrupted restore, which the next boot undoes. */
-export function hasDisk(place: Place, node: string): boolean {
+export function hasDisk(place: LabLocation, node: string): boolean {
   return existsSync(machinesDir(place, existsSync(machinesDir(place, 'disks')) ? 'disks' : REPLACED_DISKS, node));
 }
 
-export async function readStatus(place: Place): Promise<SupervisorStatus | undefined> {
+export async function readStatus(place: LabLocation): Promise<SupervisorStatus | undefined> {
   return readDisposable(machinesDir(place, 'status.json'), statusSchema);
 }
 
 /** Found by its command line, which no crash can lose and no reused process id can fake. */
-export async function findSupervisor({ id }: Place): Promise<number | undefined> {
+export async function findSupervisor({ id }: LabLocation): Promise<number | undefined> {
   for (const pid of (await namesIn('/proc')).filter((name) => /^\d+$/.test(name))) {
     const read = (file: string): Promise<string> => readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '');
     if (!(await read('cmdline')).endsWith(`\0${SUPERVISOR_MARK}\0${id}\0`)) continue;

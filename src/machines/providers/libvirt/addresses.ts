@@ -4,11 +4,11 @@ import { stepFailed } from '../../../util/errors.js';
 import { retryUntil } from '../../../util/wait.js';
 import { type Relay, savedRelays } from '../../host/relays.js';
 import type { Machines } from '../provider.js';
-import type { Host } from '../vagrant/host.js';
+import type { HostSystem } from '../vagrant/host.js';
 import { virsh } from './virsh.js';
 
 /** Where each of the lab's ports must lead. */
-export async function relaysOf(host: Host, machines: Machines): Promise<Relay[]> {
+export async function relaysOf(host: HostSystem, machines: Machines): Promise<Relay[]> {
   const saved = await savedRelays(machines);
   const relaysTo = async (node: PlannedNode): Promise<Relay[]> => {
     const forwards = machines.forwards.filter((forward) => forward.node === node.name);
@@ -22,7 +22,7 @@ export async function relaysOf(host: Host, machines: Machines): Promise<Relay[]>
 
 /** A running node's address on the management network, once DHCP has given it one. */
 export async function awaitAddress(
-  host: Host,
+  host: HostSystem,
   { id, timeoutScale }: Machines,
   node: PlannedNode,
   earlier?: string,

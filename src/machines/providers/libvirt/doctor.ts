@@ -4,7 +4,7 @@ import { LabError } from '../../../util/errors.js';
 import { Range } from '../../../util/range.js';
 import type { HostCheck } from '../provider.js';
 import { isOlder } from '../vagrant/doctor.js';
-import type { Host } from '../vagrant/host.js';
+import type { HostSystem } from '../vagrant/host.js';
 import { brokenTool, ToolError, VAGRANT_ERRORS } from '../vagrant/known-errors.js';
 import { parseEvents } from '../vagrant/machine-readable.js';
 import { freeRange, NO_FREE_RANGE, routesOf } from './management.js';
@@ -17,7 +17,7 @@ const INSTALL_PLUGIN =
   'run `sudo apt install build-essential pkg-config libvirt-dev` (Fedora: gcc make libvirt-devel), ' +
   'and then `vagrant plugin install vagrant-libvirt`.';
 
-export async function libvirtDoctor(host: Host, vagrant: string | undefined, plan?: Plan): Promise<HostCheck[]> {
+export async function libvirtDoctor(host: HostSystem, vagrant: string | undefined, plan?: Plan): Promise<HostCheck[]> {
   if (host.platform !== 'linux' || host.arch() !== 'amd64') {
     const fix = `Use --provider ${host.platform === 'linux' ? 'container' : 'virtualbox'}.`;
     return [{ id: 'libvirt', status: 'fail', detail: 'lab uses libvirt only on amd64 Linux.', fix }];
@@ -33,11 +33,11 @@ export async function libvirtDoctor(host: Host, vagrant: string | undefined, pla
 }
 
 /** libvirt offers KVM wherever /dev/kvm exists, also in guests where it does not work. */
-export async function canUseKvm(host: Host): Promise<boolean> {
+export async function canUseKvm(host: HostSystem): Promise<boolean> {
   return (await host.canVirtualize()) && /<domain type=.kvm./.test(await virsh(host, 'capabilities'));
 }
 
-async function daemonCheck(host: Host): Promise<HostCheck> {
+async function daemonCheck(host: HostSystem): Promise<HostCheck> {
   const id = 'libvirt';
   if (!(await host.run(['virsh', '--version']))) {
     const fix = 'Install libvirt-daemon-system, libvirt-clients and qemu-system-x86.';
@@ -58,7 +58,7 @@ async function daemonCheck(host: Host): Promise<HostCheck> {
   }
 }
 
-async function pluginCheck(host: Host): Promise<HostCheck> {
+async function pluginCheck(host: HostSystem): Promise<HostCheck> {
   const id = 'vagrant-libvirt';
   const env = { VAGRANT_CHECKPOINT_DISABLE: '1' };
   const command = ['vagrant', 'plugin', 'list', '--machine-readable'];
@@ -76,7 +76,7 @@ async function pluginCheck(host: Host): Promise<HostCheck> {
   return { id, status: 'pass', detail: `${id} ${version}` };
 }
 
-async function virtualizationCheck(host: Host): Promise<HostCheck> {
+async function virtualizationCheck(host: HostSystem): Promise<HostCheck> {
   const id = 'virtualization';
   if (await canUseKvm(host)) return { id, status: 'pass', detail: 'KVM works.' };
   return {
@@ -88,7 +88,7 @@ async function virtualizationCheck(host: Host): Promise<HostCheck> {
 }
 
 /** Unlike VirtualBox's NAT, libvirt's network is among the host's own routes. */
-async function managementNetworkCheck(host: Host, plan: Plan): Promise<HostCheck> {
+async function managementNetworkCheck(host: HostSystem, plan: Plan): Promise<HostCheck> {
   const id = 'management-network';
   const { label, range } = plan.network.nat;
   const isMade = async (): Promise<boolean> =>

@@ -7,7 +7,7 @@ import {
 } from '../../../config/render/vagrantfile.js';
 import { closePorts, openPorts } from '../../host/relays.js';
 import type { MachineState, Provider } from '../provider.js';
-import { type Host, thisHost } from '../vagrant/host.js';
+import { type HostSystem, thisHost } from '../vagrant/host.js';
 import { vagrantProvider } from '../vagrant/index.js';
 import { ignoring } from '../vagrant/known-errors.js';
 import { awaitAddress, relaysOf } from './addresses.js';
@@ -22,7 +22,7 @@ const SNAPSHOT = { save: ['snapshot-create-as'], restore: ['snapshot-revert', '-
 
 export const libvirt: Provider = libvirtOn(thisHost);
 
-export function libvirtOn(host: Host): Provider {
+export function libvirtOn(host: HostSystem): Provider {
   return vagrantProvider(host, {
     name: 'libvirt',
     knownErrors: LIBVIRT_ERRORS,
@@ -48,7 +48,7 @@ export function libvirtOn(host: Host): Provider {
   });
 }
 
-async function states(host: Host, id: string): Promise<Record<string, MachineState>> {
+async function states(host: HostSystem, id: string): Promise<Record<string, MachineState>> {
   const prefix = machineName(id, '');
   const running = await virshNames(host, 'list', '--name', '--state-running');
   const own = (await virshNames(host, 'list', '--name', '--all')).filter((name) => name.startsWith(prefix));
@@ -57,19 +57,19 @@ async function states(host: Host, id: string): Promise<Record<string, MachineSta
   );
 }
 
-async function powerOff(host: Host, machine: string): Promise<void> {
+async function powerOff(host: HostSystem, machine: string): Promise<void> {
   if (!(await virshNames(host, 'list', '--name')).includes(machine)) return;
   // The guest may have just powered itself off.
   await virsh(host, 'destroy', machine).catch(ignoring(/domain is not running/));
 }
 
-async function removeMachine(host: Host, machine: string): Promise<void> {
+async function removeMachine(host: HostSystem, machine: string): Promise<void> {
   await powerOff(host, machine);
   await virsh(host, 'undefine', machine, '--snapshots-metadata', '--managed-save');
   await deleteVolumes(host, (name) => name === `${machine}.img` || name.startsWith(`${machine}_`));
 }
 
-async function sweep(host: Host, id: string): Promise<void> {
+async function sweep(host: HostSystem, id: string): Promise<void> {
   for (const node of Object.keys(await states(host, id))) await removeMachine(host, machineName(id, node));
   await deleteVolumes(host, (name) => name.startsWith(machineName(id, '')));
   // Stopping and forgetting a network are separate acts.

@@ -4,14 +4,14 @@ import path from 'node:path';
 import type { NatNetwork, Plan, PlannedNode } from '../../../config/plan/plan.js';
 import { hasOwnManagementNetwork, machineName, managementNetworkName } from '../../../config/render/vagrantfile.js';
 import { hostLacks } from '../../../util/errors.js';
-import { remove, sha256, writeWhole } from '../../../util/files.js';
+import { remove, sha256, writeAtomic } from '../../../util/files.js';
 import { withLock } from '../../../util/lock.js';
 import { cacheDir } from '../../../util/paths.js';
 import { Range } from '../../../util/range.js';
 import { renderTemplate } from '../../../util/template.js';
 import { type HostRoute, parseRoutes } from '../../host/networks.js';
-import type { Machines, Place } from '../provider.js';
-import type { Host } from '../vagrant/host.js';
+import type { LabLocation, Machines } from '../provider.js';
+import type { HostSystem } from '../vagrant/host.js';
 import { runTool } from '../vagrant/known-errors.js';
 import { virsh, virshNames } from './virsh.js';
 
@@ -25,7 +25,7 @@ export const NO_FREE_RANGE = {
 };
 
 /** Defines the network without starting it. That reserves its range against the labs of all users. */
-export function reserveManagementNetwork(host: Host, place: Place, plan: Plan): Promise<NatNetwork> {
+export function reserveManagementNetwork(host: HostSystem, place: LabLocation, plan: Plan): Promise<NatNetwork> {
   return withLock(
     cacheDir('locks', 'libvirt-ranges'),
     () => {},
@@ -38,7 +38,7 @@ export function reserveManagementNetwork(host: Host, place: Place, plan: Plan): 
   );
 }
 
-export async function freeRange(host: Host, { id, network }: Plan): Promise<Range | undefined> {
+export async function freeRange(host: HostSystem, { id, network }: Plan): Promise<Range | undefined> {
   const taken = [network.nodes, network.pods, network.services, network.decoy ?? []].flat().map(Range.of);
   taken.push(...network.resolvers.flatMap((address) => Range.parse(`${address}/32`) ?? []));
   for (const name of await virshNames(host, 'net-list', '--all', '--name')) {
@@ -53,12 +53,12 @@ export async function freeRange(host: Host, { id, network }: Plan): Promise<Rang
   );
 }
 
-export async function routesOf(host: Host): Promise<HostRoute[]> {
+export async function routesOf(host: HostSystem): Promise<HostRoute[]> {
   return parseRoutes(await runTool(host, ['ip', '-4', 'route', 'show', 'table', 'all'], []), 'linux');
 }
 
 /** Starts the network, online or offline. Running machines stay up when that changes. */
-export async function startManagementNetwork(host: Host, machines: Machines): Promise<void> {
+export async function startManagementNetwork(host: HostSystem, machines: Machines): Promise<void> {
   const { id, plan, offline } = machines;
   if (!hasOwnManagementNetwork(plan)) return;
   const name = managementNetworkName(id);
@@ -78,8 +78,8 @@ export async function startManagementNetwork(host: Host, machines: Machines): Pr
 }
 
 async function moveNic(
-  host: Host,
-  place: Place,
+  host: HostSystem,
+  place: LabLocation,
   node: PlannedNode,
   network: string,
   link: 'up' | 'down',
@@ -94,7 +94,7 @@ async function moveNic(
   await virshWithXml(host, place, moved, 'update-device', '--live', machine);
 }
 
-function define(host: Host, place: Place, range: Range, offline: boolean): Promise<void> {
+function define(host: HostSystem, place: LabLocation, range: Range, offline: boolean): Promise<void> {
   const hash = sha256(place.id);
   const xml = renderTemplate('libvirt/management.xml', {
     name: managementNetworkName(place.id),
@@ -110,9 +110,9 @@ function define(host: Host, place: Place, range: Range, offline: boolean): Promi
   return virshWithXml(host, place, xml, 'net-define');
 }
 
-async function virshWithXml(host: Host, { dir }: Place, xml: string, ...args: string[]): Promise<void> {
+async function virshWithXml(host: HostSystem, { dir }: LabLocation, xml: string, ...args: string[]): Promise<void> {
   const file = path.join(dir, 'libvirt.xml');
-  await writeWhole(file, xml);
+  await writeAtomic(file, xml);
   await virsh(host, ...args, file).finally(() => remove(file));
 }
 

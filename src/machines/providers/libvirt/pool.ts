@@ -3,14 +3,14 @@
 import { readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { DEFAULT_LIBVIRT } from '../../../config/render/vagrantfile.js';
-import type { Host } from '../vagrant/host.js';
+import type { HostSystem } from '../vagrant/host.js';
 import { ignoring } from '../vagrant/known-errors.js';
 import { virsh, virshNames } from './virsh.js';
 
 const POOL = 'default';
 
 /** Starts the pool, and returns its folder. A new libvirt has none, and gets the one that Vagrant would make. */
-export async function ensurePool(host: Host): Promise<string> {
+export async function ensurePool(host: HostSystem): Promise<string> {
   if (!(await isActive(host))) {
     if (!(await isDefined(host))) {
       await virsh(host, 'pool-define-as', POOL, 'dir', '--target', DEFAULT_LIBVIRT.poolFolder);
@@ -20,14 +20,14 @@ export async function ensurePool(host: Host): Promise<string> {
   return /<path>(.+)<\/path>/.exec(await virsh(host, 'pool-dumpxml', POOL))?.[1] ?? DEFAULT_LIBVIRT.poolFolder;
 }
 
-export async function uploadVolume(host: Host, name: string, file: string): Promise<void> {
+export async function uploadVolume(host: HostSystem, name: string, file: string): Promise<void> {
   await deleteVolumes(host, (found) => found === name);
   await virsh(host, 'vol-create-as', POOL, name, String((await stat(file)).size), '--format', 'raw');
   await virsh(host, 'vol-upload', name, file, '--pool', POOL);
 }
 
 /** Empty where there is no such volume. */
-export async function readVolume(host: Host, name: string, scratchFolder: string): Promise<string> {
+export async function readVolume(host: HostSystem, name: string, scratchFolder: string): Promise<string> {
   if (!(await volumes(host)).includes(name)) return '';
   const copy = path.join(scratchFolder, name);
   try {
@@ -38,11 +38,11 @@ export async function readVolume(host: Host, name: string, scratchFolder: string
   }
 }
 
-export async function deleteVolumes(host: Host, isDoomed: (name: string) => boolean): Promise<void> {
+export async function deleteVolumes(host: HostSystem, isDoomed: (name: string) => boolean): Promise<void> {
   for (const name of (await volumes(host)).filter(isDoomed)) await virsh(host, 'vol-delete', name, '--pool', POOL);
 }
 
-async function volumes(host: Host): Promise<string[]> {
+async function volumes(host: HostSystem): Promise<string[]> {
   if (!(await isActive(host))) {
     if (!(await isDefined(host))) return [];
     // After the host restarts the pool may be stopped, with the lab's disks still in it.
@@ -53,10 +53,10 @@ async function volumes(host: Host): Promise<string[]> {
   return virshNames(host, 'vol-list', POOL);
 }
 
-async function isActive(host: Host): Promise<boolean> {
+async function isActive(host: HostSystem): Promise<boolean> {
   return (await virshNames(host, 'pool-list')).includes(POOL);
 }
 
-async function isDefined(host: Host): Promise<boolean> {
+async function isDefined(host: HostSystem): Promise<boolean> {
   return (await virshNames(host, 'pool-list', '--all')).includes(POOL);
 }

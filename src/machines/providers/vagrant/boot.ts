@@ -3,13 +3,13 @@ import path from 'node:path';
 import type { PlannedNode } from '../../../config/plan/plan.js';
 import { bootMark } from '../../../config/render/vagrantfile.js';
 import { stepFailed } from '../../../util/errors.js';
-import { writeWhole } from '../../../util/files.js';
+import { writeAtomic } from '../../../util/files.js';
 import { setVariable } from '../../../util/host-shell.js';
 import { withLock } from '../../../util/lock.js';
 import { cacheDir } from '../../../util/paths.js';
 import type { Note, Progress } from '../../../util/progress.js';
 import { lastLines, printable } from '../../../util/text.js';
-import { inLanes } from '../../../util/wait.js';
+import { mapConcurrently } from '../../../util/wait.js';
 import type { Machines } from '../provider.js';
 import type { Hypervisor } from './hypervisor.js';
 import { ToolError } from './known-errors.js';
@@ -33,7 +33,7 @@ export async function bootAll(job: BootJob, nodes: PlannedNode[], spareMemoryMiB
     left -= memoryMiB;
     return left >= 0;
   });
-  await inLanes(Math.max(1, fitting.length), nodes, ({ name }) =>
+  await mapConcurrently(Math.max(1, fitting.length), nodes, ({ name }) =>
     job.progress.step(`Boot ${name}`, (note) => bootTwice(job, name, note)),
   );
 }
@@ -77,7 +77,7 @@ async function boot(job: BootJob, node: string, note: Note): Promise<boolean> {
     if (error instanceof ToolError && error.id === 'hung-boot') return false;
     throw error;
   }
-  await writeWhole(path.join(machines.dir, bootMark(hypervisor.name, node)), '');
+  await writeAtomic(path.join(machines.dir, bootMark(hypervisor.name, node)), '');
   return true;
 }
 
@@ -105,6 +105,6 @@ async function upInTurn({ vagrant }: BootJob, args: string[], note: Note): Promi
 async function keepLog({ machines, hypervisor }: BootJob, node: string): Promise<string> {
   const time = new Date().toISOString().replaceAll(':', '-');
   const file = path.join(machines.dir, 'nodes', node, `hung-${time}.log`);
-  await writeWhole(file, await hypervisor.serialLog(machines, node));
+  await writeAtomic(file, await hypervisor.serialLog(machines, node));
   return file;
 }

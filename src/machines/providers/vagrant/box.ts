@@ -13,7 +13,7 @@ import { cacheDir } from '../../../util/paths.js';
 import type { Architecture } from '../../../util/platform.js';
 import type { Note, Progress } from '../../../util/progress.js';
 import { formatBytes } from '../../../util/text.js';
-import type { Host } from './host.js';
+import type { HostSystem } from './host.js';
 import type { Hypervisor } from './hypervisor.js';
 import { valuesOf } from './machine-readable.js';
 import type { Vagrant } from './vagrant.js';
@@ -22,7 +22,7 @@ export interface BoxJob {
   box: Box;
   arch: Architecture;
   offline: boolean;
-  host: Host;
+  host: HostSystem;
   hypervisor: Hypervisor;
   vagrant: Vagrant;
   progress: Progress;

@@ -4,14 +4,14 @@ import type { Plan } from '../../../config/plan/plan.js';
 import { vagrantTraitsOf } from '../../../config/vagrant-providers.js';
 import { listOf } from '../../../util/text.js';
 import type { HostCheck } from '../provider.js';
-import type { Host } from './host.js';
+import type { HostSystem } from './host.js';
 import type { Hypervisor } from './hypervisor.js';
 import { brokenTool, VAGRANT_ERRORS } from './known-errors.js';
 import { INSTALL_VAGRANT } from './vagrant.js';
 
 const OLDEST_VAGRANT = '2.3.0';
 
-export async function doctor(host: Host, hypervisor: Hypervisor, plan?: Plan): Promise<HostCheck[]> {
+export async function doctor(host: HostSystem, hypervisor: Hypervisor, plan?: Plan): Promise<HostCheck[]> {
   const command = ['vagrant', '--version'];
   const ran = await host.run(command);
   const version = versionIn(ran?.stdout);
@@ -27,7 +27,7 @@ export function isOlder(version: string, than: string): boolean {
   return version.localeCompare(than, 'en', { numeric: true }) < 0;
 }
 
-function vagrantCheck(host: Host, version: string | undefined): HostCheck {
+function vagrantCheck(host: HostSystem, version: string | undefined): HostCheck {
   const id = 'vagrant';
   const note =
     host.platform === 'linux' ? " Ubuntu 24.04 has no vagrant package: add HashiCorp's repository from that page." : '';
@@ -39,7 +39,7 @@ function vagrantCheck(host: Host, version: string | undefined): HostCheck {
   return { id, status: 'pass', detail: `Vagrant ${version}` };
 }
 
-function osChecks(host: Host, plan: Plan): HostCheck[] {
+function osChecks(host: HostSystem, plan: Plan): HostCheck[] {
   const { label, architectures, usesIgnition } = guestOf(plan);
   const hypervisor = vagrantTraitsOf(plan);
   const refuse = (detail: string, fix: string): HostCheck[] => [{ id: 'os', status: 'fail', detail, fix }];

@@ -7,7 +7,7 @@ import { tryProgram } from '../../../util/programs.js';
 import { hardwareVirtualization, isUnderHyperV } from '../../host/virtualization.js';
 
 /** The computer as the VM providers see it. Tests put recordings of other computers in its place. */
-export interface Host {
+export interface HostSystem {
   platform: NodeJS.Platform;
   env: NodeJS.ProcessEnv;
   arch(): Architecture;
@@ -19,7 +19,7 @@ export interface Host {
   /** Undefined where the file cannot be read. */
   read(file: string): Promise<string | undefined>;
   /** Undefined where there is no such program. */
-  run(command: string[], options?: RunOptions): Promise<Ran | undefined>;
+  run(command: string[], options?: RunOptions): Promise<ToolOutput | undefined>;
 }
 
 export interface RunOptions {
@@ -28,13 +28,13 @@ export interface RunOptions {
   onLine?(line: string): void;
 }
 
-export interface Ran {
+export interface ToolOutput {
   ok: boolean;
   stdout: string;
   stderr: string;
 }
 
-export const thisHost: Host = {
+export const thisHost: HostSystem = {
   platform: process.platform,
   env: process.env,
   arch: hostArchitecture,

@@ -2,7 +2,7 @@ import type { NatNetwork, Plan, PlannedNode } from '../../../config/plan/plan.js
 import type { LibvirtHost } from '../../../config/render/vagrantfile.js';
 import type { VagrantProviderName } from '../../../config/vagrant-providers.js';
 import type { Progress } from '../../../util/progress.js';
-import type { HostCheck, MachineState, Machines, Place, SnapshotAction } from '../provider.js';
+import type { HostCheck, LabLocation, MachineState, Machines, SnapshotAction } from '../provider.js';
 import type { KnownError } from './known-errors.js';
 
 /** What differs between the programs that Vagrant drives, and what Vagrant cannot do with them. */
@@ -11,7 +11,7 @@ export interface Hypervisor {
   knownErrors: KnownError[];
   /** `vagrantVersion` is absent where Vagrant is. */
   doctor(vagrantVersion: string | undefined, plan?: Plan): Promise<HostCheck[]>;
-  chooseNat(place: Place, plan: Plan): Promise<NatNetwork | undefined>;
+  chooseNat(place: LabLocation, plan: Plan): Promise<NatNetwork | undefined>;
 
   /** Fills `folder` with the contents of a box that boots the image. It may use the image up. */
   wrap(image: string, folder: string): Promise<void>;
@@ -21,7 +21,7 @@ export interface Hypervisor {
   /** By node. Vagrant would need seconds to tell, and knows nothing of machines whose records it has lost. */
   states(id: string): Promise<Record<string, MachineState>>;
   /** What the guest has written to its console since it was switched on. */
-  serialLog(place: Place, node: string): Promise<string>;
+  serialLog(place: LabLocation, node: string): Promise<string>;
   /** Throws if the machine stays on. */
   powerOff(id: string, node: string): Promise<void>;
   /** Of a machine that is off. Vagrant would make the same call, after seconds of starting up. */
@@ -29,7 +29,7 @@ export interface Hypervisor {
   /** Removes a machine that Vagrant has left, because its records are gone. */
   removeMachine(id: string, node: string): Promise<void>;
   /** Removes whatever is left of a lab once Vagrant has done what it could. */
-  sweep(place: Place): Promise<void>;
+  sweep(place: LabLocation): Promise<void>;
 
   /** Readies the hypervisor for machines, and says what the Vagrantfile must know of it. */
   prepare?(): Promise<{ libvirt: LibvirtHost }>;
@@ -40,5 +40,5 @@ export interface Hypervisor {
   /** Waits until Vagrant can take up a first boot that went on without it. */
   awaitSeenAsRunning?(machines: Machines, node: PlannedNode): Promise<unknown>;
   /** For a hypervisor whose NAT forwards no ports. */
-  ports?: { open(machines: Machines): Promise<void>; close(place: Place): Promise<void> };
+  ports?: { open(machines: Machines): Promise<void>; close(place: LabLocation): Promise<void> };
 }

@@ -4,11 +4,11 @@ import { messageOf } from '../../../util/errors.js';
 import { packageFile } from '../../../util/paths.js';
 import type { Progress } from '../../../util/progress.js';
 import { allFinished } from '../../../util/wait.js';
-import type { MachineState, Machines, Place, Provider, SnapshotAction } from '../provider.js';
+import type { LabLocation, MachineState, Machines, Provider, SnapshotAction } from '../provider.js';
 import { bootAll, hasBooted } from './boot.js';
 import { checkBoxSource, ensureBox } from './box.js';
 import { doctor } from './doctor.js';
-import type { Host } from './host.js';
+import type { HostSystem } from './host.js';
 import type { Hypervisor } from './hypervisor.js';
 import { isProjectFor, markProject, writeProject } from './project.js';
 import { type Vagrant, vagrantIn } from './vagrant.js';
@@ -17,8 +17,8 @@ import { type Vagrant, vagrantIn } from './vagrant.js';
 const HYPER_V_TIMEOUT_SCALE = 4;
 
 /** A provider whose machines Vagrant makes on the given hypervisor. */
-export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
-  const vagrantAt = ({ dir }: Place, progress?: Progress): Vagrant =>
+export function vagrantProvider(host: HostSystem, hypervisor: Hypervisor): Provider {
+  const vagrantAt = ({ dir }: LabLocation, progress?: Progress): Vagrant =>
     vagrantIn(host, dir, hypervisor, (text) => progress?.log(text));
 
   async function status({ id, plan }: Machines): Promise<Record<string, MachineState>> {
@@ -60,7 +60,7 @@ export function vagrantProvider(host: Host, hypervisor: Hypervisor): Provider {
     await allFinished(made.map((node) => progress.step(`Halt ${node}`, () => haltOne(node))));
   }
 
-  async function destroy(place: Place, progress: Progress): Promise<void> {
+  async function destroy(place: LabLocation, progress: Progress): Promise<void> {
     if (!isProjectFor(hypervisor, place)) return;
     await progress.step('Remove the machines', async () => {
       await hypervisor.ports?.close(place);

@@ -2,7 +2,7 @@ import { ExitCode, hostLacks, LabError } from '../../../util/errors.js';
 import { hostCommand } from '../../../util/host-shell.js';
 import { lastLines, printable } from '../../../util/text.js';
 import type { HostCheck } from '../provider.js';
-import type { Host, Ran } from './host.js';
+import type { HostSystem, ToolOutput } from './host.js';
 
 export interface KnownError {
   id: string;
@@ -31,7 +31,7 @@ export class ToolError extends LabError {
 }
 
 /** Runs a hypervisor's own tool, and returns what it printed. */
-export async function runTool(host: Host, command: string[], known: KnownError[]): Promise<string> {
+export async function runTool(host: HostSystem, command: string[], known: KnownError[]): Promise<string> {
   // Known errors and states are recognised by their English words.
   const ran = await host.run(command, { env: { LANGUAGE: 'en' } });
   if (!ran) throw hostLacks(`${command[0]} is not installed.`, '`lab doctor` says what this provider needs.');
@@ -40,7 +40,12 @@ export async function runTool(host: Host, command: string[], known: KnownError[]
 }
 
 /** The check of a tool that is installed, and fails. */
-export function brokenTool(id: string, command: string[], { stdout, stderr }: Ran, known: KnownError[]): HostCheck {
+export function brokenTool(
+  id: string,
+  command: string[],
+  { stdout, stderr }: ToolOutput,
+  known: KnownError[],
+): HostCheck {
   const error = new ToolError(command, `${stdout}\n${stderr}`, known);
   if (error.id) return { id, status: 'fail', detail: error.message, fix: error.advice[0] };
   const detail = `\`${hostCommand(command)}\` failed: ${error.advice.join(' ') || 'it printed nothing'}`;

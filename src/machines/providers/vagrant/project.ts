@@ -4,9 +4,9 @@ import type { PlannedNode } from '../../../config/plan/plan.js';
 import { renderSetupFile, setupFileName, setupMethodOf } from '../../../config/render/first-boot.js';
 import { renderNodeFiles } from '../../../config/render/index.js';
 import { renderVagrantfile } from '../../../config/render/vagrantfile.js';
-import { writeWhole } from '../../../util/files.js';
+import { writeAtomic } from '../../../util/files.js';
 import type { Architecture } from '../../../util/platform.js';
-import type { Machines, Place } from '../provider.js';
+import type { LabLocation, Machines } from '../provider.js';
 import type { Hypervisor } from './hypervisor.js';
 
 /** Makes the lab's folder a Vagrant project. The files of machines that exist are in use, and are left alone. */
@@ -26,29 +26,29 @@ export async function writeProject(
     ...(await hypervisor.prepare?.()),
   };
   await markProject(hypervisor, machines);
-  await writeWhole(path.join(dir, 'Vagrantfile'), renderVagrantfile(plan, launch));
+  await writeAtomic(path.join(dir, 'Vagrantfile'), renderVagrantfile(plan, launch));
 
   for (const node of missing) {
     const folder = path.join(dir, 'nodes', node.name);
     for (const [name, content] of Object.entries(renderNodeFiles(plan, node))) {
-      await writeWhole(path.join(folder, name), content);
+      await writeAtomic(path.join(folder, name), content);
     }
     const carrier = path.join(folder, setupFileName(plan, node));
     const credentials = { authorizedKey: keys.client.public, hostKey: keys.hosts[node.name], offline };
-    await writeWhole(carrier, renderSetupFile(plan, node, credentials), 0o600);
+    await writeAtomic(carrier, renderSetupFile(plan, node, credentials), 0o600);
     if (setupMethodOf(plan) !== 'script') await hypervisor.handOver?.(machines.id, node.name, carrier);
   }
 }
 
 /** Whether this hypervisor may hold something of the lab's. It can be told without the lab's state or any tool. */
-export function isProjectFor(hypervisor: Hypervisor, place: Place): boolean {
+export function isProjectFor(hypervisor: Hypervisor, place: LabLocation): boolean {
   return existsSync(markOf(hypervisor, place));
 }
 
-export function markProject(hypervisor: Hypervisor, place: Place): Promise<void> {
-  return writeWhole(markOf(hypervisor, place), '');
+export function markProject(hypervisor: Hypervisor, place: LabLocation): Promise<void> {
+  return writeAtomic(markOf(hypervisor, place), '');
 }
 
-function markOf({ name }: Hypervisor, { dir }: Place): string {
+function markOf({ name }: Hypervisor, { dir }: LabLocation): string {
   return path.join(dir, `.on-${name}`);
 }

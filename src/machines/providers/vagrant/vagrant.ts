@@ -1,5 +1,5 @@
 import { hostLacks } from '../../../util/errors.js';
-import type { Host } from './host.js';
+import type { HostSystem } from './host.js';
 import type { Hypervisor } from './hypervisor.js';
 import { ToolError, VAGRANT_ERRORS } from './known-errors.js';
 import { headline, parseEvent, parseEvents, type VagrantEvent } from './machine-readable.js';
@@ -10,7 +10,7 @@ export type Vagrant = (args: string[], onMessage?: (line: string) => void) => Pr
 export const INSTALL_VAGRANT = 'Install Vagrant from https://developer.hashicorp.com/vagrant/install.';
 
 export function vagrantIn(
-  host: Host,
+  host: HostSystem,
   folder: string,
   { name, knownErrors }: Pick<Hypervisor, 'name' | 'knownErrors'>,
   log: (text: string) => void = () => {},

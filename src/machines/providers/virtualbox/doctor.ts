@@ -3,7 +3,7 @@ import type { Plan } from '../../../config/plan/plan.js';
 import { hostCommand } from '../../../util/host-shell.js';
 import type { HostCheck } from '../provider.js';
 import { isOlder, versionIn } from '../vagrant/doctor.js';
-import type { Host } from '../vagrant/host.js';
+import type { HostSystem } from '../vagrant/host.js';
 import { brokenTool } from '../vagrant/known-errors.js';
 import { ENABLE_VIRTUALIZATION, FREE_THE_CPU, LOAD_DRIVER, VIRTUALBOX_ERRORS } from './known-errors.js';
 import { sharedNatResolvers } from './nat.js';
@@ -19,7 +19,11 @@ const VAGRANT_FOR: Record<string, string> = { '6.1': '2.3.0', '7.0': '2.3.2', '7
 /** The first that knows VirtioSCSI, the only disk controller of an Arm machine. */
 const VAGRANT_FOR_ARM = '2.4.4';
 
-export async function virtualboxDoctor(host: Host, vagrant: string | undefined, plan?: Plan): Promise<HostCheck[]> {
+export async function virtualboxDoctor(
+  host: HostSystem,
+  vagrant: string | undefined,
+  plan?: Plan,
+): Promise<HostCheck[]> {
   const id = 'virtualbox';
   const command = [vboxManagePath(host), '--version'];
   const ran = await host.run(command);
@@ -52,7 +56,7 @@ function driverCheck(printed: string): HostCheck | undefined {
   return { id: 'kernel-driver', status: 'fail', detail: "VirtualBox's kernel driver is not loaded.", fix: LOAD_DRIVER };
 }
 
-async function fitCheck(host: Host, vagrant: string, virtualbox: string): Promise<HostCheck> {
+async function fitCheck(host: HostSystem, vagrant: string, virtualbox: string): Promise<HostCheck> {
   const id = 'versions-fit';
   const series = virtualbox.replace(/\.\d+$/, '');
   const listed = VAGRANT_FOR[series];
@@ -73,7 +77,7 @@ async function fitCheck(host: Host, vagrant: string, virtualbox: string): Promis
   return { id, status: 'fail', detail, fix: 'Install the newest Vagrant.' };
 }
 
-async function virtualizationCheck(host: Host): Promise<HostCheck> {
+async function virtualizationCheck(host: HostSystem): Promise<HostCheck> {
   const id = 'virtualization';
   if (host.platform === 'darwin' && (await host.run(['sysctl', '-n', 'sysctl.proc_translated']))?.stdout === '1') {
     const detail = 'This Node.js is built for Intel and runs under Rosetta, so lab would pick images that cannot boot.';
@@ -89,7 +93,7 @@ async function virtualizationCheck(host: Host): Promise<HostCheck> {
 }
 
 /** Only one hypervisor at a time owns the processor. */
-async function rivalCheck(host: Host): Promise<HostCheck | undefined> {
+async function rivalCheck(host: HostSystem): Promise<HostCheck | undefined> {
   if (await host.isUnderHyperV()) {
     return {
       id: 'hyper-v',
@@ -111,7 +115,7 @@ async function rivalCheck(host: Host): Promise<HostCheck | undefined> {
 }
 
 /** VBoxManage prints this folder in Windows' code page. Vagrant reads it as UTF-8, and imports the box into the result. */
-async function machineFolderCheck(host: Host): Promise<HostCheck | undefined> {
+async function machineFolderCheck(host: HostSystem): Promise<HostCheck | undefined> {
   if (host.platform !== 'win32') return undefined;
   const id = 'machine-folder';
   const command = [vboxManagePath(host), 'list', 'systemproperties'];
@@ -132,7 +136,7 @@ async function machineFolderCheck(host: Host): Promise<HostCheck | undefined> {
 }
 
 /** A lab on a NAT Network keeps the resolver that it was made with, which may belong to another Wi-Fi or VirtualBox. */
-async function resolverCheck(host: Host, plan: Plan, version: string): Promise<HostCheck | undefined> {
+async function resolverCheck(host: HostSystem, plan: Plan, version: string): Promise<HostCheck | undefined> {
   const { mode, nat, resolvers } = plan.network;
   if (mode !== 'shared-nat' || !resolvers.includes(nat.resolver)) return undefined;
   const working = sharedNatResolvers(host, plan, version);

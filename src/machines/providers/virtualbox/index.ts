@@ -4,7 +4,7 @@ import { stepFailed } from '../../../util/errors.js';
 import { hostCommand } from '../../../util/host-shell.js';
 import { requestedTimeoutScale, retryUntil } from '../../../util/wait.js';
 import type { MachineState, Provider } from '../provider.js';
-import { type Host, thisHost } from '../vagrant/host.js';
+import { type HostSystem, thisHost } from '../vagrant/host.js';
 import { vagrantProvider } from '../vagrant/index.js';
 import { ignoring, ToolError } from '../vagrant/known-errors.js';
 import { virtualboxDoctor } from './doctor.js';
@@ -18,7 +18,7 @@ const SWITCHED_OFF = ['poweroff', 'aborted', 'saved', 'aborted-saved'];
 
 export const virtualbox: Provider = virtualboxOn(thisHost);
 
-export function virtualboxOn(host: Host): Provider {
+export function virtualboxOn(host: HostSystem): Provider {
   return vagrantProvider(host, {
     name: 'virtualbox',
     knownErrors: VIRTUALBOX_ERRORS,
@@ -42,7 +42,7 @@ export function virtualboxOn(host: Host): Provider {
 }
 
 /** VirtualBox goes on listing a CD after the last machine that held it is gone. */
-async function forgetSeeds(host: Host, dir: string): Promise<void> {
+async function forgetSeeds(host: HostSystem, dir: string): Promise<void> {
   // Windows garbles a user's name in this list, so only the end of each path is read.
   const listed = (await vboxManage(host, 'list', 'dvds')).matchAll(
     /^Location: .*[\\/](.+)[\\/]nodes[\\/](.+)[\\/]seed\.iso$/gm,
@@ -57,7 +57,7 @@ async function forgetSeeds(host: Host, dir: string): Promise<void> {
 }
 
 /** A machine that was paused or saved when the laptop slept counts as stopped, so that `up` wakes it. */
-async function states(host: Host, id: string): Promise<Record<string, MachineState>> {
+async function states(host: HostSystem, id: string): Promise<Record<string, MachineState>> {
   const stateOf = async (node: string): Promise<[string, MachineState]> => [
     node,
     (await machineState(host, machineName(id, node))) === 'running' ? 'running' : 'stopped',
@@ -65,7 +65,7 @@ async function states(host: Host, id: string): Promise<Record<string, MachineSta
   return Object.fromEntries(await Promise.all((await nodesOf(host, id)).map(stateOf)));
 }
 
-async function powerOff(host: Host, machine: string): Promise<void> {
+async function powerOff(host: HostSystem, machine: string): Promise<void> {
   const isOff = (state: string): boolean => SWITCHED_OFF.includes(state);
   if (isOff(await machineState(host, machine))) return;
   // The guest may have just powered itself off.
@@ -79,13 +79,13 @@ async function powerOff(host: Host, machine: string): Promise<void> {
   );
 }
 
-async function remove(host: Host, machine: string): Promise<void> {
+async function remove(host: HostSystem, machine: string): Promise<void> {
   await powerOff(host, machine);
   await onceUnlocked(host, 'unregistervm', machine, '--delete');
 }
 
 /** A machine stays locked for a moment after it is off. */
-async function onceUnlocked(host: Host, ...args: string[]): Promise<void> {
+async function onceUnlocked(host: HostSystem, ...args: string[]): Promise<void> {
   const isLocked = (outcome: unknown): boolean => outcome instanceof ToolError && /locked/.test(outcome.advice.join());
   const outcome = await retryUntil(
     () => vboxManage(host, ...args).catch((error: unknown) => error),

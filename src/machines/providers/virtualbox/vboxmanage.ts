@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { machineName } from '../../../config/render/vagrantfile.js';
 import { stepFailed } from '../../../util/errors.js';
-import type { Host } from '../vagrant/host.js';
+import type { HostSystem } from '../vagrant/host.js';
 import { runTool, ToolError } from '../vagrant/known-errors.js';
 import { VIRTUALBOX_ERRORS } from './known-errors.js';
 
 /** VirtualBox's server ends when it has been idle for a few seconds, and a call that meets it on its way out fails. */
-export async function vboxManage(host: Host, ...args: string[]): Promise<string> {
+export async function vboxManage(host: HostSystem, ...args: string[]): Promise<string> {
   const attempt = (): Promise<string> => runTool(host, [vboxManagePath(host), ...args], VIRTUALBOX_ERRORS);
   return attempt().catch((error: unknown) =>
     error instanceof ToolError && error.id === 'no-server' ? attempt() : Promise.reject(error),
@@ -14,7 +14,7 @@ export async function vboxManage(host: Host, ...args: string[]): Promise<string>
 }
 
 /** On Windows the installer leaves the PATH alone. These are Vagrant's places in its order, so both run the same one. */
-export function vboxManagePath({ platform, env, exists }: Host): string {
+export function vboxManagePath({ platform, env, exists }: HostSystem): string {
   if (platform !== 'win32') return 'VBoxManage';
   const drive = env.SYSTEMDRIVE ?? 'C:';
   const programFiles = [`${drive}\\Program Files`, `${drive}\\Program Files (x86)`, env.PROGRAMFILES ?? []].flat();
@@ -27,14 +27,14 @@ export function vboxManagePath({ platform, env, exists }: Host): string {
 }
 
 /** The nodes of a lab that have a machine. */
-export async function nodesOf(host: Host, id: string): Promise<string[]> {
+export async function nodesOf(host: HostSystem, id: string): Promise<string[]> {
   const prefix = machineName(id, '');
   const listed = (await vboxManage(host, 'list', 'vms')).matchAll(/^"(.*)" \{[\da-f-]+\}$/gm);
   return [...listed].flatMap(([, name = '']) => (name.startsWith(prefix) ? name.slice(prefix.length) : []));
 }
 
 /** VirtualBox's own word, such as running, paused, saved or poweroff. */
-export async function machineState(host: Host, machine: string): Promise<string> {
+export async function machineState(host: HostSystem, machine: string): Promise<string> {
   const info = await vboxManage(host, 'showvminfo', machine, '--machinereadable');
   const state = /^VMState="(.+)"$/m.exec(info)?.[1];
   if (state) return state;

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { type BoxBuild, DISK_GIB, virtualboxRecipe } from '../../../config/virtualbox-recipe.js';
 import { sha256, writeJson } from '../../../util/files.js';
-import type { Host } from '../vagrant/host.js';
+import type { HostSystem } from '../vagrant/host.js';
 import { vboxManage } from './vboxmanage.js';
 
 /** Turns a disk image into the contents of a box, with VBoxManage alone. */
-export async function wrapForVirtualBox(host: Host, image: string, contents: string): Promise<void> {
+export async function wrapForVirtualBox(host: HostSystem, image: string, contents: string): Promise<void> {
   const folder = path.dirname(image);
   const bench: BoxBuild = {
     vm: `lab-box-${sha256(folder).slice(0, 8)}`,
@@ -29,7 +29,7 @@ export async function wrapForVirtualBox(host: Host, image: string, contents: str
 }
 
 /** VirtualBox remembers the machine and disks of a run that broke off, and would refuse to make them again. */
-async function forget(host: Host, { vm, image, disk }: BoxBuild): Promise<void> {
+async function forget(host: HostSystem, { vm, image, disk }: BoxBuild): Promise<void> {
   const removals = [
     ['unregistervm', vm, '--delete'],
     ['closemedium', 'disk', disk],
@@ -39,6 +39,6 @@ async function forget(host: Host, { vm, image, disk }: BoxBuild): Promise<void> 
   for (const args of removals) await vboxManage(host, ...args).catch(() => {});
 }
 
-async function capacityMiB(host: Host, disk: string): Promise<number> {
+async function capacityMiB(host: HostSystem, disk: string): Promise<number> {
   return Number(/^Capacity:\s+(\d+) MBytes/m.exec(await vboxManage(host, 'showmediuminfo', 'disk', disk))?.[1]);
 }

@@ -4,7 +4,7 @@ import ava from 'ava';
 import { execa } from 'execa';
 import { hasDisk } from '../../../../dist/machines/providers/container/layout.js';
 import { saveSnapshot, withDisks } from '../../../../dist/machines/providers/container/privileged/snapshots.js';
-import { writeWhole } from '../../../../dist/util/files.js';
+import { writeAtomic } from '../../../../dist/util/files.js';
 import { temporaryFolder } from '../../../helpers/command.js';
 import { unless } from '../../../helpers/host.js';
 
@@ -34,10 +34,10 @@ for (const [mishap, folder, expected] of [
     const place = { dir: temporaryFolder() };
     const inMachines = (file) => path.join(place.dir, 'machines', file);
     const note = inMachines('disks/cp1/upper/note');
-    await writeWhole(inMachines('disks/cp1/containerd/meta.db'), '');
-    await writeWhole(note, 'saved');
+    await writeAtomic(inMachines('disks/cp1/containerd/meta.db'), '');
+    await writeAtomic(note, 'saved');
     await saveSnapshot({ ...place, snapshot: 'one' });
-    await writeWhole(note, 'present');
+    await writeAtomic(note, 'present');
 
     const args = ['--input-type=module', '-e', RESTORE, MODULE, place.dir, folder, mishap];
     const { signal, stderr } = await execa(process.execPath, args, { reject: false });

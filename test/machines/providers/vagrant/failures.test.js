@@ -6,7 +6,7 @@ import { parseLabFile } from '../../../../dist/config/labfile/index.js';
 import { planLab } from '../../../../dist/config/plan/index.js';
 import { libvirtOn } from '../../../../dist/machines/providers/libvirt/index.js';
 import { virtualboxOn } from '../../../../dist/machines/providers/virtualbox/index.js';
-import { writeWhole } from '../../../../dist/util/files.js';
+import { writeAtomic } from '../../../../dist/util/files.js';
 import { silentProgress } from '../../../../dist/util/progress.js';
 import { temporaryFolder } from '../../../helpers/command.js';
 import { hostAnswering } from './recording.js';
@@ -17,7 +17,7 @@ const ONE_VM = { 'list vms': '"demo_cp1" {0a}', showvminfo: 'VMState="running"' 
 
 async function labOn(provider, text = 'workers: 0', ...marks) {
   const dir = temporaryFolder();
-  for (const mark of [`.on-${provider}`, ...marks]) await writeWhole(join(dir, mark), '');
+  for (const mark of [`.on-${provider}`, ...marks]) await writeAtomic(join(dir, mark), '');
   const { plan } = planLab(parseLabFile(text, 'demo.yaml'), { provider, id: 'demo' });
   return { id: 'demo', dir, plan, forwards: [], keys: { client: { file: 'key' } }, timeoutScale: 1, offline: false };
 }

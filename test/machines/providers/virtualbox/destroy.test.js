@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import test from 'ava';
 import { virtualboxOn } from '../../../../dist/machines/providers/virtualbox/index.js';
-import { writeWhole } from '../../../../dist/util/files.js';
+import { writeAtomic } from '../../../../dist/util/files.js';
 import { silentProgress } from '../../../../dist/util/progress.js';
 import { temporaryFolder } from '../../../helpers/command.js';
 import { hostWith } from '../vagrant/recording.js';
 
 test("destroy takes the lab's CDs off VirtualBox's list, and no others", async (t) => {
   const dir = join(temporaryFolder(), 'demo');
-  await writeWhole(join(dir, '.on-virtualbox'), '');
+  await writeAtomic(join(dir, '.on-virtualbox'), '');
   const own = join(dir, 'nodes', 'cp1', 'seed.iso');
   const garbled = 'C:\\Users\\Jos\uFFFD\\labs\\demo\\nodes\\cp1\\seed.iso';
   const dvds = [join(`${dir}-2`, 'nodes', 'cp1', 'seed.iso'), garbled, '/home/user/installer.iso']

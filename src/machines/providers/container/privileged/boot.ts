@@ -8,7 +8,7 @@ import { helperProgram } from '../../../../util/paths.js';
 import { runProgram } from '../../../../util/programs.js';
 import { lastLines } from '../../../../util/text.js';
 import { retryUntil } from '../../../../util/wait.js';
-import type { Forward } from '../../provider.js';
+import type { PortForward } from '../../provider.js';
 import { type BootRequest, findSupervisor, machinesDir, readStatus, SUPERVISOR_MARK } from '../layout.js';
 import { removeCgroups } from './cgroups.js';
 import { ensureDisks } from './disks.js';
@@ -69,7 +69,7 @@ async function launchSupervisor(request: BootRequest): Promise<ChildProcess> {
   return child;
 }
 
-async function listen({ host }: Forward): Promise<ReturnType<typeof createServer>> {
+async function listen({ host }: PortForward): Promise<ReturnType<typeof createServer>> {
   const server = createServer((early) => early.destroy()).listen(host, '127.0.0.1');
   await once(server, 'listening').catch((error: unknown) => {
     throw hostLacks(`Cannot listen on 127.0.0.1:${host}: ${messageOf(error)}.`, 'Run `lab up` again.');

@@ -5,13 +5,13 @@ import { rename, sha256, unlessMissing } from '../../../../util/files.js';
 import { withLock } from '../../../../util/lock.js';
 import { runProgram } from '../../../../util/programs.js';
 import { removeTree } from '../../../../util/remove.js';
-import type { Place } from '../../provider.js';
+import type { LabLocation } from '../../provider.js';
 import { diskDir } from '../layout.js';
 import { copyStore, STORE } from './copy-disk.js';
 
 const SEAL = 'seal';
 
-export async function keepImages(request: Place & { node: string; imageStore: string }): Promise<void> {
+export async function keepImages(request: LabLocation & { node: string; imageStore: string }): Promise<void> {
   const { imageStore, node } = request;
   const draft = `${imageStore}.draft`;
   // Images have setuid programs, which other users of the host must not reach.

@@ -19,14 +19,14 @@ const POWER_OFF = '38';
 const RUNC = ['runc', '--root', 'runc'] as const;
 
 /** One node's container. Each start is a true boot: new namespaces, new NICs and an empty /run. */
-export class Machine {
+export class NodeContainer {
   readonly name: string;
   private life: Promise<void> | undefined;
 
   constructor(
     private readonly request: BootRequest,
     private readonly node: BootRequest['nodes'][number],
-    private readonly onStop: (machine: Machine, wantsReboot: boolean) => void,
+    private readonly onStop: (machine: NodeContainer, wantsReboot: boolean) => void,
   ) {
     this.name = node.name;
   }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { stepFailed } from '../../../../util/errors.js';
 import { removeTree } from '../../../../util/remove.js';
 import { waitUntil } from '../../../../util/wait.js';
-import type { Place } from '../../provider.js';
+import type { LabLocation } from '../../provider.js';
 import { diskDir, findSupervisor, machinesDir } from '../layout.js';
 import { boot } from './boot.js';
 import { removeCgroups } from './cgroups.js';
@@ -25,29 +25,29 @@ export type Operations = typeof operations;
 
 const ORDERLY_HALT_SECONDS = 45;
 
-async function halt(place: Place): Promise<void> {
+async function halt(place: LabLocation): Promise<void> {
   await signalAndWait(place, 'SIGTERM', ORDERLY_HALT_SECONDS);
   await kill(place);
 }
 
-async function destroy(place: Place): Promise<void> {
+async function destroy(place: LabLocation): Promise<void> {
   await kill(place);
   await removeTree(machinesDir(place));
 }
 
-function remove(request: Place & { nodes: string[] }): Promise<void> {
+function remove(request: LabLocation & { nodes: string[] }): Promise<void> {
   return withDisks(request, async () => {
     for (const node of request.nodes) await removeTree(diskDir(request, node));
   });
 }
 
 /** The supervisor is process 1 of the lab's namespaces: with it go all processes, mounts and networks. */
-async function kill(place: Place): Promise<void> {
+async function kill(place: LabLocation): Promise<void> {
   if (!(await signalAndWait(place, 'SIGKILL', 60))) throw stepFailed("The lab's processes do not end.");
   await removeCgroups(place.id);
 }
 
-async function signalAndWait(place: Place, signal: NodeJS.Signals, seconds: number): Promise<boolean> {
+async function signalAndWait(place: LabLocation, signal: NodeJS.Signals, seconds: number): Promise<boolean> {
   const pid = await findSupervisor(place);
   if (pid === undefined) return true;
   process.kill(pid, signal);

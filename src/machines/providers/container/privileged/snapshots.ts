@@ -5,11 +5,11 @@ import { rename } from '../../../../util/files.js';
 import { withLock } from '../../../../util/lock.js';
 import { removeTree } from '../../../../util/remove.js';
 import { allFinished } from '../../../../util/wait.js';
-import type { Place } from '../../provider.js';
+import type { LabLocation } from '../../provider.js';
 import { machinesDir, REPLACED_DISKS } from '../layout.js';
 import { copyDisk } from './copy-disk.js';
 
-type SnapshotRequest = Place & { snapshot: string };
+type SnapshotRequest = LabLocation & { snapshot: string };
 
 export function saveSnapshot(request: SnapshotRequest): Promise<void> {
   const draft = machinesDir(request, 'snapshots', '.draft');
@@ -35,7 +35,7 @@ export function deleteSnapshot(request: SnapshotRequest): Promise<void> {
 }
 
 /** For all work on the disks. It has a lock of its own, because root's process outlives a command that is killed. */
-export function withDisks(place: Place, work: (disks: string) => Promise<void>): Promise<void> {
+export function withDisks(place: LabLocation, work: (disks: string) => Promise<void>): Promise<void> {
   const disks = machinesDir(place, 'disks');
   return withLock(
     disks,
@@ -48,7 +48,7 @@ export function withDisks(place: Place, work: (disks: string) => Promise<void>):
 }
 
 /** Undoes a restore that stopped between its two renames, and clears up after any other. */
-async function settleRestore(place: Place): Promise<void> {
+async function settleRestore(place: LabLocation): Promise<void> {
   const [disks, replaced] = [machinesDir(place, 'disks'), machinesDir(place, REPLACED_DISKS)];
   if (!existsSync(disks) && existsSync(replaced)) await rename(replaced, disks);
   await removeTree(replaced);

@@ -6,13 +6,13 @@ import { writeJson } from '../../../../util/files.js';
 import { runProgram } from '../../../../util/programs.js';
 import { allFinished } from '../../../../util/wait.js';
 import { forwardConnections } from '../../../host/forwarding.js';
-import type { Forward } from '../../provider.js';
+import type { PortForward } from '../../provider.js';
 import { type BootRequest, machinesDir, type SupervisorStatus } from '../layout.js';
-import { Machine } from './machine.js';
+import { NodeContainer } from './machine.js';
 import { gatewayAddress, setUpHub } from './network.js';
 
 const { request, listeners } = await receiveOrders();
-const machines = request.nodes.map((node) => new Machine(request, node, onStop));
+const machines = request.nodes.map((node) => new NodeContainer(request, node, onStop));
 let lastTurn = Promise.resolve();
 
 inTurn(async () => {
@@ -34,13 +34,13 @@ process.on('SIGTERM', () =>
   }),
 );
 
-function receiveOrders(): Promise<{ request: BootRequest; listeners: Map<Forward, Server> }> {
-  const listeners = new Map<Forward, Server>();
+function receiveOrders(): Promise<{ request: BootRequest; listeners: Map<PortForward, Server> }> {
+  const listeners = new Map<PortForward, Server>();
   return new Promise((resolve) => {
     const giveUp = (): never => process.exit(1);
     if (!process.connected) giveUp();
     process.once('disconnect', giveUp);
-    process.on('message', (message: { forward: Forward } | { request: BootRequest }, listener) => {
+    process.on('message', (message: { forward: PortForward } | { request: BootRequest }, listener) => {
       if ('forward' in message) {
         listeners.set(message.forward, listener as Server);
       } else {
@@ -65,7 +65,7 @@ function exitIfIdle(): void {
   if (!machines.some((machine) => machine.isRunning)) process.exit(0);
 }
 
-function onStop(machine: Machine, wantsReboot: boolean): void {
+function onStop(machine: NodeContainer, wantsReboot: boolean): void {
   inTurn(async () => {
     if (wantsReboot) await machine.start();
     await publish();
