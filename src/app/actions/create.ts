@@ -15,6 +15,7 @@ import { remove, rename } from '../../util/files.js';
 import type { HostCheck } from '../../util/host-check.js';
 import type { Progress } from '../../util/progress.js';
 import { count } from '../../util/text.js';
+import { asContext, type Context } from './context.js';
 import { examineHost, prepareHost } from './doctor.js';
 import { soundPlan } from './planning.js';
 
@@ -31,8 +32,10 @@ export interface NewLab {
 /** The lab comes to exist only once the host is ready and the bundle is full, so a refusal leaves nothing behind. */
 export async function createLab(
   { file, provider, source, offline, machinesOnly, providerChecks }: NewLab,
-  progress: Progress,
+  given: Context | Progress,
 ): Promise<Lab> {
+  const context = asContext(given);
+  const { progress } = context;
   await claimFolder(file.name);
   const id = labId(file.name);
   const plan = await soundPlan(file, { provider, source, id });
@@ -40,7 +43,7 @@ export async function createLab(
     `${plan.name}: Kubernetes ${plan.kubernetes} on ${count(plan.nodes.length, 'node')}, ` +
       `provider ${provider}, source ${source}${offline ? ', offline' : ''}.`,
   );
-  await prepareHost((again) => examineHost(plan, again ? undefined : providerChecks), progress);
+  await prepareHost((again) => examineHost(plan, again ? undefined : providerChecks), context);
   await PROVIDERS[provider].checkImage?.(plan, offline, progress);
   const bundle = machinesOnly ? undefined : await fillBundle(plan, offline, progress);
 
@@ -66,7 +69,7 @@ export async function createLab(
     plan.nodes.map(({ name }) => name),
   );
   await rename(draft, labDir(file.name));
-  return Lab.open(file.name);
+  return Lab.open(file.name, context);
 }
 
 /** An empty folder may be in the way. Anything else there is not lab's. */

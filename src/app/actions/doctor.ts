@@ -10,8 +10,8 @@ import { hostLacks } from '../../util/errors.js';
 import { freeBytes } from '../../util/files.js';
 import type { HostCheck } from '../../util/host-check.js';
 import { cacheDir, homeDir } from '../../util/paths.js';
-import type { Progress } from '../../util/progress.js';
 import { formatBytes } from '../../util/text.js';
+import type { Context } from './context.js';
 
 const COLD_CACHE = 4 * 2 ** 30;
 
@@ -29,19 +29,16 @@ export async function examineHost(plan: Plan, providerChecks?: HostCheck[]): Pro
 }
 
 /** Installs what can be installed, and stops where the host still falls short. */
-export async function prepareHost(
-  examine: (again: boolean) => Promise<HostCheck[]>,
-  progress: Progress,
-): Promise<void> {
+export async function prepareHost(examine: (again: boolean) => Promise<HostCheck[]>, context: Context): Promise<void> {
   let checks = await examine(false);
   const installable = checks.flatMap(({ install }) => install ?? []);
   if (installable.length > 0 && obstacles(checks).length === 0) {
-    await installSystemPackages(installable);
+    await installSystemPackages(installable, context);
     checks = await examine(true);
   }
   const failed = checks.filter(({ status }) => status === 'fail');
   if (failed.length > 0) throw hostLacks('This host cannot run the lab yet:', ...failed.map(describeHostCheck));
-  for (const check of checks) if (check.status === 'warn') progress.say(`Warning: ${describeHostCheck(check)}`);
+  for (const check of checks) if (check.status === 'warn') context.progress.say(`Warning: ${describeHostCheck(check)}`);
 }
 
 /** The failures that `up` cannot mend by installing a package. */

@@ -13,10 +13,10 @@ import type { Plan, PlannedNode } from '../../config/plan/plan.js';
 import type { Remote } from '../../machines/remote/remote.js';
 import type { Consent } from '../../util/consent.js';
 import { badInput } from '../../util/errors.js';
-import type { Progress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
 import { allFinished } from '../../util/wait.js';
 import { bringUp } from './bring-up.js';
+import type { Context } from './context.js';
 import { differences } from './differences.js';
 
 export type Size = Pick<LabSpec, 'workers' | 'nodes'>;
@@ -59,8 +59,9 @@ export async function planResize(lab: Lab, size: Size, consent: Consent): Promis
 export async function resizeLab(
   lab: Lab,
   { spec, plan, joining, leaving, staying }: Resize,
-  progress: Progress,
+  context: Context,
 ): Promise<Lab> {
+  const { progress } = context;
   await bringUp(lab, progress, { machinesOnly: true });
   const title = joining.length > 0 ? `Make room for ${listOf(names(joining))}` : `Take out ${listOf(names(leaving))}`;
   await progress.step(title, () =>
@@ -76,7 +77,7 @@ export async function resizeLab(
   await lab.provider.halt(lab.machines, progress);
   if (leaving.length > 0) await lab.provider.remove(lab.machines, names(leaving));
   await lab.update({ spec });
-  return Lab.open(lab.name);
+  return Lab.open(lab.name, context);
 }
 
 function refuseWhatCannotBe(lab: Lab, staying: PlannedNode[], plan: Plan): void {

@@ -13,6 +13,7 @@ import { hostWord } from '../../util/host-shell.js';
 import type { Progress } from '../../util/progress.js';
 import { firstWorking, weighProviders } from './choose-provider.js';
 import { chooseSource, defaultLabFiles } from './choose-source.js';
+import { asContext, type Context } from './context.js';
 import { createLab, type NewLab } from './create.js';
 import { differences } from './differences.js';
 import { prepareHost } from './doctor.js';
@@ -65,11 +66,13 @@ export function requireLabName(name: string | undefined): void {
 export async function openOrCreate(
   { name, named, fresh }: UpTarget,
   request: UpRequest,
-  progress: Progress,
-  consent: Consent = refusing(`lab up ${hostWord(named?.label ?? name)} --name ${name} --yes`),
+  given: Context | Progress,
+  oldConsent: Consent = refusing(`lab up ${hostWord(named?.label ?? name)} --name ${name} --yes`),
 ): Promise<Lab> {
-  if (fresh && !labExists(name)) return createLab(fresh, progress);
-  const lab = await Lab.open(name);
+  const context = asContext(given, oldConsent);
+  const { progress, consent } = context;
+  if (fresh && !labExists(name)) return createLab(fresh, context);
+  const lab = await Lab.open(name, context);
   const written = (named ?? fresh?.file)?.spec ?? lab.state.spec;
   // The lab keeps its endpoint, whatever the default is now.
   const wanted = { ...written, apiEndpoint: written.apiEndpoint ?? lab.state.spec.apiEndpoint };
@@ -87,8 +90,8 @@ export async function openOrCreate(
     );
   }
   await lab.update({ offline });
-  if (!isRunning) await prepareHost(() => lab.provider.doctor(lab.plan), progress);
-  return resize ? resizeLab(lab, resize, progress) : lab;
+  if (!isRunning) await prepareHost(() => lab.provider.doctor(lab.plan), context);
+  return resize ? resizeLab(lab, resize, context) : lab;
 }
 
 /** The first of the files whose images are available, with a provider and a source. */

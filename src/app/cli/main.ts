@@ -4,7 +4,6 @@ import { badInput } from '../../util/errors.js';
 import { packageFile } from '../../util/paths.js';
 import type { Command } from './grammar/command.js';
 import { COMMANDS } from './grammar/index.js';
-import type { Arguments } from './options.js';
 import { emit, emitFailure } from './result.js';
 import { withSeparator } from './separator.js';
 import { surviveOutputErrors } from './streams.js';
@@ -56,7 +55,7 @@ function register(parser: Argv, commands: Command[], asJson: boolean): Argv {
       return subcommands ? register(inner, subcommands, asJson) : (options?.(inner) ?? inner);
     };
     parser.command(usage, summary, build, async (args) => {
-      if (load) emit(await (await load())(args as Arguments), asJson);
+      if (load) emit(await (await load())(args as never), asJson);
     });
   }
   return parser.demandCommand(1, 'Name a command').recommendCommands().strict();

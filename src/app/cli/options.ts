@@ -2,6 +2,7 @@ import { SOURCE_NAMES, type SourceName } from '../../config/plan/plan.js';
 import { PROVIDER_NAMES, type ProviderName } from '../../config/providers.js';
 import { badInput } from '../../util/errors.js';
 import { listOf } from '../../util/text.js';
+import type { Choices, UpRequest } from '../actions/up.js';
 
 /** What the command line can carry. Each command declares the part that it takes. */
 export interface Arguments {
@@ -57,8 +58,6 @@ export interface Arguments {
   '--'?: string[];
 }
 
-type Choices = Pick<Arguments, 'provider' | 'source' | 'offline'>;
-
 export function choicesInVariables(): Choices {
   const offline = variable('LAB_OFFLINE', ['1', 'true', 'yes', '0', 'false', 'no']);
   return {
@@ -68,8 +67,17 @@ export function choicesInVariables(): Choices {
   };
 }
 
+/** The options of a command that may create a lab. */
+export interface BootFlags extends Choices {
+  image?: string[];
+}
+
+export function upRequestFrom({ image = [], provider, source, offline }: BootFlags): UpRequest {
+  return { images: image, machinesOnly: false, flags: { provider, source, offline }, defaults: choicesInVariables() };
+}
+
 /** A flag wins over its variable. */
-export function choicesOf(flags: Arguments): Choices {
+export function choicesOf(flags: Choices): Choices {
   const usual = choicesInVariables();
   return {
     provider: flags.provider ?? usual.provider,

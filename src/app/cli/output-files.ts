@@ -5,8 +5,7 @@ import { badInput, codeOf, hostLacks } from '../../util/errors.js';
 import { sha256, unlessMissing, writeAtomic } from '../../util/files.js';
 import { homeDir } from '../../util/paths.js';
 import { listOf } from '../../util/text.js';
-import { consentFrom } from './consent.js';
-import type { Arguments } from './options.js';
+import { type ConsentFlags, consentFrom } from './consent.js';
 
 export interface OutputFile {
   file: string;
@@ -29,7 +28,7 @@ const WRITE_PROBLEMS: Record<string, string> = {
  * Writes files at paths that the user chose. A file that lab wrote, and that nobody has edited, is replaced. For any
  * other file the user must agree, and a copy is kept. Nothing is written until the user has agreed to all.
  */
-export async function writeOutputFiles(files: OutputFile[], args: Arguments): Promise<void> {
+export async function writeOutputFiles(files: OutputFile[], args: ConsentFlags): Promise<void> {
   const usersFiles: string[] = [];
   for (const output of files) if (await belongsToUser(output)) usersFiles.push(output.file);
   await askAndKeepCopies(usersFiles, args);
@@ -41,7 +40,7 @@ export async function writeOutputFiles(files: OutputFile[], args: Arguments): Pr
 }
 
 /** Call it before replacing files that the user made or edited. */
-export async function askAndKeepCopies(files: string[], args: Arguments): Promise<void> {
+export async function askAndKeepCopies(files: string[], args: ConsentFlags): Promise<void> {
   if (files.length === 0) return;
   await consentFrom(args, 'force')(`This replaces ${listOf(files)}, which you made or edited.`);
   for (const file of files) await keepCopy(file);

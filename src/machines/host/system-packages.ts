@@ -1,6 +1,6 @@
 import { hostLacks } from '../../util/errors.js';
 import { findProgram, searchPath, tryProgram } from '../../util/programs.js';
-import { confirm } from '../../util/prompt.js';
+import { type Progress, silentProgress } from '../../util/progress.js';
 import { asRoot, isRoot } from '../../util/root.js';
 import { lastLines, listOf, shellCommand } from '../../util/text.js';
 
@@ -38,8 +38,11 @@ export function canInstallPackages(): boolean {
   return process.platform === 'linux' && MANAGERS.some(({ program }) => findProgram(program));
 }
 
-/** Lists the packages, asks on a terminal, and goes ahead without one only as root. The names are Debian's. */
-export async function installSystemPackages(debianNames: string[]): Promise<void> {
+/** Lists the packages and asks. If nobody can answer, it installs them only as root. The names are Debian's. */
+export async function installSystemPackages(
+  debianNames: string[],
+  { progress = silentProgress, confirm }: { progress?: Progress; confirm?(question: string): Promise<boolean> } = {},
+): Promise<void> {
   if (debianNames.length === 0) return;
   const manager = MANAGERS.find(({ program }) => findProgram(program));
   const packages = [...new Set(debianNames)].map((name) => manager?.names?.[name] ?? name);
@@ -47,10 +50,9 @@ export async function installSystemPackages(debianNames: string[]): Promise<void
   if (!manager) throw hostLacks(needed, "Install them with your system's package manager.");
 
   const byHand = `Install them with: sudo ${manager.program} ${manager.program === 'pacman' ? '-S' : 'install'} ${shellCommand(packages)}`;
-  if (!process.stdin.isTTY && !isRoot()) throw hostLacks(needed, byHand);
-  process.stderr.write(`${needed}\n`);
-  if (process.stdin.isTTY && !(await confirm('Install them now?', true)))
-    throw hostLacks('Nothing was installed.', byHand);
+  if (!confirm && !isRoot()) throw hostLacks(needed, byHand);
+  progress.say(needed);
+  if (confirm && !(await confirm('Install them now?'))) throw hostLacks('Nothing was installed.', byHand);
 
   const results = [];
   for (const command of manager.commands(packages)) {

@@ -1,7 +1,6 @@
 import { table } from '../../../util/text.js';
 import { deleteSnapshot, restoreSnapshot, saveSnapshot } from '../../actions/snapshots.js';
 import { consentFrom } from '../consent.js';
-import type { Handler } from '../grammar/command.js';
 import type { Arguments } from '../options.js';
 import type { Result } from '../result.js';
 import { changingLab, openLab } from '../with-lab.js';
@@ -21,7 +20,7 @@ export async function list(args: Arguments): Promise<Result> {
 function snapshotHandler(
   action: (...args: Parameters<typeof saveSnapshot>) => Promise<unknown>,
   done: string,
-): Handler {
+): (args: Arguments) => Promise<Result> {
   return (args) =>
     changingLab(args, async (lab, reporter) => {
       const { name = '' } = args;

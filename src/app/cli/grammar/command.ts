@@ -1,49 +1,70 @@
-import type { Argv } from 'yargs';
-import { SOURCE_NAMES } from '../../../config/plan/plan.js';
+import type { ArgumentsCamelCase, Argv } from 'yargs';
+import { SOURCE_NAMES, type SourceName } from '../../../config/plan/plan.js';
 import { PROVIDER_NAMES } from '../../../config/providers.js';
-import type { Arguments } from '../options.js';
 import type { Result } from '../result.js';
 
-export type Handler = (args: Arguments) => Promise<Result>;
-
-export interface Command {
+export interface Command<Options = unknown, Args = never> {
   usage: string;
   summary: string;
   example: [command: string, effect: string];
-  options?(yargs: Argv): Argv;
+  options?(yargs: Argv): Argv<Options>;
   /** Loaded on demand, so that `--help` and `plan` do not pay for SSH and HTTP. */
-  load?(): Promise<Handler>;
+  load?(): Promise<(args: Args) => Promise<Result>>;
   subcommands?: Command[];
 }
 
+/** What yargs passes to a handler. It has no index signature, so a misspelled name is an error. */
+type Parsed<Options> = {
+  [Key in keyof ArgumentsCamelCase<Options> as string extends Key ? never : Key]: ArgumentsCamelCase<Options>[Key];
+} & { '--'?: string[] };
+
+/** The names of the arguments that a handler takes, and that the options lack or give another type. */
+type Undeclared<Given, Args> = {
+  [Key in keyof Args]-?: Key extends keyof Given ? (Given[Key] extends Args[Key] ? never : Key) : Key;
+}[keyof Args];
+
+/**
+ * Makes the compiler check that the options provide every argument of the handler. If they do not, the result is not
+ * a Command, and the error names the argument.
+ */
+export function command<Options, Args>(definition: Command<Options, Args>) {
+  type Names = Undeclared<Parsed<Options>, Args>;
+  return definition as [Names] extends [never] ? Command : { undeclared: Names };
+}
+
+export const required = (describe?: string) => ({ type: 'string', demandOption: true, describe }) as const;
 export const text = (describe: string) => ({ type: 'string', requiresArg: true, describe }) as const;
 export const list = (describe: string) => ({ ...text(describe), array: true, nargs: 1 }) as const;
 export const flag = (describe: string) => ({ type: 'boolean', describe }) as const;
 
-export const yesOption = (yargs: Argv, describe = 'Do not ask'): Argv =>
+export const yesOption = <T>(yargs: Argv<T>, describe = 'Do not ask') =>
   yargs.option('yes', { ...flag(describe), alias: 'y' });
-export const forceOption = (yargs: Argv): Argv =>
+export const forceOption = <T>(yargs: Argv<T>) =>
   yargs.option('force', flag('Replace a file that you made or edited; a copy is kept'));
 
-export const imageOption = (yargs: Argv): Argv =>
+export const imageOption = <T>(yargs: Argv<T>) =>
   yargs.option('image', list('NAME=REFERENCE or NAME=ARCHIVE; may be repeated'));
-const environment = (yargs: Argv, boots = false): Argv =>
+const environment = <T>(yargs: Argv<T>, boots = false) =>
   imageOption(yargs)
     .option('provider', { ...text('What makes the machines [LAB_PROVIDER]'), choices: PROVIDER_NAMES })
-    .option('source', text(`${SOURCE_NAMES.join(', ')}, or a kit's folder [LAB_SOURCE]`))
+    // The middleware replaces a kit's folder with the name of its source.
+    .option('source', {
+      ...text(`${SOURCE_NAMES.join(', ')}, or a kit's folder [LAB_SOURCE]`),
+      coerce: (given: string) => given as SourceName,
+    })
     .middleware((args) => nameTheSource(args, boots));
-export const labArgument = (yargs: Argv): Argv =>
+export const labArgument = <T>(yargs: Argv<T>) =>
   yargs.positional('lab', { type: 'string', describe: 'An existing lab, a shipped one, or a lab file' });
 
-export const anyLab = (yargs: Argv): Argv => environment(labArgument(yargs));
-export const booting = (yargs: Argv): Argv =>
+export const anyLab = <T>(yargs: Argv<T>) => environment(labArgument(yargs));
+export const booting = <T>(yargs: Argv<T>) =>
   environment(yargs, true).option(
     'offline',
     flag('Keep nodes off the internet, and never ask upstream [LAB_OFFLINE=1]'),
   );
-export const newLab = (yargs: Argv): Argv =>
+export const newLab = <T>(yargs: Argv<T>) =>
   booting(yargs).option('name', text('A name of its own, for a second lab from the same file'));
-export const existingLab = (yargs: Argv): Argv => yargs.option('lab', text('The lab, where there are several'));
+export const existingLab = <T>(yargs: Argv<T>) => yargs.option('lab', text('The lab, where there are several'));
 
 /** Puts the name of a kit's source in the place of its path, so that the rest of the program meets only names. */
 async function nameTheSource(args: { source?: string }, boots: boolean): Promise<void> {
