@@ -2,7 +2,7 @@
 // node scripts/bench/baseline.js NAME [floor]
 // With `floor`, one node is prepared and only its `kubeadm init` is timed. Prints the seconds.
 import { createLab } from '../../dist/app/actions/create.js';
-import { allWell, checkCluster } from '../../dist/cluster/checks/index.js';
+import { allPassed, checkCluster } from '../../dist/cluster/checks/index.js';
 import { withConnections } from '../../dist/cluster/lab/connections.js';
 import { refreshKubeconfig } from '../../dist/cluster/lab/kubeconfig.js';
 import { chooseForwards } from '../../dist/cluster/lab/ports.js';
@@ -54,6 +54,6 @@ await withConnections(lab, silentProgress.log, async (connections) => {
   }
   await refreshKubeconfig(lab, await connections.to(first.name));
   const checks = await checkCluster(lab, connections, { seconds: 180, note: () => {} });
-  if (!allWell(checks)) throw new Error(JSON.stringify(checks));
+  if (!allPassed(checks)) throw new Error(JSON.stringify(checks));
   console.log(performance.now() / 1000);
 });

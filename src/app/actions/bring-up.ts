@@ -47,7 +47,7 @@ export async function bringUp(
     if (machinesOnly)
       return booting.all.then(() => withoutApi(lab.plan, 'skipped', 'only the machines were asked for'));
     const hasChanged = await formCluster(lab, booting, progress, { consent, isNew });
-    await refreshKubeconfig(lab, await connections.to(lab.front));
+    await refreshKubeconfig(lab, await connections.to(lab.apiNode));
     const unfinished = await leftToTheUser(lab, connections);
     if (unfinished) return withoutApi(lab.plan, 'skipped', unfinished);
 

@@ -1,6 +1,6 @@
 import type { CheckResult } from '../../cluster/checks/check.js';
 import { withConnections } from '../../cluster/lab/connections.js';
-import { refreshFromFront } from '../../cluster/lab/kubeconfig.js';
+import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { diagnose } from '../../diagnosis/diagnose/index.js';
 import { collectLabFacts } from '../../diagnosis/diagnose/lab-facts.js';
@@ -12,8 +12,8 @@ import { requireRunning } from './exercise.js';
 export function examineLab(lab: Lab, progress: Progress, checks?: Promise<CheckResult[]>): Promise<Facts> {
   return progress.step('Collect facts', () =>
     withConnections(lab, progress.log, async (connections) => {
-      connections.dialAll();
-      await refreshFromFront(lab, connections);
+      connections.connectAll();
+      await tryRefreshKubeconfig(lab, connections);
       let facts = await collectLabFacts(lab, connections, checks);
       // Timeouts without a cause may be those of a host that has got busy.
       const { unexplained, unseen } = diagnose(facts);

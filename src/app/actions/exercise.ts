@@ -1,5 +1,5 @@
 import type { CheckResult } from '../../cluster/checks/check.js';
-import { allWell, checkCluster } from '../../cluster/checks/index.js';
+import { allPassed, checkCluster } from '../../cluster/checks/index.js';
 import { type Connections, withConnections } from '../../cluster/lab/connections.js';
 import { refreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Lab } from '../../cluster/lab/lab.js';
@@ -80,7 +80,7 @@ export async function gradeLab(lab: Lab, progress: Progress): Promise<Outcome> {
     const checks = await gradeRepair(applied, exercise.healthy, progress);
     await tallyGrade(
       lab,
-      checks.filter((check) => !allWell([check])),
+      checks.filter((check) => !allPassed([check])),
       checks.filter(showsFalseRepair),
     );
     return conclude(lab, exercise, applied, checks);

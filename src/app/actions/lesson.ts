@@ -1,6 +1,6 @@
 // What is done to one lab for a lesson, be it a student's own or a seat.
 
-import { allWell } from '../../cluster/checks/index.js';
+import { allPassed } from '../../cluster/checks/index.js';
 import { withConnections } from '../../cluster/lab/connections.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { type Course, type Lesson, scenariosOf } from '../../teaching/class/course.js';
@@ -59,14 +59,14 @@ export async function saveHealthy(lab: Lab, progress: Progress): Promise<void> {
       `Take it out with \`lab fix --lab ${lab.name}\` first.`,
     );
   }
-  if (!allWell(await bringUp(lab, progress))) throw unhealthyLabError(lab);
+  if (!allPassed(await bringUp(lab, progress))) throw unhealthyLabError(lab);
   await saveSnapshot(lab, HEALTHY, progress);
 }
 
 /** Even a good repair can leave a setting that would hide the next fault. */
 async function isReadyForFault(lab: Lab, progress: Progress): Promise<boolean> {
   const exercise = await readExercise(lab);
-  if (exercise?.isRepaired === false || !allWell(await bringUp(lab, progress))) return false;
+  if (exercise?.isRepaired === false || !allPassed(await bringUp(lab, progress))) return false;
   if (!exercise) return true;
   const changed = await withConnections(
     lab,

@@ -1,4 +1,4 @@
-import { allWell } from '../../cluster/checks/index.js';
+import { allPassed } from '../../cluster/checks/index.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { labExists } from '../../cluster/lab/state.js';
 import type { LabFile } from '../../config/labfile/index.js';
@@ -37,6 +37,6 @@ export async function labFor(file: LabFile, scenario: Scenario, request: UpReque
 /** A symptom means something only in a lab that worked before, or that has a mistake on purpose. */
 export async function bringUpForFault(lab: Lab, progress: Progress): Promise<void> {
   const checks = await bringUp(lab, progress);
-  if (allWell(checks) || lab.state.spec.deliberate?.length) return;
+  if (allPassed(checks) || lab.state.spec.deliberate?.length) return;
   throw unhealthyLabError(lab);
 }

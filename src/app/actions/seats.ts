@@ -1,6 +1,6 @@
 // A class on one server: one lab for each seat.
 
-import { allWell } from '../../cluster/checks/index.js';
+import { allPassed } from '../../cluster/checks/index.js';
 import { withConnections } from '../../cluster/lab/connections.js';
 import { Lab } from '../../cluster/lab/lab.js';
 import { labExists } from '../../cluster/lab/state.js';
@@ -62,7 +62,7 @@ async function startSeat(lab: Lab, progress: Progress): Promise<SeatOutcome> {
   const isAtWork = (await openRecordOf(lab)) !== undefined;
   const checks = await bringUp(lab, progress, { expectsFault: isAtWork });
   if (isAtWork) return { ok: true, detail: 'runs, with its exercise open' };
-  if (allWell(checks)) return { ok: true, detail: 'passes its checks' };
+  if (allPassed(checks)) return { ok: true, detail: 'passes its checks' };
   return {
     ok: false,
     detail: `does not pass its checks; \`lab class reset --healthy --seat ${lab.name}\` restores it`,

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { allWell } from '../../cluster/checks/index.js';
+import { allPassed } from '../../cluster/checks/index.js';
 import { refusing } from '../../cluster/lab/consent.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import type { LabState } from '../../cluster/lab/state.js';
@@ -85,11 +85,11 @@ async function whileHalted(lab: Lab, progress: Progress, title: string, work: ()
 async function resume(lab: Lab, progress: Progress): Promise<boolean> {
   const expectsFault = (await readExercise(lab).catch(() => undefined))?.isRepaired === false;
   const checks = await bringUp(lab, progress, { machinesOnly: lab.state.bundle === undefined, expectsFault });
-  if (!allWell(checks)) {
+  if (!allPassed(checks)) {
     const how = expectsFault ? 'runs with a scenario applied' : 'runs';
     progress.say(`${lab.name} ${how}, and does not pass its checks: \`lab check ${lab.name}\` shows them.`);
   }
-  return allWell(checks);
+  return allPassed(checks);
 }
 
 function snapshotNamed(lab: Lab, name: string): Snapshot {

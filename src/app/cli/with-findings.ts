@@ -11,13 +11,13 @@ import { checksResult } from './show-checks.js';
 import { showDiagnosis } from './show-diagnosis.js';
 
 /**
- * The result of checks. Where one fails, or a step before them, it ends with the findings. Work that calls `onDoubt`
+ * The result of checks. Where one fails, or a step before them, it ends with the findings. Work that calls `onFirstFailure`
  * has the facts collected from then on, while it makes sure.
  */
 export async function withFindings(
   lab: Lab,
   reporter: Reporter,
-  work: (onDoubt?: () => void) => Promise<CheckResult[]>,
+  work: (onFirstFailure?: () => void) => Promise<CheckResult[]>,
 ): Promise<Required<Result>> {
   if (await openRecordOf(lab)) return withoutTheAnswer(checksResult(await work()));
   let diagnosing: Promise<Diagnosis | undefined> | undefined;

@@ -6,7 +6,7 @@ import { isReady } from '../../cluster/checks/objects.js';
 import { runRound } from '../../cluster/checks/round.js';
 import { podToPod } from '../../cluster/checks/traffic-checks.js';
 import { Connections } from '../../cluster/lab/connections.js';
-import { refreshFromFront } from '../../cluster/lab/kubeconfig.js';
+import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import { Lab } from '../../cluster/lab/lab.js';
 import { commandUsingLab, labExists } from '../../cluster/lab/state.js';
 import type { PlannedNode } from '../../config/plan/plan.js';
@@ -58,8 +58,8 @@ export class LabReader {
     if (!this.connected) {
       if (!(await lab.isRunning())) return halted;
       this.connected = { lab, connections: new Connections(lab, () => {}) };
-      this.connected.connections.dialAll();
-      await refreshFromFront(lab, this.connected.connections);
+      this.connected.connections.connectAll();
+      await tryRefreshKubeconfig(lab, this.connected.connections);
     }
     const { connections } = this.connected;
     const [cluster, readings] = await Promise.all([

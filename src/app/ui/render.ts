@@ -1,6 +1,6 @@
 import type { Trace } from '../../cluster/trace/index.js';
 import type { Evidence } from '../../diagnosis/causes/finding.js';
-import { type Diagnosis, isWell } from '../../diagnosis/diagnose/index.js';
+import { type Diagnosis, isHealthy } from '../../diagnosis/diagnose/index.js';
 import { renderTemplate } from '../../util/template.js';
 import { columnsFor, layOut } from '../picture/layout.js';
 import { drawnLeg } from '../picture/path.js';
@@ -107,7 +107,7 @@ function diagnosisData(diagnosis: Diagnosis): object {
   const lines = (items: Evidence[]): string[] =>
     items.map(({ source, text }) => (source ? `${source}: ${text}` : text));
   return {
-    isWell: isWell(diagnosis),
+    isWell: isHealthy(diagnosis),
     findings: diagnosis.findings.map((finding) => ({
       ...finding,
       chain: finding.chain.map(textToHtml),

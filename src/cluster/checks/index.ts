@@ -52,7 +52,7 @@ export interface CheckOptions {
   seconds: number;
   note: Note;
   /** Hears when the first round has failed. At least one more follows. */
-  onDoubt?(): void;
+  onFirstFailure?(): void;
 }
 
 export async function checkCluster(lab: Lab, connections: Connections, options: CheckOptions): Promise<CheckResult[]> {
@@ -78,7 +78,7 @@ export async function checkCluster(lab: Lab, connections: Connections, options: 
     if (typeof later === 'string') return withoutAnswer(lab, later);
     const results = updated([API_ANSWERS, ...traffic], await runRound(OF_TEST_OBJECTS, later, means));
     hadOutage ||= results.some(showsOutage);
-    if (!hadOutage || !allWell(results)) return results;
+    if (!hadOutage || !allPassed(results)) return results;
     // A tunnel that flaps passes a retry sooner or later. One that has just come up stays up.
     options.note('making sure that traffic between nodes stays up');
     return updated(results, await runRound([steadyPodToPod(SAMPLES_AFTER_OUTAGE)], later, means));
@@ -86,11 +86,11 @@ export async function checkCluster(lab: Lab, connections: Connections, options: 
 
   try {
     const first = await round();
-    if (allWell(first)) return first;
+    if (allPassed(first)) return first;
     await connections.adaptToSlowness();
     watcher.doubtProbes();
-    options.onDoubt?.();
-    const isFinal = (results: CheckResult[]): boolean => allWell(results) || watcher.isPast(options.seconds);
+    options.onFirstFailure?.();
+    const isFinal = (results: CheckResult[]): boolean => allPassed(results) || watcher.isPast(options.seconds);
     return await retryUntil(round, isFinal, { seconds: Infinity, everyMs: pauseMs(250, lab.timeoutScale) });
   } finally {
     await watcher.close();
@@ -99,7 +99,7 @@ export async function checkCluster(lab: Lab, connections: Connections, options: 
 }
 
 /** One round with the probes that are there. It creates nothing and waits for nothing. */
-export async function checkAtAGlance(api: Api, lab: Lab, connections: Connections): Promise<CheckResult[]> {
+export async function checkOnce(api: Api, lab: Lab, connections: Connections): Promise<CheckResult[]> {
   const [cluster, noInternet] = await Promise.all([
     viewCluster(api, lab.plan, '', connections).catch(messageOf),
     whyNoInternet(lab),
@@ -111,10 +111,10 @@ export async function checkAtAGlance(api: Api, lab: Lab, connections: Connection
 
 /** Whether all that is wrong is that some component has not acted on a change. It may still be reconnecting. */
 export function isCatchingUp(checks: CheckResult[]): boolean {
-  return !allWell(checks) && allWell(checks.filter(({ id }) => !OF_CHANGES.some((check) => check.id === id)));
+  return !allPassed(checks) && allPassed(checks.filter(({ id }) => !OF_CHANGES.some((check) => check.id === id)));
 }
 
-export function allWell(checks: CheckResult[]): boolean {
+export function allPassed(checks: CheckResult[]): boolean {
   return checks.every(({ status }) => status === 'pass' || status === 'skipped');
 }
 

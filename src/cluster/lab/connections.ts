@@ -22,7 +22,7 @@ export class Connections {
   }
 
   /** So that the handshakes overlap, and so do the waits for nodes that are down. */
-  dialAll(): void {
+  connectAll(): void {
     for (const { name } of this.lab.plan.nodes) this.to(name).catch(() => {});
   }
 

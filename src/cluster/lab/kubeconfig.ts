@@ -46,8 +46,8 @@ export async function refreshKubeconfig(lab: Lab, controlPlane: Remote): Promise
 }
 
 /** The same from the control plane that the host talks to, if that answers. Says whether it does. */
-export async function refreshFromFront(lab: Lab, connections: Connections): Promise<boolean> {
-  const controlPlane = await connections.to(lab.front).catch(() => undefined);
+export async function tryRefreshKubeconfig(lab: Lab, connections: Connections): Promise<boolean> {
+  const controlPlane = await connections.to(lab.apiNode).catch(() => undefined);
   if (controlPlane) await refreshKubeconfig(lab, controlPlane);
   return controlPlane !== undefined;
 }

@@ -18,7 +18,7 @@ export class Lab {
   readonly dir: string;
   readonly provider: Provider;
   /** The control plane that the host talks to. */
-  front: string;
+  apiNode: string;
   /** How slow its nodes were found during this command. The host may have got busy since `up`. */
   slowness = 1;
 
@@ -30,7 +30,7 @@ export class Lab {
     private readonly fixedTimeoutScale: number | undefined,
   ) {
     this.dir = labDir(plan.name);
-    this.front = plan.nodes[0].name;
+    this.apiNode = plan.nodes[0].name;
     this.provider = PROVIDERS[state.provider];
   }
 
@@ -47,7 +47,7 @@ export class Lab {
     );
     const lab = new Lab(plan, state, keys, state.bundle ? await openBundle(state.bundle) : undefined, timeoutScale);
     const ways = state.forwards.filter(({ node, guest }) => guest === plan.api.port && apiNodes(plan).includes(node));
-    if (plan.api.isShared) lab.front = (await firstServing(ways, lab.timeoutScale)) ?? lab.front;
+    if (plan.api.isShared) lab.apiNode = (await firstServing(ways, lab.timeoutScale)) ?? lab.apiNode;
     return lab;
   }
 
@@ -96,7 +96,7 @@ export class Lab {
   }
 
   get apiUrl(): string {
-    return `https://127.0.0.1:${this.hostPort(this.front, this.plan.api.port)}`;
+    return `https://127.0.0.1:${this.hostPort(this.apiNode, this.plan.api.port)}`;
   }
 
   sshTarget(node: string): SshTarget {

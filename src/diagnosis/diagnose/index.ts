@@ -50,7 +50,7 @@ export function verdictOf({ findings, unexplained, unseen }: Diagnosis): 'health
   return unseen.length > 0 ? 'unknown' : 'healthy';
 }
 
-export function isWell(diagnosis: Diagnosis): boolean {
+export function isHealthy(diagnosis: Diagnosis): boolean {
   return verdictOf(diagnosis) === 'healthy';
 }
 

@@ -1,6 +1,6 @@
 import { Api } from '../../cluster/checks/api.js';
 import type { CheckResult } from '../../cluster/checks/check.js';
-import { checkAtAGlance } from '../../cluster/checks/index.js';
+import { checkOnce } from '../../cluster/checks/index.js';
 import { whyNoInternet } from '../../cluster/checks/internet.js';
 import type { Connections } from '../../cluster/lab/connections.js';
 import type { Lab } from '../../cluster/lab/lab.js';
@@ -37,7 +37,7 @@ export async function collectLabFacts(
       shells: new Map(lab.plan.nodes.map(({ name }) => [name, shellOn(name)])),
       sendsProbes: true,
       silentResolvers: (await whyNoInternet(lab)) ? lab.plan.network.resolvers : [],
-      check: async () => checks ?? (api ? checkAtAGlance(api, lab, connections) : []),
+      check: async () => checks ?? (api ? checkOnce(api, lab, connections) : []),
       timeoutScale: lab.timeoutScale,
     });
   } finally {

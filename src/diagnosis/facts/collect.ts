@@ -2,6 +2,7 @@ import { messageOf } from '../../util/errors.js';
 import { readApiFacts } from './api-facts.js';
 import { FACTS_VERSION, type Facts } from './facts.js';
 import { readMachine } from './machine-facts.js';
+import { AGENT_POD } from './names.js';
 import { sendProbes } from './probes.js';
 import { redacted } from './redacted.js';
 import type { Subject } from './subject.js';
@@ -53,7 +54,7 @@ function logsThroughApi({ logOf }: Subject, { api, logs, unread }: Facts): Promi
   if (!logOf || !api) return Promise.resolve([]);
   const known = new Set(logs.map(({ pod }) => pod));
   const wanted = api.pods
-    .filter(({ name, node }) => node && /^(coredns|kube-proxy|kube-flannel|calico-node)/.test(name))
+    .filter(({ name, node }) => node && (/^(coredns|kube-proxy)/.test(name) || AGENT_POD.test(name)))
     .filter(({ name }) => !known.has(name))
     .toSorted((a, b) => Number(a.isReady) - Number(b.isReady));
   return Promise.all(

@@ -10,7 +10,7 @@ import type { Machine } from './view/machine.js';
 type Probe = [kind: 'https' | 'small' | 'large' | 'dns', target: string, ...more: string[]];
 
 const PROBE_SECONDS = 2;
-export const MOST_PEERS = 3;
+export const MAX_PEERS = 3;
 // What a shell answers when it cannot start a program. That says nothing about the network.
 const COULD_NOT_RUN = ['126', '127'];
 
@@ -36,7 +36,7 @@ export async function sendProbes(
 }
 
 function probesFor(machine: Machine, cluster: Cluster): Probe[] {
-  const peers = cluster.neighboursOf(machine, MOST_PEERS);
+  const peers = cluster.neighboursOf(machine, MAX_PEERS);
   const bothSizes = (target: string | undefined, mtu: number | undefined): Probe[] =>
     target && mtu
       ? [

@@ -1,18 +1,9 @@
+import { AGENT_PODS } from '../facts/names.js';
 import type { Match, Search } from './search.js';
 import type { PodRow } from './tables.js';
 
-/** Network add-ons, by how their pods' names begin. */
-const PODS = {
-  flannel: /^(?:kube-flannel|flannel|canal)/,
-  calico: /^(?:calico-node|canal)/,
-  weave: /^weave-net/,
-  cilium: /^cilium/,
-  antrea: /^antrea/,
-  'kube-router': /^kube-router/,
-  multus: /^(?:kube-)?multus/,
-  kindnet: /^kindnet/,
-  'kube-ovn': /^kube-ovn/,
-};
+// Multus only calls other pod networks, so it is not an agent.
+const PODS = { ...AGENT_PODS, multus: /^(?:kube-)?multus/ };
 
 /** vxlan is the network that is built into lab, which has no pods. */
 export type AddOn = keyof typeof PODS | 'vxlan';

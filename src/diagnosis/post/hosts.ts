@@ -1,4 +1,5 @@
 import type { Range } from '../../util/range.js';
+import { VIRTUAL_NIC } from '../facts/names.js';
 import {
   addressOf,
   isExact,
@@ -34,8 +35,6 @@ export interface Hosts {
   neighbours: Host[];
 }
 
-export const VIRTUAL_NIC =
-  /^(?:lo$|cni|cbr|flannel|cali|tunl|vxlan|docker|br-|virbr|weave|kube-|veth|cilium|lxc|nodelocal|dummy|antrea|ovn)/;
 const NIC_FORMS = [
   /hostname -[iI]\n(<ip>)/,
   /\binet (<ip>)\/(?:[12]\d|8) .{0,70}\b([a-z][\w.-]{1,14})$/,

@@ -1,4 +1,5 @@
 import type { Range } from '../../util/range.js';
+import { AGENT_POD } from '../facts/names.js';
 import { addressOf } from './address.js';
 import { pattern } from './patterns.js';
 import type { Match, Search } from './search.js';
@@ -50,9 +51,7 @@ export function nodesIn({ written }: Search): NodeRow[] {
 
 /** Such a pod has its node's address. */
 export function isOnHostNetwork({ name }: PodRow): boolean {
-  return /^(?:etcd-|kube-(?:apiserver|controller|scheduler|proxy|flannel|router)|calico-node|canal-|weave-net)/.test(
-    name,
-  );
+  return /^(?:etcd-|kube-(?:apiserver|controller|scheduler|proxy))/.test(name) || AGENT_POD.test(name);
 }
 
 export const isDns = ({ name }: PodRow): boolean => /^(?:coredns|kube-dns)/.test(name);

@@ -1,6 +1,6 @@
 import type { CheckResult } from '../../cluster/checks/check.js';
-import { allWell, checkCluster, isCatchingUp } from '../../cluster/checks/index.js';
-import { refreshFromFront } from '../../cluster/lab/kubeconfig.js';
+import { allPassed, checkCluster, isCatchingUp } from '../../cluster/checks/index.js';
+import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Progress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
 import { rebootNodes } from '../scenarios/restart.js';
@@ -32,22 +32,22 @@ export async function gradeRepair(
   const { lab, connections } = runner;
   const check = (title: string, seconds: number): Promise<CheckResult[]> =>
     progress.step(title, (note) => checkCluster(lab, connections, { seconds, note }));
-  await refreshFromFront(lab, connections);
+  await tryRefreshKubeconfig(lab, connections);
 
   const askFirst = async (): Promise<CheckResult[]> =>
     (await Promise.all([goalChecks(applied), shortcutChecks(runner)])).flat();
   let first = await progress.step('Test the goal of the exercise', async () => {
     const results = await askFirst();
     // A timeout on a host that has got busy is not the student's mistake.
-    return !allWell(results) && (await connections.adaptToSlowness()) ? askFirst() : results;
+    return !allPassed(results) && (await connections.adaptToSlowness()) ? askFirst() : results;
   });
   if (verdictOn(first) === 'not-repaired') return first;
   let cluster = await check('Check the cluster', CHECK_SECONDS);
   if (isCatchingUp(cluster)) cluster = await check('Wait for the cluster to catch up', SECONDS_TO_RECOVER);
   // What could not be read at first may be readable by now.
-  if (!allWell(first) && allWell(cluster)) first = await askFirst();
+  if (!allPassed(first) && allPassed(cluster)) first = await askFirst();
   const checks = [...first, ...cluster];
-  if (!allWell(checks)) return checks;
+  if (!allPassed(checks)) return checks;
 
   const changed = await nodesToReboot(runner, healthy);
   const lasting = (status: CheckResult['status'], detail: string): CheckResult[] => [
@@ -77,7 +77,7 @@ export type Verdict = 'repaired' | 'not-repaired' | 'unknown';
 /** Only a check that failed counts against a repair. */
 export function verdictOn(checks: CheckResult[]): Verdict {
   if (checks.some(({ status }) => status === 'fail')) return 'not-repaired';
-  return allWell(checks) ? 'repaired' : 'unknown';
+  return allPassed(checks) ? 'repaired' : 'unknown';
 }
 
 /** Whether the check has caught a way round the fault, or a repair that does not last. */

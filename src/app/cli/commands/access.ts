@@ -45,7 +45,7 @@ export async function kubeconfig(args: Arguments): Promise<Result> {
 /** The user may have run kubeadm by hand since `up`, or the control plane that it names may be down. */
 async function requireKubeconfig(lab: Lab): Promise<void> {
   if ((await unlessMissing(readFile(lab.kubeconfig, 'utf8')))?.includes(lab.apiUrl)) return;
-  const name = lab.front;
+  const name = lab.apiNode;
   // A halted lab still has a kubeconfig to show.
   if (existsSync(lab.kubeconfig) && (await isPortFree(lab.hostPort(name, SSH_PORT)))) return;
   await requireListening(lab, lab.hostPort(name, SSH_PORT), lab.name);

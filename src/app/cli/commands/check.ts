@@ -8,5 +8,7 @@ import { logged, openLab } from '../with-lab.js';
 export async function check(args: Arguments): Promise<Result> {
   const lab = await openLab(args);
   const reporter = new Reporter();
-  return withFindings(lab, reporter, (onDoubt) => logged(lab, reporter, () => checkLab(lab, reporter, onDoubt)));
+  return withFindings(lab, reporter, (onFirstFailure) =>
+    logged(lab, reporter, () => checkLab(lab, reporter, onFirstFailure)),
+  );
 }

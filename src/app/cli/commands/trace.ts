@@ -1,5 +1,5 @@
 import { withConnections } from '../../../cluster/lab/connections.js';
-import { refreshFromFront } from '../../../cluster/lab/kubeconfig.js';
+import { tryRefreshKubeconfig } from '../../../cluster/lab/kubeconfig.js';
 import type { Hop } from '../../../cluster/trace/hops.js';
 import { type Trace, tracePacket } from '../../../cluster/trace/index.js';
 import { ExitCode } from '../../../util/errors.js';
@@ -14,7 +14,7 @@ export async function trace(args: Arguments): Promise<Result> {
   const lab = await openLab(args);
   const traced = await withConnections(lab, new Reporter().log, async (connections) => {
     for (const { name } of lab.plan.nodes) connections.to(name).catch(() => {});
-    if (!(await refreshFromFront(lab, connections))) await requireRunning(lab);
+    if (!(await tryRefreshKubeconfig(lab, connections))) await requireRunning(lab);
     return tracePacket(lab, connections, args.from ?? '', args.to ?? '');
   });
   const ok = traced.outcome === 'connected';

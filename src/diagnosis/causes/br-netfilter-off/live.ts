@@ -1,4 +1,5 @@
-import { AGENT_POD, cniConfigs } from '../../facts/view/cni.js';
+import { AGENT_POD } from '../../facts/names.js';
+import { cniConfigs } from '../../facts/view/cni.js';
 import { sysctlOn } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
 

@@ -1,4 +1,5 @@
-import { AGENT_POD, cniFiles, restartAgent, runsVxlan, VXLAN_CONF } from '../../facts/view/cni.js';
+import { AGENT_POD } from '../../facts/names.js';
+import { cniFiles, restartAgent, runsVxlan, VXLAN_CONF } from '../../facts/view/cni.js';
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
 
 const UNINITIALIZED = /cni (config uninitialized|plugin not initialized)|No CNI configuration file/i;

@@ -1,5 +1,6 @@
+import { AGENT_POD } from '../../facts/names.js';
 import { type Cluster, isReporting } from '../../facts/view/cluster.js';
-import { AGENT_POD, RESTART_FLANNEL, runsFlannel, runsVxlan, VXLAN_CONF } from '../../facts/view/cni.js';
+import { RESTART_FLANNEL, runsFlannel, runsVxlan, VXLAN_CONF } from '../../facts/view/cni.js';
 import { groupBy } from '../../facts/view/group.js';
 import type { Machine } from '../../facts/view/machine.js';
 import type { Step } from '../finding.js';

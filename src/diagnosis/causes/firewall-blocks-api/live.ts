@@ -1,11 +1,11 @@
-import { blockBetween, MOST_NEIGHBOURS } from '../../facts/firewall/index.js';
+import { blockBetween, MAX_NEIGHBOURS } from '../../facts/firewall/index.js';
 import { portOf } from '../../facts/view/addresses.js';
 import { openFirewall } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
 
 export const inCluster: LiveRule = (cluster) => {
   const port = portOf(cluster.apiServer ?? '') ?? 6443;
-  const blocked = cluster.controlPlanes.slice(0, MOST_NEIGHBOURS).flatMap((to) =>
+  const blocked = cluster.controlPlanes.slice(0, MAX_NEIGHBOURS).flatMap((to) =>
     cluster.machines.flatMap((from) => {
       const block = from === to ? undefined : blockBetween(cluster, [from, to], { protocol: 'tcp', port });
       return block && !from.reaches('https', cluster.apiServer) ? [{ name: block.machine.name, block, from }] : [];

@@ -1,4 +1,4 @@
-import { blockBetween, blockOfPods, MOST_NEIGHBOURS } from '../../facts/firewall/index.js';
+import { blockBetween, blockOfPods, MAX_NEIGHBOURS } from '../../facts/firewall/index.js';
 import { openFirewall } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
 
@@ -7,7 +7,7 @@ const BGP = { protocol: 'tcp', port: 179 } as const;
 export const inCluster: LiveRule = (cluster) => {
   const paths = cluster.joined.flatMap((from) =>
     cluster
-      .neighboursOf(from, MOST_NEIGHBOURS)
+      .neighboursOf(from, MAX_NEIGHBOURS)
       .filter(({ hasJoined }) => hasJoined)
       .map((to) => ({ from, to })),
   );

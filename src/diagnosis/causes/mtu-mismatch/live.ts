@@ -1,4 +1,4 @@
-import { MOST_PEERS } from '../../facts/probes.js';
+import { MAX_PEERS } from '../../facts/probes.js';
 import type { Cluster } from '../../facts/view/cluster.js';
 import { groupBy } from '../../facts/view/group.js';
 import type { Machine } from '../../facts/view/machine.js';
@@ -16,7 +16,7 @@ export const inCluster: LiveRule = (cluster) => {
   const odd = nics.filter(({ nic }) => nic.mtu !== usual);
   const losses = cluster.joined.flatMap((from) =>
     cluster
-      .neighboursOf(from, MOST_PEERS)
+      .neighboursOf(from, MAX_PEERS)
       .filter(({ hasJoined }) => hasJoined)
       .flatMap((to) => lossBetween(from, to, cluster)),
   );

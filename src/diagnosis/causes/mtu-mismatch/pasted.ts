@@ -1,4 +1,5 @@
-import { isOnNode, VIRTUAL_NIC } from '../../post/hosts.js';
+import { VIRTUAL_NIC } from '../../facts/names.js';
+import { isOnNode } from '../../post/hosts.js';
 import { because, likely, type PostRule, showing } from '../post-rule.js';
 
 /** IP-in-IP adds the least of all tunnels. */

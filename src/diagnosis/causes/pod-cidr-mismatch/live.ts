@@ -1,5 +1,6 @@
 import { Range } from '../../../util/range.js';
-import { AGENT_POD, RESTART_FLANNEL, runsFlannel, runsVxlan, VXLAN_CONF } from '../../facts/view/cni.js';
+import { AGENT_POD } from '../../facts/names.js';
+import { RESTART_FLANNEL, runsFlannel, runsVxlan, VXLAN_CONF } from '../../facts/view/cni.js';
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
 
 const MESSAGE = /doesn't contain|does not contain/;

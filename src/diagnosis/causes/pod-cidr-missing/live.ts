@@ -1,4 +1,5 @@
-import { AGENT_POD, runsFlannel, runsVxlan } from '../../facts/view/cni.js';
+import { AGENT_POD } from '../../facts/names.js';
+import { runsFlannel, runsVxlan } from '../../facts/view/cni.js';
 import { manifestOf } from '../../facts/view/machine.js';
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
 

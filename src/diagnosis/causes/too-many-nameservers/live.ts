@@ -1,6 +1,6 @@
 import { shellQuote } from '../../../util/text.js';
 import { isLoopback } from '../../facts/view/addresses.js';
-import { MOST_RESOLVERS, usesNodeResolvers } from '../../facts/view/dns.js';
+import { MAX_RESOLVERS, usesNodeResolvers } from '../../facts/view/dns.js';
 import { restartCoreDns } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
 
@@ -10,7 +10,7 @@ export const inCluster: LiveRule = (cluster) => {
 
   return onEach(cluster.joined, (machine) => {
     const { resolvers, resolvConf } = machine.kubelet;
-    const [kept, dropped] = [resolvers.slice(0, MOST_RESOLVERS), resolvers.slice(MOST_RESOLVERS)];
+    const [kept, dropped] = [resolvers.slice(0, MAX_RESOLVERS), resolvers.slice(MAX_RESOLVERS)];
     if (dropped.length === 0) return undefined;
     const evidence = [
       machine.saw(resolvConf, `pods get ${kept.join(', ')}, and not ${dropped.join(', ')}`),

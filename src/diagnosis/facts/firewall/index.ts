@@ -6,7 +6,7 @@ import { parseNftables } from './nftables.js';
 import { type Blocker, blockerOf, type Hook, type Packet, type Table } from './ruleset.js';
 
 /** How many other machines a rule follows a packet to, from each machine. */
-export const MOST_NEIGHBOURS = 8;
+export const MAX_NEIGHBOURS = 8;
 
 const tablesOf = new WeakMap<Machine, Table[]>();
 
@@ -36,7 +36,7 @@ export function blockOfPods(machine: Machine, cluster: Cluster): Block | undefin
   const { bridge, tunnel } = machine.network;
   const podOn = ({ network }: Machine): string | undefined =>
     Range.parse(network.bridge?.addresses[0]?.range ?? '')?.at(2);
-  const [own, other] = [podOn(machine), cluster.neighboursOf(machine, MOST_NEIGHBOURS).map(podOn).find(Boolean)];
+  const [own, other] = [podOn(machine), cluster.neighboursOf(machine, MAX_NEIGHBOURS).map(podOn).find(Boolean)];
   const way = (tunnel ?? cluster.linkOf(machine)?.nic)?.name;
   if (!bridge || !own || !other) return undefined;
   const web = { protocol: 'tcp', port: 8080 } as const;

@@ -4,8 +4,6 @@ import type { Machine } from './machine.js';
 import { objectsIn } from './network.js';
 
 export const VXLAN_CONF = '/etc/lab/vxlan.conf';
-export const AGENT_POD =
-  /^(kube-flannel|calico-node|canal|cilium|weave-net|kube-router|antrea-agent|kindnet|aws-node|kube-ovn-cni|ovnkube-node)/;
 
 export interface CniConfig {
   file: string;

@@ -3,7 +3,7 @@ import type { Cluster } from './cluster.js';
 import type { Machine } from './machine.js';
 
 /** The kubelet passes on this many of a node's resolvers. */
-export const MOST_RESOLVERS = 3;
+export const MAX_RESOLVERS = 3;
 export const COREDNS = /^coredns-/;
 
 /** Addresses that the Corefile names itself, instead of taking the node's. */
@@ -19,7 +19,7 @@ export function usesNodeResolvers({ api }: Cluster): boolean {
 
 /** Where a CoreDNS on this machine sends names from outside the cluster. */
 export function upstreamsOn(machine: Machine, cluster: Cluster): string[] {
-  const inherited = usesNodeResolvers(cluster) ? machine.kubelet.resolvers.slice(0, MOST_RESOLVERS) : [];
+  const inherited = usesNodeResolvers(cluster) ? machine.kubelet.resolvers.slice(0, MAX_RESOLVERS) : [];
   return [...namedUpstreams(cluster), ...inherited];
 }
 

@@ -1,5 +1,6 @@
 import { parseJson } from '../../../util/files.js';
 import { Range } from '../../../util/range.js';
+import { VIRTUAL_NIC } from '../names.js';
 import { inRange } from './addresses.js';
 
 export interface Nic {
@@ -37,8 +38,6 @@ interface Device {
   addr_info?: { family?: string; local?: string; prefixlen?: number }[];
 }
 
-const NOT_A_WAY_OUT = /^(lo$|cni|docker|br-|virbr|flannel|vxlan|tunl|cali|veth|kube-|cilium|lxc|weave|nodelocaldns)/;
-
 /** A machine's NICs and routes, from the JSON of `ip`. */
 export class Network {
   readonly nics: Nic[];
@@ -52,7 +51,7 @@ export class Network {
   /** Its addresses on the networks that it shares with other machines. */
   get links(): Link[] {
     return this.nics
-      .filter(({ name }) => !NOT_A_WAY_OUT.test(name))
+      .filter(({ name }) => !VIRTUAL_NIC.test(name))
       .flatMap((nic) => nic.addresses.map((address) => ({ nic, ...address })));
   }
 
@@ -61,7 +60,7 @@ export class Network {
   }
 
   get downNics(): Nic[] {
-    return this.nics.filter(({ name, state }) => state !== 'up' && !NOT_A_WAY_OUT.test(name));
+    return this.nics.filter(({ name, state }) => state !== 'up' && !VIRTUAL_NIC.test(name));
   }
 
   /** The NIC that is down and provably is this address's. A network manager may have taken the address off it. */
