@@ -11,9 +11,12 @@ unless(ava, noClusters)("the tutorial's commands work in their order, and fail w
   const tutorial = await readFile(path.join(checkout, 'docs/tutorial.md'), 'utf8');
   const lines = [...tutorial.matchAll(/```sh\n([^`]*)\n```/g)].flatMap(([, block]) => block.split('\n'));
   t.true(lines.length > 15);
+  const failing = [];
   for (const line of lines) {
-    const [, ...words] = line.replace(/ +#.*/, '').match(/'[^']*'|\S+/g);
-    const { exitCode, all } = await lab(words.map((word) => word.replaceAll("'", '')));
-    t.is(exitCode, line.endsWith('# fails') ? 1 : 0, `${line}\n${all}`);
+    const [, ...words] = line.match(/"[^"]*"|\S+/g);
+    const { exitCode, all } = await lab(words.map((word) => word.replaceAll('"', '')));
+    t.true(exitCode <= 1, `${line}\n${all}`);
+    if (exitCode === 1) failing.push(line);
   }
+  t.deepEqual(failing, ['lab check', 'lab trace probe/w1 probe/w2', 'lab diagnose']);
 });
