@@ -1,12 +1,27 @@
-import type { About } from './about.js';
+import type { Step, Test } from './finding.js';
+import type * as list from './list.js';
 import type { LiveRule } from './live-rule.js';
 import type { PostRule, SymptomPrior } from './post-rule.js';
 
-/** All that is known of one cause, and how it is recognised. */
-export interface Cause extends About {
-  /** Absent where the fault is on the host, before there is a cluster. */
+export type CauseId = keyof typeof list;
+
+/** One cause: what it is, how to fix it, and how to detect it. */
+export interface Cause {
+  /** A more common cause has a lower number. */
+  order: number;
+  /** The fault in one line, with no full stop. */
+  title: string;
+  /** How the cause leads to the symptom, step by step. */
+  chain: string[];
+  fix: Step[];
+  test: Test;
+  /** Causes whose symptoms this one also produces. When both are found, they are listed as its consequences. */
+  leadsTo?: CauseId[];
+  /** Absent if the fault is on the host, before there is a cluster. */
   inCluster?: LiveRule;
   inPost: PostRule;
-  /** Absent where the cause always names itself. */
+  /** Absent if the cause always has an error message of its own. */
   prior?: SymptomPrior;
 }
+
+export type NamedCause = Cause & { id: CauseId };

@@ -1,4 +1,4 @@
-import type { CauseId } from './ids.js';
+import type { CauseId } from './cause.js';
 
 /** Best first. A note is true and harmless. */
 export const CONFIDENCES = ['certain', 'likely', 'possible', 'note'] as const;

@@ -5,7 +5,7 @@ import { CONFIDENCES, type Evidence, type RuleMatch, type Step } from './finding
 /** A pure rule over the facts of a live cluster. It judges the present state, and quotes logs only to illustrate it. */
 export type LiveRule = (cluster: Cluster) => RuleMatch | undefined;
 
-const MOST_EVIDENCE = 8;
+const MAX_EVIDENCE = 8;
 
 /** Asks about each node or machine, and tells the gravest answers as one. */
 export function onEach<Place extends { name: string }>(
@@ -13,8 +13,8 @@ export function onEach<Place extends { name: string }>(
   judge: (place: Place) => RuleMatch | undefined,
 ): RuleMatch | undefined {
   const all = places.flatMap((place) => {
-    const sighting = judge(place);
-    return sighting ? [{ nodes: [place.name], ...sighting }] : [];
+    const match = judge(place);
+    return match ? [{ nodes: [place.name], ...match }] : [];
   });
   const confidence = CONFIDENCES.find((level) => all.some((one) => one.confidence === level));
   if (!confidence) return undefined;
@@ -23,7 +23,7 @@ export function onEach<Place extends { name: string }>(
   return {
     confidence,
     nodes: distinct(told.flatMap(({ nodes }) => nodes)),
-    evidence: distinct(told.flatMap(({ evidence }) => evidence)).slice(0, MOST_EVIDENCE),
+    evidence: distinct(told.flatMap(({ evidence }) => evidence)).slice(0, MAX_EVIDENCE),
     fix: fix.length > 0 ? fix : undefined,
   };
 }

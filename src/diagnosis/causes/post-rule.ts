@@ -21,18 +21,18 @@ export interface SymptomPrior {
 
 const QUOTES_OF_A_KIND = 2;
 
-/** A sighting needs something of each kind of evidence that it is given. */
-const sighting =
+/** A match needs something of each kind of evidence that it is given. */
+const match =
   (confidence: Confidence) =>
   (...kinds: Evidence[][]): RuleMatch | undefined =>
     kinds.every((kind) => kind.length > 0)
       ? { confidence, evidence: distinct(kinds.flatMap((kind) => distinct(kind).slice(0, QUOTES_OF_A_KIND))) }
       : undefined;
 
-export const certain = sighting('certain');
-export const likely = sighting('likely');
-export const possible = sighting('possible');
-export const note = sighting('note');
+export const certain = match('certain');
+export const likely = match('likely');
+export const possible = match('possible');
+export const note = match('note');
 
 /** A step of reasoning, to stand among the quotations. */
 export const because = (text: string): Evidence[] => [{ text }];

@@ -1,18 +1,18 @@
-import type { About } from './about.js';
+import type { NamedCause } from './cause.js';
 import { CONFIDENCES, type Finding, isFirm, type RuleMatch, type Step } from './finding.js';
 
-export interface Sighted {
-  cause: About;
-  sighting: RuleMatch;
+export interface CauseMatch {
+  cause: NamedCause;
+  match: RuleMatch;
 }
 
 const strength = ({ confidence }: RuleMatch): number => CONFIDENCES.length - CONFIDENCES.indexOf(confidence);
 
 /** Best first, with consequences folded under their cause. Equals keep the order in which they were given. */
-export function rankFindings(sighted: Sighted[]): Finding[] {
-  const ordered = sighted.toSorted((a, b) => strength(b.sighting) - strength(a.sighting));
+export function rankFindings(matches: CauseMatch[]): Finding[] {
+  const ordered = matches.toSorted((a, b) => strength(b.match) - strength(a.match));
   const roots = ordered.filter((one) => !ordered.some((other) => explains(other, one)));
-  const followsFrom = (root: Sighted, one: Sighted): boolean =>
+  const followsFrom = (root: CauseMatch, one: CauseMatch): boolean =>
     explains(root, one) || ordered.some((between) => explains(root, between) && explains(between, one));
   const kept = ordered.filter((one) => roots.includes(one) || !roots.some((root) => followsFrom(root, one)));
   return kept.map((root) =>
@@ -24,29 +24,29 @@ export function rankFindings(sighted: Sighted[]): Finding[] {
 }
 
 /** A mere suspicion swallows nothing, and a fault on one node does not account for another node's. */
-function explains({ cause, sighting }: Sighted, other: Sighted): boolean {
-  const [mine, theirs] = [new Set(sighting.nodes), other.sighting.nodes ?? []];
+function explains({ cause, match }: CauseMatch, other: CauseMatch): boolean {
+  const [mine, theirs] = [new Set(match.nodes), other.match.nodes ?? []];
   return (
     (cause.leadsTo ?? []).includes(other.cause.id) &&
-    isFirm(sighting) &&
-    strength(sighting) >= strength(other.sighting) &&
+    isFirm(match) &&
+    strength(match) >= strength(other.match) &&
     (mine.size === 0 || theirs.every((node) => mine.has(node)))
   );
 }
 
-function asFinding({ cause, sighting }: Sighted, folded: Sighted[]): Finding {
-  const steps = sighting.fix ?? cause.fix;
+function asFinding({ cause, match }: CauseMatch, folded: CauseMatch[]): Finding {
+  const steps = match.fix ?? cause.fix;
   return {
     cause: cause.id,
     title: cause.title,
-    confidence: sighting.confidence,
-    nodes: sighting.nodes ?? [],
-    evidence: sighting.evidence,
+    confidence: match.confidence,
+    nodes: match.nodes ?? [],
+    evidence: match.evidence,
     chain: cause.chain,
     fix: stepsAsText(steps),
     steps,
     test: cause.test,
-    consequences: folded.map(({ cause: { id, title }, sighting: { nodes = [], evidence } }) => ({
+    consequences: folded.map(({ cause: { id, title }, match: { nodes = [], evidence } }) => ({
       cause: id,
       title,
       nodes,

@@ -1,5 +1,5 @@
+import type { CauseId } from '../causes/cause.js';
 import type { Evidence, Finding } from '../causes/finding.js';
-import type { CauseId } from '../causes/ids.js';
 import { CAUSES } from '../causes/index.js';
 import { rankFindings } from '../causes/rank.js';
 import type { Facts } from '../facts/facts.js';
@@ -29,11 +29,11 @@ export function diagnose(facts: Facts): Diagnosis {
   const cluster = new Cluster(facts);
   const depthOf = (id: CauseId): number =>
     FOUNDATIONS_FIRST.includes(id) ? FOUNDATIONS_FIRST.indexOf(id) : CAUSES.length;
-  const sighted = CAUSES.toSorted((a, b) => depthOf(a.id) - depthOf(b.id)).flatMap((cause) => {
-    const sighting = cause.inCluster?.(cluster);
-    return sighting ? [{ cause, sighting }] : [];
+  const matches = CAUSES.toSorted((a, b) => depthOf(a.id) - depthOf(b.id)).flatMap((cause) => {
+    const match = cause.inCluster?.(cluster);
+    return match ? [{ cause, match }] : [];
   });
-  const findings = rankFindings(sighted);
+  const findings = rankFindings(matches);
   const isExplained = findings.some(({ confidence }) => confidence === 'certain' || confidence === 'likely');
   const unseen = [
     ...(facts.apiError ? [{ source: 'the API', text: facts.apiError }] : []),

@@ -1,9 +1,9 @@
 import { CONFIDENCES, type Confidence, type Finding, isFirm } from '../causes/finding.js';
+import { splitByAuthor } from '../post/authors.js';
 import { withoutOldEvents } from '../post/events.js';
 import { linesOf } from '../post/lines.js';
 import { type Post, postOf } from '../post/post.js';
-import { voicesOf } from '../post/voices.js';
-import { judge } from './judge.js';
+import { judge } from './findings.js';
 
 export interface Explanation {
   /** Best first. */
@@ -20,14 +20,14 @@ export function explain(text: string): Explanation {
 /** Judges each person's cluster by itself. The question is the first contribution that shows any trouble. */
 export function readThread(text: string): { question: Post; findings: Finding[] } {
   const lines = withoutOldEvents(linesOf(text));
-  const voices = voicesOf(lines)
+  const parts = splitByAuthor(lines)
     .map(postOf)
     .map((post) => ({ post, findings: judge(post) }));
-  const [asker, ...others] = voices.filter(({ findings }) => findings.length > 0);
-  const [only] = voices;
-  if (only && voices.length === 1) return { question: only.post, findings: only.findings };
+  const [asker, ...others] = parts.filter(({ findings }) => findings.length > 0);
+  const [only] = parts;
+  if (only && parts.length === 1) return { question: only.post, findings: only.findings };
 
-  // Later voices may be the asker with more to show, so what follows from all of them together is worth a suspicion.
+  // Later parts may be the asker with more to show, so what follows from all of them together is worth a suspicion.
   const whole = postOf(lines);
   const own = asker?.findings ?? [];
   const all = [

@@ -21,7 +21,7 @@ export interface PosterLab {
   symptom: Evidence[];
 }
 
-const MOST_SYMPTOM_LINES = 4;
+const MAX_SYMPTOM_LINES = 4;
 
 export function posterLab(text: string): PosterLab {
   const { question: post, findings } = readThread(text);
@@ -39,7 +39,7 @@ export function posterLab(text: string): PosterLab {
     services: services.at(-1)?.range.toString(),
     cniRange: cni.at(-1)?.range.toString(),
     symptom: distinct(symptoms.length > 0 ? symptoms : quoted)
-      .slice(0, MOST_SYMPTOM_LINES)
+      .slice(0, MAX_SYMPTOM_LINES)
       .toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)),
   };
 }

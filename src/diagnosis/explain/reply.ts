@@ -1,6 +1,6 @@
 import type { Evidence, Finding, Step, Test } from '../causes/finding.js';
-import { BLANKS } from './blanks.js';
 import type { Explanation } from './explain.js';
+import { PLACEHOLDERS } from './placeholders.js';
 
 const OPENINGS = { certain: 'The cause', likely: 'The likely cause', possible: 'The best fit', note: 'Not the cause' };
 
@@ -82,12 +82,12 @@ function asRoot(on: string, commands: string[]): string {
 }
 
 function legend(body: string[]): string[] {
-  const blanks = Object.entries(BLANKS).filter(([name]) => body.some((part) => part.includes(`<${name}>`)));
-  return blanks.length === 0
+  const placeholders = Object.entries(PLACEHOLDERS).filter(([name]) => body.some((part) => part.includes(`<${name}>`)));
+  return placeholders.length === 0
     ? []
     : [
         'Replace these, with their angle brackets:',
-        blanks.map(([name, { meaning }]) => `- \`<${name}>\`: ${meaning}`).join('\n'),
+        placeholders.map(([name, { meaning }]) => `- \`<${name}>\`: ${meaning}`).join('\n'),
       ];
 }
 

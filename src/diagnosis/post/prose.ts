@@ -9,7 +9,7 @@ export interface Sentence {
 
 /** Nobody writes a longer one, and the bound keeps the work linear. */
 const LONGEST_PARAGRAPH = 12;
-const MOST_ON_A_SUBJECT = 50;
+const MAX_PER_SUBJECT = 50;
 const NEARBY_LINES = 4;
 
 /** What the author says in their own words, however the lines were wrapped. */
@@ -44,7 +44,7 @@ function sentencesOf(paragraph: Line[]): Sentence[] {
 export function saying(sentences: Sentence[], subject: RegExp, ...parts: RegExp[]): Quote[] {
   const about = sentences.flatMap((sentence, index) => (subject.test(sentence.text) ? [{ sentence, index }] : []));
   for (const reach of [0, 1, 2]) {
-    for (const { sentence, index } of about.slice(0, MOST_ON_A_SUBJECT)) {
+    for (const { sentence, index } of about.slice(0, MAX_PER_SUBJECT)) {
       const around = sentences.slice(Math.max(0, index - Math.min(reach, 1)), index + reach + 1);
       const text = around
         .flatMap((one) => (Math.abs(one.line - sentence.line) <= NEARBY_LINES ? [one.text] : []))

@@ -1,6 +1,6 @@
 import type { Row } from './unwrap.js';
 
-const MOST_OF_A_SHAPE = 50;
+const MAX_PER_SHAPE = 50;
 
 /** Times, counters and ids differ between repeats of one message. An address is part of what it says. */
 const VARYING = /(\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}(?:\/\d\d?|:\d{1,4}\b)?)|[\da-f]{8,64}|\d{2,20}/g;
@@ -14,7 +14,7 @@ export function withoutRepeats(rows: Iterable<Row>): Row[] {
     const count = (counts.get(shape) ?? 0) + 1;
     counts.set(shape, count);
     // An empty row parts what is above it from what is below, however often it comes.
-    if (row.text === '' ? kept.at(-1)?.text !== '' : count <= MOST_OF_A_SHAPE) kept.push(row);
+    if (row.text === '' ? kept.at(-1)?.text !== '' : count <= MAX_PER_SHAPE) kept.push(row);
   }
   return kept;
 }

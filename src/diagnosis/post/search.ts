@@ -28,7 +28,7 @@ const IP = String.raw`(?<!\d\.?)\d{1,3}\.${OCTET}\.${OCTET}\.${OCTET}(?!\d)`;
 const TOKENS: Record<string, string> = { ip: IP, range: String.raw`${IP}/\d\d?`, name: String.raw`[\w.-]{1,63}?` };
 
 /** Rules compare matches with each other, so their number must not grow with the text. */
-const MOST_MATCHES = 300;
+const MAX_MATCHES = 300;
 const QUOTE_LENGTH = 220;
 
 export function searchIn(lines: Line[]): Search {
@@ -63,7 +63,7 @@ function finder(lines: Line[], pieces: string[], adapt: (source: string) => stri
       const share = (match.index - (ends[first - 1] ?? 0)) / (pieces[first]?.length ?? 1);
       const quote = quoteOf(at.number, spanned.map((line) => line.text).join(' '), share * at.text.length);
       found.set(key, { ...quote, groups, at });
-      if (found.size === MOST_MATCHES) break;
+      if (found.size === MAX_MATCHES) break;
     }
     return [...found.values()];
   };

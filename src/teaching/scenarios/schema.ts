@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { block, formatVersion, oneOf, pattern, prose, text, wholeNumber } from '../../config/labfile/values.js';
-import { CAUSE_IDS } from '../../diagnosis/causes/ids.js';
+import { CAUSE_IDS } from '../../diagnosis/causes/index.js';
 import { NEED_NAMES } from './needs.js';
 
 export const NODE_SELECTORS = ['cp1', 'target', 'peer', 'workers', 'all'] as const;

@@ -1,14 +1,14 @@
+import { readdirSync } from 'node:fs';
 import test from 'ava';
 import { execa } from 'execa';
-import { CAUSE_IDS } from '../../../dist/diagnosis/causes/ids.js';
 import { CAUSES } from '../../../dist/diagnosis/causes/index.js';
 import { lacking, unless } from '../../helpers/host.js';
 
-test('every public name has one cause, in the same order', (t) => {
-  t.deepEqual(
-    CAUSES.map(({ id }) => id),
-    [...CAUSE_IDS],
-  );
+test('every folder is in the list, and has its own place in the order', (t) => {
+  const entries = readdirSync(new URL('../../../src/diagnosis/causes', import.meta.url), { withFileTypes: true });
+  const folders = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
+  t.deepEqual(CAUSES.map(({ id }) => id).sort(), folders.sort());
+  t.is(new Set(CAUSES.map(({ order }) => order)).size, CAUSES.length);
 });
 
 test('no cause leads back to itself', (t) => {

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { CAUSES } from '../../../dist/diagnosis/causes/index.js';
-import { BLANKS } from '../../../dist/diagnosis/explain/blanks.js';
 import { explain } from '../../../dist/diagnosis/explain/index.js';
+import { PLACEHOLDERS } from '../../../dist/diagnosis/explain/placeholders.js';
 import { replyTo } from '../../../dist/diagnosis/explain/reply.js';
 import { lines, SERVICE_TIMEOUT } from './helpers.js';
 
@@ -48,5 +48,5 @@ test('nothing but a plain word gets from a post into a command', (t) => {
 test('every placeholder in a command has a meaning, and every meaning is used', (t) => {
   const commands = CAUSES.flatMap(({ fix, test: check }) => [...fix.flatMap(({ run }) => run), check.run]);
   const used = new Set(commands.join().match(/(?<=<)[a-z-]+(?=>)/g));
-  t.deepEqual([...used].sort(), Object.keys(BLANKS).sort());
+  t.deepEqual([...used].sort(), Object.keys(PLACEHOLDERS).sort());
 });

@@ -1,5 +1,5 @@
 import test from 'ava';
-import { CAUSE_IDS } from '../../../dist/diagnosis/causes/ids.js';
+import { CAUSE_IDS } from '../../../dist/diagnosis/causes/index.js';
 import { verdicts } from './helpers.js';
 import { WORDINGS } from './wordings.js';
 

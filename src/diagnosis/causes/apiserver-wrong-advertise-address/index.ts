@@ -4,7 +4,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'apiserver-wrong-advertise-address',
+  order: 230,
   title: 'The API server advertises an address that other nodes cannot reach',
   chain: [
     'Without --apiserver-advertise-address, kubeadm takes the address of the NIC that has the default route.',

@@ -3,7 +3,7 @@ import { certain, likely, possible, showing } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'br-netfilter-off',
+  order: 130,
   title: 'Bridged traffic bypasses iptables',
   chain: [
     'Without the br_netfilter module and its sysctl, packets between pods on one bridge skip iptables.',

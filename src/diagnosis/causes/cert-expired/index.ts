@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'cert-expired',
+  order: 70,
   title: "The cluster's certificates have expired",
   chain: [
     'The certificates that kubeadm issues last one year, and only an upgrade renews them.',

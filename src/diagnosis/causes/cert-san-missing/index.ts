@@ -3,7 +3,7 @@ import { certain, likely, possible, unless } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'cert-san-missing',
+  order: 330,
   title: "The API server's certificate lacks the address that is dialled",
   chain: [
     'The certificate lists the names and addresses that kubeadm knew of.',

@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'cgroup-driver-mismatch',
+  order: 60,
   title: 'The kubelet and the container runtime use different cgroup drivers',
   chain: [
     'One of them has systemd manage cgroups, and the other writes to them directly.',

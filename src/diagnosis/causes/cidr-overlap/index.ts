@@ -4,7 +4,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'cidr-overlap',
+  order: 190,
   title: 'The pod range overlaps another network',
   chain: [
     'The pod range holds addresses that belong to the nodes, their LAN or the Services. kubeadm accepts that.',

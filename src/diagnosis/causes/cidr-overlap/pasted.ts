@@ -14,7 +14,7 @@ export const inPost: PostRule = (post) => {
   // A range that the author has since replaced is no longer the fault.
   const pods = [...ranges.pods.slice(-1), ...ranges.cni.slice(-1), ...ranges.slices];
   const services = ranges.services.slice(-1);
-  const usualServices = unless(services, written(/\b10\.96\.0\.10?\b|kubeadm init(?!.{0,300}--config)/)).map(
+  const defaultServices = unless(services, written(/\b10\.96\.0\.10?\b|kubeadm init(?!.{0,300}--config)/)).map(
     (match) => ({ ...match, range: DEFAULT_SERVICES }),
   );
   const taken = [...machinesOf(hosts), ...hosts.neighbours].map((host) => ({ ...host, range: host.address }));
@@ -23,7 +23,7 @@ export const inPost: PostRule = (post) => {
     certain(printed(/Network <range> overlaps with existing route/)) ??
     clash(pods, 'pod range', taken, "which is in use on the nodes' network") ??
     clash(pods, 'pod range', services, "the Services' range") ??
-    clash(pods, 'pod range', usualServices, "kubeadm's default range for Services") ??
+    clash(pods, 'pod range', defaultServices, "kubeadm's default range for Services") ??
     clash(services, "Services' range", taken, "which is in use on the nodes' network") ??
     clash(pods, 'pod range', nat, "VirtualBox's NAT network") ??
     (pods.length === 0 && showing(post).length > 0 ? inCalicosDefault(post) : undefined)

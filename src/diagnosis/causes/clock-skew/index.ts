@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'clock-skew',
+  order: 320,
   title: "A machine's clock is wrong",
   chain: [
     'A certificate is valid from the moment at which it was issued, by the clock of the machine that issued it.',

@@ -4,7 +4,7 @@ import { certain, likely } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'cni-binaries-missing',
+  order: 140,
   title: 'A CNI plugin is not on the disk',
   chain: [
     'The CNI config names programs, such as bridge, portmap or flannel, that the runtime looks for in its plugin folder.',

@@ -4,7 +4,7 @@ import { because, likely, showing, unless } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'cni-not-installed',
+  order: 350,
   title: 'No network add-on is installed',
   chain: [
     'kubeadm installs no pod network, and leaves the choice to you.',

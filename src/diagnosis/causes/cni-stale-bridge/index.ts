@@ -4,7 +4,7 @@ import { because, certain, likely } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'cni-stale-bridge',
+  order: 360,
   title: 'The bridge cni0 still has an address from an earlier setup',
   chain: [
     '`kubeadm reset` leaves the bridge cni0 in place, with its address.',

@@ -4,7 +4,7 @@ import { because, likely, possible } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'cni-stale-config',
+  order: 390,
   title: "An earlier network add-on's config is still in use",
   chain: [
     '`kubeadm reset` and `kubectl delete` leave /etc/cni/net.d alone, and the runtime uses the file there that sorts first.',

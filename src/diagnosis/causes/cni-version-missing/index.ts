@@ -3,7 +3,7 @@ import { because, certain, likely, showing, unless } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'cni-version-missing',
+  order: 200,
   title: 'The CNI config has no usable cniVersion',
   chain: [
     'A CNI config must name, as a string, a version that its plugins support. Old flannel manifests name none, which Kubernetes 1.16 began to refuse.',

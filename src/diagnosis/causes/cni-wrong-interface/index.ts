@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'cni-wrong-interface',
+  order: 50,
   title: 'The pod network uses the wrong NIC',
   chain: [
     'The network add-on chooses a NIC by itself: flannel takes the one with the default route, Calico the first that it finds.',

@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'control-plane-ip-changed',
+  order: 210,
   title: "The control plane's address has changed",
   chain: [
     'kubeadm writes the address into the manifests, the certificates and every kubeconfig.',

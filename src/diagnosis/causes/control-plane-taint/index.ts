@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'control-plane-taint',
+  order: 250,
   title: 'The only nodes are control planes, which take no ordinary pods',
   chain: [
     'kubeadm taints a control plane, to keep workloads off it.',

@@ -3,7 +3,7 @@ import { certain, likely, showing, unless } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'coredns-loop',
+  order: 90,
   title: 'CoreDNS forwards queries to itself',
   chain: [
     'CoreDNS takes its upstream servers from the resolv.conf that the kubelet hands to pods.',

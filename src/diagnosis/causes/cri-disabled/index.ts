@@ -3,7 +3,7 @@ import { certain, likely, possible, unless } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'cri-disabled',
+  order: 240,
   title: "containerd's CRI plugin is turned off",
   chain: [
     'Docker\'s containerd.io package ships a config with disabled_plugins = ["cri"].',

@@ -3,7 +3,7 @@ import { likely, possible, showing, unless } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'dns-upstream-unreachable',
+  order: 100,
   title: 'The name server that CoreDNS forwards to does not answer',
   chain: [
     "CoreDNS answers for the cluster's own names, and forwards all others to the servers in the node's resolv.conf or in its Corefile.",

@@ -4,7 +4,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'duplicate-node-identity',
+  order: 160,
   title: 'Two machines have the same identity',
   chain: [
     'Machines cloned from one image share their host name, machine-id or product_uuid.',

@@ -4,7 +4,7 @@ import type { Machine } from '../../facts/view/machine.js';
 import { type LiveRule, onEach } from '../live-rule.js';
 import { RESET_NODE } from '../rebuild.js';
 
-const MOST_NAMED = 6;
+const MAX_NAMES = 6;
 
 export const inCluster: LiveRule = (cluster) => {
   const twinsByName = twinsBy(cluster.machines, ({ nodeName }) => nodeName);
@@ -35,7 +35,7 @@ function twinsBy(machines: Machine[], identityOf: (machine: Machine) => string):
   const groups = groupBy(machines.filter(identityOf), identityOf);
   return (machine) =>
     (groups.get(identityOf(machine)) ?? [])
-      .slice(0, MOST_NAMED)
+      .slice(0, MAX_NAMES)
       .filter((other) => other !== machine)
       .map(({ name }) => name);
 }

@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'firewall-blocks-api',
+  order: 400,
   title: "A firewall blocks the API server's port",
   chain: [
     "The control plane's firewall rejects or drops TCP 6443 from other nodes or from pods.",

@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'firewall-blocks-overlay',
+  order: 280,
   title: 'A firewall drops the traffic between pods',
   chain: [
     'Pod traffic crosses nodes in a tunnel: UDP 8472 for flannel; TCP 179 with IP-in-IP, or UDP 4789, for Calico.',

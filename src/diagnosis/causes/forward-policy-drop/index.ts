@@ -3,7 +3,7 @@ import { likely, possible, showing, unless } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'forward-policy-drop',
+  order: 340,
   title: 'iptables drops forwarded packets by default',
   chain: [
     'Docker sets the policy of the FORWARD chain to DROP, and so does ufw.',

@@ -2,7 +2,7 @@ import type { Cause } from '../cause.js';
 import { certain, likely, possible } from '../post-rule.js';
 
 export const cause: Cause = {
-  id: 'hostonly-range-refused',
+  order: 30,
   title: 'VirtualBox does not allow the address of the private network',
   chain: [
     'Since 6.1.28, VirtualBox on Linux and macOS allows host-only networks only within 192.168.56.0/21, unless /etc/vbox/networks.conf says otherwise.',

@@ -3,7 +3,7 @@ import { certain, likely } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'ip-forward-off',
+  order: 260,
   title: 'The kernel does not forward packets',
   chain: [
     "A node is its pods' router, and with net.ipv4.ip_forward at 0 it routes nothing.",

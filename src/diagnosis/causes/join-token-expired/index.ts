@@ -3,7 +3,7 @@ import { certain, likely } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'join-token-expired',
+  order: 370,
   title: 'The join token is no longer valid',
   chain: [
     'A bootstrap token lasts 24 hours, and only for the cluster that made it.',

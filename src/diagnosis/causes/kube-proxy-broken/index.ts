@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'kube-proxy-broken',
+  order: 270,
   title: 'kube-proxy writes no rules for Services',
   chain: [
     "A Service's address exists only as the rules that kube-proxy writes on each node.",

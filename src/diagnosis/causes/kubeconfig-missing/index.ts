@@ -4,7 +4,7 @@ import { certain, likely, possible, showing, unless } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'kubeconfig-missing',
+  order: 110,
   title: 'kubectl has no kubeconfig',
   chain: [
     'kubectl looks in $KUBECONFIG and in ~/.kube/config of the user who runs it, so sudo and workers have none by default.',
@@ -36,10 +36,10 @@ export const cause: Cause = {
       /Missing or incomplete configuration info|open \/etc\/kubernetes\/admin\.conf: permission denied/,
     );
     // Beside other trouble it is a slip on the way, or there is no cluster yet to have a kubeconfig.
-    const otherTrouble = [...showing(post), ...post.printed(/\[ERROR \w|error execution phase|failed to run Kubelet/)];
+    const otherErrors = [...showing(post), ...post.printed(/\[ERROR \w|error execution phase|failed to run Kubelet/)];
     return (
-      certain(unless([...otherTrouble, ...post.pods], fallback)) ??
-      likely(unless(otherTrouble, [...fallback, ...unreadable])) ??
+      certain(unless([...otherErrors, ...post.pods], fallback)) ??
+      likely(unless(otherErrors, [...fallback, ...unreadable])) ??
       possible(fallback)
     );
   },

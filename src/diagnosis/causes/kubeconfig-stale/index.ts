@@ -4,7 +4,7 @@ import { because, certain, likely } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'kubeconfig-stale',
+  order: 290,
   title: 'The kubeconfig belongs to an earlier cluster',
   chain: [
     'Each `kubeadm init` makes a new certificate authority, always named "kubernetes", and `kubeadm reset` leaves ~/.kube/config alone.',

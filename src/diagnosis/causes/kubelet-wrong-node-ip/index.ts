@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'kubelet-wrong-node-ip',
+  order: 10,
   title: 'The kubelet registered an address at which its node cannot be reached',
   chain: [
     'Without --node-ip, the kubelet registers the address of the NIC that has the default route.',

@@ -4,7 +4,7 @@ import { certain, likely, unless } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'legacy-package-repo',
+  order: 80,
   title: 'The packages are asked of a repository that no longer exists',
   chain: [
     'Older guides install from apt.kubernetes.io, yum.kubernetes.io or packages.cloud.google.com.',

@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'mtu-mismatch',
+  order: 310,
   title: 'Large packets are lost on the way',
   chain: [
     "A NIC or the pod network's tunnel sends larger packets than some link on the path carries, and nothing reports the loss.",

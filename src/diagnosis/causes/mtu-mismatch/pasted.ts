@@ -3,7 +3,7 @@ import { isOnNode } from '../../post/hosts.js';
 import { because, likely, type PostRule, showing } from '../post-rule.js';
 
 /** IP-in-IP adds the least of all tunnels. */
-const LEAST_OVERHEAD = 20;
+const MIN_OVERHEAD = 20;
 
 export const inPost: PostRule = (post) => {
   const { printed, written } = post;
@@ -17,7 +17,7 @@ export const inPost: PostRule = (post) => {
   const nics = links.filter((link) => !VIRTUAL_NIC.test(link.name) && isOnNode(link));
   const [narrowest] = nics.toSorted((a, b) => a.mtu - b.mtu);
   const tunnels = links.filter(({ name }) => /^(?:flannel\.|vxlan|tunl0|weave)/.test(name));
-  const tooWide = narrowest ? tunnels.filter(({ mtu }) => mtu > narrowest.mtu - LEAST_OVERHEAD) : [];
+  const tooWide = narrowest ? tunnels.filter(({ mtu }) => mtu > narrowest.mtu - MIN_OVERHEAD) : [];
   const hangs = showing(post, 'largeTransfersHang', 'handshakeHangs');
   const bigPingLost = printed(/ping .{0,40}?-s \d{4}[\s\S]{0,400}?100% packet loss/);
   return (

@@ -3,7 +3,7 @@ import { likely, showing } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'nic-down',
+  order: 410,
   title: 'A network interface that the cluster uses is down',
   chain: [
     'The interface was set down, or its cable is not connected.',

@@ -3,7 +3,7 @@ import { certain, likely, possible, showing } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'node-undersized',
+  order: 120,
   title: 'The machine is too small for a control plane',
   chain: [
     'kubeadm wants 2 CPUs and 1700 MB of memory, and most Vagrant boxes come with less.',

@@ -1,14 +1,14 @@
 import { type LiveRule, onEach } from '../live-rule.js';
 
-const LEAST = { cpus: 2, mebibytes: 1700 };
+const MINIMUM = { cpus: 2, mebibytes: 1700 };
 
 export const inCluster: LiveRule = (cluster) => {
   const hasCluster = cluster.joined.length > 0 || cluster.api !== undefined;
   return onEach(hasCluster ? cluster.controlPlanes : cluster.machines.slice(0, 1), (machine) => {
     const cpus = Number(machine.read('cpus'));
     const mebibytes = Math.round(Number(machine.find('/proc/meminfo', /(\d+) kB/)) / 1024);
-    if (machine.isContainer || !(cpus < LEAST.cpus || mebibytes < LEAST.mebibytes)) return undefined;
-    const size = `${cpus} CPU and ${mebibytes} MiB, where kubeadm wants ${LEAST.cpus} and ${LEAST.mebibytes}`;
+    if (machine.isContainer || !(cpus < MINIMUM.cpus || mebibytes < MINIMUM.mebibytes)) return undefined;
+    const size = `${cpus} CPU and ${mebibytes} MiB, where kubeadm wants ${MINIMUM.cpus} and ${MINIMUM.mebibytes}`;
     return { confidence: hasCluster ? 'note' : 'likely', evidence: [machine.saw('nproc and free', size)] };
   });
 };

@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'pod-cidr-mismatch',
+  order: 300,
   title: 'kubeadm and the network add-on have different pod ranges',
   chain: [
     "Nodes get their pods' addresses from kubeadm's range, but the add-on routes and masquerades the range in its own manifest.",

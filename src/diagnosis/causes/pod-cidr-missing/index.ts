@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'pod-cidr-missing',
+  order: 180,
   title: 'Nodes were given no range for their pods',
   chain: [
     'The controller manager gives each node a podCIDR only if it knows the pod range, which kubeadm takes from --pod-network-cidr.',

@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'proxy-intercepts-cluster-traffic',
+  order: 220,
   title: "A proxy is given the cluster's own traffic",
   chain: [
     'HTTP_PROXY or HTTPS_PROXY is set, and NO_PROXY leaves out the nodes, the pods or the Services.',

@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'service-route-missing',
+  order: 380,
   title: "Traffic to Services leaves with the NAT NIC's address",
   chain: [
     'The kernel picks a source address before kube-proxy rewrites the destination.',

@@ -3,7 +3,7 @@ import { certain, likely, showing, unless } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'swap-enabled',
+  order: 170,
   title: 'Swap is on, so the kubelet does not start',
   chain: [
     'By default the kubelet exits when the machine has swap.',

@@ -3,7 +3,7 @@ import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
-  id: 'too-many-nameservers',
+  order: 20,
   title: 'The node lists more than three name servers',
   chain: [
     'The resolver in glibc uses three at most, so the kubelet gives pods the first three and warns.',

@@ -2,7 +2,7 @@ import type { Cause } from '../cause.js';
 import { certain, likely } from '../post-rule.js';
 
 export const cause: Cause = {
-  id: 'virtualization-unavailable',
+  order: 40,
   title: "The hypervisor cannot use the processor's virtualization",
   chain: [
     'VT-x or AMD-V is off in the firmware, is held by another hypervisor, or is not passed on to the VM that you are working in.',

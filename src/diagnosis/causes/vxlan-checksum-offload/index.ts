@@ -3,7 +3,7 @@ import { certain, likely, showing } from '../post-rule.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
-  id: 'vxlan-checksum-offload',
+  order: 150,
   title: 'VXLAN packets leave with a wrong checksum',
   chain: [
     'With some kernels and virtual NICs, a packet that kube-proxy has translated gets a wrong UDP checksum in the tunnel.',

@@ -1,12 +1,12 @@
 import { Range } from '../../util/range.js';
-import type { Cause } from '../causes/cause.js';
+import type { NamedCause } from '../causes/cause.js';
 import type { Software, Step } from '../causes/finding.js';
 import { DEFAULT_SERVICES, FLANNEL_DEFAULT, isNat, shown } from '../post/address.js';
 import { machinesOf } from '../post/hosts.js';
 import type { Post } from '../post/post.js';
 import { addOnOf, controlPlaneAddressOf, nodeRangeOf } from './setup.js';
 
-interface Blank {
+interface Placeholder {
   /** What to put there, for someone who has to fill it in. */
   meaning: string;
   from?(post: Post): Range | string | undefined;
@@ -17,7 +17,7 @@ const SPARE_RANGES = [FLANNEL_DEFAULT, Range.of('172.30.0.0/16'), Range.of('10.2
 const servicesOf = ({ ranges }: Post): Range => ranges.services.at(-1)?.range ?? DEFAULT_SERVICES;
 
 /** The placeholders in the causes' commands. */
-export const BLANKS: Record<string, Blank> = {
+export const PLACEHOLDERS: Record<string, Placeholder> = {
   'api-service-address': {
     meaning: 'the CLUSTER-IP in `kubectl get service kubernetes`',
     from: (post) =>
@@ -85,9 +85,9 @@ const IS_USED: Record<Software, (post: Post) => boolean> = {
 };
 
 /** The cause, with its fix and its test narrowed to the poster's software and filled with the poster's addresses. */
-export function fixedFor(cause: Cause, post: Post): Cause {
+export function adaptedTo(cause: NamedCause, post: Post): NamedCause {
   const fill = (text: string): string =>
-    text.replace(/<([a-z-]+)>/g, (blank, name: string) => valueFor(name, post) ?? blank);
+    text.replace(/<([a-z-]+)>/g, (placeholder, name: string) => valueFor(name, post) ?? placeholder);
   const theirs = cause.fix.filter(({ only }) => only && IS_USED[only](post));
   const applies = (step: Step): boolean => !step.only || theirs.length === 0 || theirs.includes(step);
   return {
@@ -99,7 +99,7 @@ export function fixedFor(cause: Cause, post: Post): Cause {
 
 /** A stranger's text ends up in a root shell here, so it must be one plain word. A masked address is none. */
 function valueFor(name: string, post: Post): string | undefined {
-  const value = BLANKS[name]?.from?.(post);
+  const value = PLACEHOLDERS[name]?.from?.(post);
   const word = value instanceof Range ? shown(value) : value;
   return word && /^\w[\w./-]*$/.test(word) && !/\.x+\b/i.test(word) ? word : undefined;
 }

@@ -1,7 +1,7 @@
 import type { Line } from './lines.js';
 
 /** How forums and mail programs head a contribution, and how people begin one about a cluster of their own. */
-const NEW_VOICE = [
+const NEW_AUTHOR = [
   /^(?:\S{1,40} ){0,3}(?:commented|replied|answered)(?:(?: on| at)? (?:\w{3,9} )?\d|:)/i,
   /^(?:\S{1,40} )?(?:commented|replied)$/,
   /^(?:(?:reply|answer|comment|post) (?:#?\d+|(?:from|by) \S+)|(?:another|second|other) (?:user|poster))(?: \(.{1,40}\))?:/i,
@@ -14,18 +14,18 @@ const NEW_VOICE = [
 ];
 
 /** Each costs a pass of all rules, so those beyond this many are read as one. */
-const MOST_VOICES = 100;
+const MAX_AUTHORS = 100;
 
 /** Splits a thread where another person, or another cluster, takes over. */
-export function voicesOf(lines: Line[]): Line[][] {
-  const voices: Line[][] = [[]];
+export function splitByAuthor(lines: Line[]): Line[][] {
+  const parts: Line[][] = [[]];
   for (const line of lines) {
-    if (voices.length < MOST_VOICES && isNewVoice(line)) voices.push([]);
-    voices.at(-1)?.push(line);
+    if (parts.length < MAX_AUTHORS && isNewAuthor(line)) parts.push([]);
+    parts.at(-1)?.push(line);
   }
-  return voices.filter((voice) => voice.length > 0);
+  return parts.filter((part) => part.length > 0);
 }
 
-function isNewVoice({ text }: Line): boolean {
-  return NEW_VOICE.some((form) => form.test(text));
+function isNewAuthor({ text }: Line): boolean {
+  return NEW_AUTHOR.some((form) => form.test(text));
 }

@@ -13,19 +13,19 @@ const MOVED_ON = anyOf(
 const DOUBT = /\b(?:not|never|thought|how)\b|n't|\?/i;
 
 /** An error that the author reports as mended is history, if other trouble follows. */
-export function withRepairsAsNotes<Seen extends { sighting: RuleMatch }>(seen: Seen[], post: Post): Seen[] {
+export function withFixedErrorsAsNotes<Seen extends { match: RuleMatch }>(seen: Seen[], post: Post): Seen[] {
   const turn = post.sentences.findLast(
     ({ text }) => MOVED_ON.test(text) && !DOUBT.test(text.split(/,| but /)[0] ?? ''),
   );
   const isLater = ({ line = 0 }: Evidence): boolean => turn !== undefined && line >= turn.line;
-  if (![...showing(post), ...seen.flatMap(({ sighting }) => sighting.evidence)].some(isLater)) return seen;
+  if (![...showing(post), ...seen.flatMap(({ match }) => match.evidence)].some(isLater)) return seen;
 
   return seen.map((one) => {
-    const { confidence, evidence } = one.sighting;
+    const { confidence, evidence } = one.match;
     if (confidence !== 'certain' || evidence.some(isLater)) return one;
     return {
       ...one,
-      sighting: { confidence: 'note', evidence: [...evidence, ...because('The author has since mended this.')] },
+      match: { confidence: 'note', evidence: [...evidence, ...because('The author has since mended this.')] },
     };
   });
 }
