@@ -1,7 +1,7 @@
 // Installs the programs that tests hand their output to, and fills the cache once, before tests run side by side.
 
-import { examineHost } from '../../dist/app/actions/doctor.js';
-import { Reporter } from '../../dist/app/cli/reporter.js';
+import { examineHost } from '../../dist/app/actions/host.js';
+import { contextFrom } from '../../dist/app/cli/context.js';
 import { fillBundle } from '../../dist/artifacts/bundle/index.js';
 import { ensureRootImage } from '../../dist/artifacts/bundle/root-image.js';
 import { installSystemPackages } from '../../dist/machines/host/system-packages.js';
@@ -24,10 +24,14 @@ const VALIDATORS = {
 if (!noClusters) {
   const plan = planOf('cni: vxlan', { provider: 'container', source });
   const validators = findProgram('apt-get') ? Object.entries(VALIDATORS).map((pair) => programCheck(...pair)) : [];
+  const context = contextFrom();
   try {
-    await installSystemPackages([...(await examineHost(plan)), ...validators].flatMap(({ install }) => install ?? []));
-    await fillBundle(plan, offline, new Reporter());
-    await ensureRootImage(source, offline, new Reporter());
+    await installSystemPackages(
+      [...(await examineHost(plan)), ...validators].flatMap(({ install }) => install ?? []),
+      context,
+    );
+    await fillBundle(plan, offline, context.progress);
+    await ensureRootImage(source, offline, context.progress);
   } catch (error) {
     const { message, advice, exitCode } = asLabError(error);
     console.error([message, ...advice].join('\n  '));

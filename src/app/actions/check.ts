@@ -3,9 +3,61 @@ import { checkCluster, ROUND_SECONDS, withoutApi } from '../../cluster/checks/in
 import { withConnections } from '../../cluster/lab/connections.js';
 import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Lab } from '../../cluster/lab/lab.js';
+import { type Diagnosis, diagnose } from '../../diagnosis/diagnose/index.js';
+import { openRecordOf } from '../../teaching/class/tally.js';
+import { asLabError, ExitCode } from '../../util/errors.js';
 import type { Progress } from '../../util/progress.js';
+import type { Context } from './context.js';
+import { examineLab } from './diagnose.js';
+import { type LabChoice, logged, openLab } from './with-lab.js';
 
-export function checkLab(lab: Lab, progress: Progress, onFirstFailure?: () => void): Promise<CheckResult[]> {
+export interface CheckReport {
+  checks: CheckResult[];
+  /** Only if a check failed. */
+  diagnosis?: Diagnosis;
+  /** In a course, the student must find the cause, so there is no diagnosis. */
+  isExerciseOpen?: boolean;
+}
+
+export async function check(choice: LabChoice, context: Context): Promise<CheckReport> {
+  const lab = await openLab(choice, context);
+  return withDiagnosis(lab, context, (onFirstFailure) =>
+    logged(lab, context, () => checkLab(lab, context.progress, onFirstFailure)),
+  );
+}
+
+/**
+ * Adds a diagnosis to failed checks, and findings to the error of a failed step. If `work` calls `onFirstFailure`,
+ * the facts are collected while it still retries.
+ */
+export async function withDiagnosis(
+  lab: Lab,
+  { progress }: Context,
+  work: (onFirstFailure?: () => void) => Promise<CheckResult[]>,
+): Promise<CheckReport> {
+  if (await openRecordOf(lab)) return { checks: await work(), isExerciseOpen: true };
+  let diagnosing: Promise<Diagnosis | undefined> | undefined;
+  const diagnoseOnce = (): Promise<Diagnosis | undefined> => {
+    const checks = checking.catch(() => []);
+    // A diagnosis that fails must not hide the first failure.
+    diagnosing ??= examineLab(lab, progress, checks)
+      .then(diagnose)
+      .catch(() => undefined);
+    return diagnosing;
+  };
+  const checking: Promise<CheckResult[]> = work(diagnoseOnce);
+  const checks = await checking.catch(async (error: unknown) => {
+    const failure = asLabError(error);
+    const { findings = [] } = (failure.exitCode === ExitCode.failed && (await diagnoseOnce())) || {};
+    if (findings.some(({ confidence }) => confidence !== 'note')) failure.fields = { findings };
+    throw failure;
+  });
+  if (checks.some(({ status }) => status === 'fail')) return { checks, diagnosis: await diagnoseOnce() };
+  await diagnosing;
+  return { checks };
+}
+
+function checkLab(lab: Lab, progress: Progress, onFirstFailure?: () => void): Promise<CheckResult[]> {
   return withConnections(lab, progress.log, async (connections) => {
     connections.connectAll();
     // Asking Vagrant takes seconds, so the provider is asked only when cp1 does not answer.

@@ -6,7 +6,7 @@ import { PROVIDER_NAMES } from '../../config/providers.js';
 import { PROVIDERS } from '../../machines/providers/index.js';
 import { hostLacks } from '../../util/errors.js';
 import type { HostCheck } from '../../util/host-check.js';
-import { describeHostCheck, obstacles } from './doctor.js';
+import { describeHostCheck, obstacles } from './host.js';
 
 export interface ProviderVerdict {
   provider: ProviderName;

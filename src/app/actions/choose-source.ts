@@ -10,7 +10,7 @@ import type { Plan, SourceName } from '../../config/plan/plan.js';
 import { hostLacks, type LabError } from '../../util/errors.js';
 import { type Progress, silentProgress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
-import { describeHostCheck, obstacles } from './doctor.js';
+import { describeHostCheck, obstacles } from './host.js';
 
 export interface SourceChoice {
   file: LabFile;

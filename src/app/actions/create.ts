@@ -16,7 +16,7 @@ import type { HostCheck } from '../../util/host-check.js';
 import type { Progress } from '../../util/progress.js';
 import { count } from '../../util/text.js';
 import { asContext, type Context } from './context.js';
-import { examineHost, prepareHost } from './doctor.js';
+import { examineHost, prepareHost } from './host.js';
 import { soundPlan } from './planning.js';
 
 export interface NewLab {

@@ -1,79 +1,73 @@
-import { totalmem } from 'node:os';
-import { missingParts } from '../../artifacts/bundle/availability.js';
-import { packagesToolChecks } from '../../artifacts/bundle/packages/tools.js';
-import { isPortFree } from '../../cluster/lab/ports.js';
-import type { Plan } from '../../config/plan/plan.js';
-import { footprintOf, freeMemory } from '../../machines/host/resources.js';
-import { canInstallPackages, installSystemPackages } from '../../machines/host/system-packages.js';
+import type { LabFile } from '../../config/labfile/index.js';
+import type { Plan, SourceName } from '../../config/plan/plan.js';
 import { PROVIDERS } from '../../machines/providers/index.js';
-import { hostLacks } from '../../util/errors.js';
-import { freeBytes } from '../../util/files.js';
+import { asLabError, ExitCode } from '../../util/errors.js';
 import type { HostCheck } from '../../util/host-check.js';
-import { cacheDir, homeDir } from '../../util/paths.js';
-import { formatBytes } from '../../util/text.js';
-import type { Context } from './context.js';
+import { silentProgress } from '../../util/progress.js';
+import { type ProviderVerdict, weighProviders } from './choose-provider.js';
+import { chooseSource, defaultLabFiles, type SourceChoice } from './choose-source.js';
+import { examineHost } from './host.js';
+import { choicesOf, type LabRequest, labToPlan, planOnThisHost, withImageOverrides } from './planning.js';
 
-const COLD_CACHE = 4 * 2 ** 30;
+export interface HostReport {
+  plan: Plan;
+  checks: HostCheck[];
+  /** The providers that `up` would skip. */
+  passedOver: ProviderVerdict[];
+}
 
-/** Everything that making this lab needs of the host. */
-export async function examineHost(plan: Plan, providerChecks?: HostCheck[]): Promise<HostCheck[]> {
-  const isCold = (await missingParts(plan, true)).length > 0;
-  return [
-    ...(providerChecks ?? (await PROVIDERS[plan.provider].doctor(plan))),
-    ...(plan.source === 'packages' && isCold ? packagesToolChecks() : []),
-    memoryCheck(plan),
-    await diskCheck('disk', homeDir(), footprintOf(plan).disk, 'LAB_HOME'),
-    ...(isCold ? [await diskCheck('cache-disk', cacheDir(), COLD_CACHE, 'LAB_CACHE')] : []),
-    ...(await Promise.all(plan.ports.flatMap(({ host }) => (host ? [portCheck(host)] : [])))),
+/** Makes the choices that `up` would make, and checks that the host can run the result. Changes nothing. */
+export async function checkHost(request: LabRequest): Promise<HostReport> {
+  const { file: named, environment } = await labToPlan(request);
+  const files = request.lab
+    ? [named]
+    : (await defaultLabFiles()).map((file) => withImageOverrides(file, request.images));
+  const offline = choicesOf(request).offline ?? false;
+  const [sourceCheck, chosen] = await examineSource(files, environment.source, offline);
+  const { file = named, source = environment.source } = chosen ?? {};
+
+  const verdicts = environment.provider ? [] : await weighProviders(file, source);
+  const passedOver = verdicts.filter(({ objection }) => objection);
+  // Where none works, the preferred one is the one to mend.
+  const { provider } = verdicts.find(({ objection }) => !objection) ?? verdicts[0] ?? environment;
+  const { plan, problems } = await planOnThisHost(file, { ...environment, provider, source });
+  const hostChecks = await examineHost(plan);
+  const checks: HostCheck[] = [
+    ...problems.map(({ id, message, fix }) => ({ id, status: 'fail' as const, detail: message, fix })),
+    ...hostChecks,
+    sourceCheck,
+    ...(hostChecks.some(({ id, status }) => id === 'vagrant' && status === 'pass')
+      ? [await imageCheck(plan, offline)]
+      : []),
   ];
+  return { plan, checks, passedOver };
 }
 
-/** Installs what can be installed, and stops where the host still falls short. */
-export async function prepareHost(examine: (again: boolean) => Promise<HostCheck[]>, context: Context): Promise<void> {
-  let checks = await examine(false);
-  const installable = checks.flatMap(({ install }) => install ?? []);
-  if (installable.length > 0 && obstacles(checks).length === 0) {
-    await installSystemPackages(installable, context);
-    checks = await examine(true);
+async function examineSource(
+  files: LabFile[],
+  asked: SourceName | undefined,
+  offline: boolean,
+): Promise<[HostCheck, SourceChoice?]> {
+  try {
+    const chosen = await chooseSource(files, asked, offline);
+    const detail = chosen.remarks.join(' ') || `the ${chosen.source} source has what ${chosen.file.name} needs`;
+    return [{ id: 'source', status: chosen.remarks.length > 0 ? 'warn' : 'pass', detail }, chosen];
+  } catch (error) {
+    return [failedCheck('source', error)];
   }
-  const failed = checks.filter(({ status }) => status === 'fail');
-  if (failed.length > 0) throw hostLacks('This host cannot run the lab yet:', ...failed.map(describeHostCheck));
-  for (const check of checks) if (check.status === 'warn') context.progress.say(`Warning: ${describeHostCheck(check)}`);
 }
 
-/** The failures that `up` cannot mend by installing a package. */
-export function obstacles(checks: HostCheck[]): HostCheck[] {
-  return checks.filter(({ status, install }) => status === 'fail' && !(install && canInstallPackages()));
+async function imageCheck(plan: Plan, offline: boolean): Promise<HostCheck> {
+  try {
+    await PROVIDERS[plan.provider].checkImage?.(plan, offline, silentProgress);
+    return { id: 'system-image', status: 'pass', detail: "the nodes' system image is available" };
+  } catch (error) {
+    return failedCheck('system-image', error);
+  }
 }
 
-export function describeHostCheck({ detail, fix }: HostCheck): string {
-  return `${detail.replace(/\.$/, '')}.${fix ? ` ${fix}` : ''}`;
-}
-
-function memoryCheck(plan: Plan): HostCheck {
-  const [needed, free] = [footprintOf(plan).memory, freeMemory()];
-  const detail = `the lab needs ${formatBytes(needed)} of memory, and ${formatBytes(free)} of ${formatBytes(totalmem())} are free`;
-  if (needed <= free) return { id: 'memory', status: 'pass', detail };
-  const fix = 'Close other programs, halt other labs, or ask for fewer workers.';
-  return { id: 'memory', status: needed > totalmem() ? 'fail' : 'warn', detail, fix };
-}
-
-async function diskCheck(id: string, folder: string, needed: number, variable: string): Promise<HostCheck> {
-  const free = await freeBytes(folder);
-  const detail = `${folder} needs about ${formatBytes(needed)}, and has ${formatBytes(free)} free`;
-  if (free >= needed) return { id, status: 'pass', detail };
-  // The need is an estimate, so only a clear lack stops the lab.
-  return {
-    id,
-    status: free < needed / 2 ? 'fail' : 'warn',
-    detail,
-    fix: `Free some space, or point ${variable} at another disk.`,
-  };
-}
-
-async function portCheck(port: number): Promise<HostCheck> {
-  const id = `port-${port}`;
-  if (await isPortFree(port)) return { id, status: 'pass', detail: `127.0.0.1:${port} is free` };
-  const fix = 'End the program that uses it, or leave `host` out of the lab file to have a free port picked.';
-  return { id, status: 'fail', detail: `127.0.0.1:${port} is taken or reserved`, fix };
+function failedCheck(id: string, error: unknown): HostCheck {
+  const { exitCode, message, advice } = asLabError(error);
+  if (exitCode !== ExitCode.hostLacks) throw error;
+  return { id, status: 'fail', detail: message, fix: advice.join(' ') };
 }

@@ -1,18 +1,54 @@
 import { existsSync, statSync } from 'node:fs';
+import { findLabFile } from '../../cluster/lab/find.js';
+import { labExists, readState } from '../../cluster/lab/state.js';
 import { CNIS } from '../../config/cni/index.js';
 import { isUrl, type LabFile, resolveArchives } from '../../config/labfile/index.js';
 import { type KeyPath, type Problem, ProblemsError, withLineNumber } from '../../config/labfile/problem.js';
 import { IMAGE_NAMES, type LabSpec } from '../../config/labfile/schema.js';
 import type { Environment } from '../../config/plan/environment.js';
 import { type Planned, planLab } from '../../config/plan/index.js';
-import type { Plan } from '../../config/plan/plan.js';
+import type { Plan, SourceName } from '../../config/plan/plan.js';
+import type { ProviderName } from '../../config/providers.js';
 import { hostNetworks } from '../../machines/host/networks.js';
 import { badInput } from '../../util/errors.js';
 import { listOf } from '../../util/text.js';
 
+export interface Choices {
+  provider?: ProviderName;
+  source?: SourceName;
+  offline?: boolean;
+}
+
+/** A lab that may not exist yet. */
+export interface LabRequest {
+  /** An existing lab, a shipped lab or a lab file. */
+  lab?: string;
+  /** Each is NAME=REFERENCE or NAME=ARCHIVE. */
+  images: string[];
+  flags: Choices;
+  /** From variables. They do not change the provider and the source of an existing lab. */
+  defaults: Choices;
+}
+
 interface NamedFile {
   location: string | undefined;
   path: KeyPath;
+}
+
+export function choicesOf({ flags, defaults }: LabRequest): Choices {
+  const { provider = defaults.provider, source = defaults.source, offline = defaults.offline } = flags;
+  return { provider, source, offline };
+}
+
+/** An existing lab is planned as it was created, unless a flag asks for something else. */
+export async function labToPlan(request: LabRequest): Promise<{ file: LabFile; environment: Environment }> {
+  const { lab = 'flannel-3node', images, flags } = request;
+  const file = withImageOverrides(await findLabFile(lab), images);
+  if (!labExists(lab)) return { file, environment: choicesOf(request) };
+  const state = await readState(lab);
+  const { provider = state.provider, source = state.source } = flags;
+  const isUnchanged = provider === state.provider && source === state.source;
+  return { file, environment: isUnchanged ? state : { id: state.id, provider, source } };
 }
 
 export async function planOnThisHost(file: LabFile, environment: Environment): Promise<Planned> {

@@ -3,6 +3,7 @@ import { allPassed } from '../../cluster/checks/index.js';
 import { refusing } from '../../cluster/lab/consent.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import type { LabState } from '../../cluster/lab/state.js';
+import type { SnapshotAction } from '../../machines/providers/provider.js';
 import { exerciseSnapshots, readExercise } from '../../teaching/scenarios/exercise.js';
 import type { Consent } from '../../util/consent.js';
 import { badInput } from '../../util/errors.js';
@@ -10,10 +11,26 @@ import { hostWord } from '../../util/host-shell.js';
 import type { Progress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
 import { bringUp } from './bring-up.js';
+import type { Context } from './context.js';
+import { changingLab, type LabChoice } from './with-lab.js';
 
 type Snapshot = LabState['snapshots'][number];
 
 const SNAPSHOT_NAME = /^[^\p{Cc}]{1,60}$/u;
+
+export interface SnapshotRequest extends LabChoice {
+  action: SnapshotAction;
+  name: string;
+}
+
+/** Saves, restores or deletes a snapshot. Returns the lab's name. */
+export function changeSnapshot(request: SnapshotRequest, context: Context): Promise<string> {
+  const action = { save: saveSnapshot, restore: restoreSnapshot, delete: deleteSnapshot }[request.action];
+  return changingLab(request, context, async (lab) => {
+    await action(lab, request.name, context.progress, context.consent);
+    return lab.name;
+  });
+}
 
 /** A snapshot of the same name goes only once the new one is whole. */
 export async function saveSnapshot(
@@ -55,7 +72,7 @@ export async function restoreSnapshot(lab: Lab, name: string, progress: Progress
   return resume(lab, progress);
 }
 
-export async function deleteSnapshot(lab: Lab, name: string, progress: Progress): Promise<void> {
+async function deleteSnapshot(lab: Lab, name: string, progress: Progress): Promise<void> {
   const snapshot = snapshotNamed(lab, name);
   const title = `Delete the snapshot ${name}`;
   const remove = async (): Promise<void> => {
@@ -65,7 +82,7 @@ export async function deleteSnapshot(lab: Lab, name: string, progress: Progress)
   await (lab.provider.deletesSnapshotsLive ? progress.step(title, remove) : whileHalted(lab, progress, title, remove));
 }
 
-async function onSnapshot(action: keyof typeof exerciseSnapshots, lab: Lab, id: string): Promise<void> {
+async function onSnapshot(action: SnapshotAction, lab: Lab, id: string): Promise<void> {
   await lab.provider.snapshots[action](lab.machines, id);
   await exerciseSnapshots[action](lab, id);
 }

@@ -1,42 +1,46 @@
+import type { CheckResult } from '../../cluster/checks/check.js';
 import { refusing } from '../../cluster/lab/consent.js';
 import { findExistingLab, findLabFile } from '../../cluster/lab/find.js';
 import { Lab } from '../../cluster/lab/lab.js';
-import { existingLabNames, labExists } from '../../cluster/lab/state.js';
+import { existingLabNames, labExists, withLabLock } from '../../cluster/lab/state.js';
 import type { LabFile } from '../../config/labfile/index.js';
 import { LAB_NAME, LAB_NAME_RULE, type LabSpec } from '../../config/labfile/schema.js';
-import type { SourceName } from '../../config/plan/plan.js';
-import type { ProviderName } from '../../config/providers.js';
 import { traitsOf } from '../../config/providers.js';
 import type { Consent } from '../../util/consent.js';
 import { badInput } from '../../util/errors.js';
 import { hostWord } from '../../util/host-shell.js';
 import type { Progress } from '../../util/progress.js';
+import { bringUp } from './bring-up.js';
+import { type CheckReport, withDiagnosis } from './check.js';
 import { firstWorking, weighProviders } from './choose-provider.js';
 import { chooseSource, defaultLabFiles } from './choose-source.js';
 import { asContext, type Context } from './context.js';
 import { createLab, type NewLab } from './create.js';
 import { differences } from './differences.js';
-import { prepareHost } from './doctor.js';
-import { imageFlags, soundPlan, withImageOverrides } from './planning.js';
+import { prepareHost } from './host.js';
+import { choicesOf, imageFlags, type LabRequest, soundPlan, withImageOverrides } from './planning.js';
 import { planResize, resizeLab } from './resize.js';
+import { logged } from './with-lab.js';
 
-export interface Choices {
-  provider?: ProviderName;
-  source?: SourceName;
-  offline?: boolean;
-}
-
-export interface UpRequest {
-  lab?: string;
+export interface UpRequest extends LabRequest {
+  /** The name of the new lab, if it is not the name in the lab file. */
   name?: string;
-  images: string[];
   machinesOnly: boolean;
-  flags: Choices;
-  /** From variables. An existing lab keeps its provider and source whatever they say. */
-  defaults: Choices;
 }
 
-/** Either a lab that exists, with the file that was named for it, or one to be made. */
+/** Creates or starts a lab, and checks it. */
+export async function up(request: UpRequest, context: Context): Promise<CheckReport & { lab: Lab }> {
+  const { progress, consent } = context;
+  const target = await decideTarget(request, progress);
+  return withLabLock(target.name, progress, async () => {
+    const lab = await openOrCreate(target, request, context);
+    const start = (): Promise<CheckResult[]> => bringUp(lab, progress, { machinesOnly: request.machinesOnly, consent });
+    const advice = `The lab is kept, so that you can inspect it. To continue, run \`lab up ${lab.name}\`.`;
+    return { lab, ...(await withDiagnosis(lab, context, () => logged(lab, context, start, advice))) };
+  });
+}
+
+/** An existing lab, with the lab file that the user named for it, or a new lab. */
 export type UpTarget = { name: string; named?: LabFile; fresh?: NewLab };
 
 export async function decideTarget(request: UpRequest, progress: Progress): Promise<UpTarget> {
@@ -82,7 +86,7 @@ export async function openOrCreate(
   const size = { workers: wanted.workers, nodes: wanted.nodes };
   refuseChanges(lab, { ...lab.state.spec, ...(isResized && size) }, wanted, request);
   const resize = isResized ? await planResize(lab, size, consent) : undefined;
-  const offline = request.flags.offline ?? request.defaults.offline ?? lab.state.offline;
+  const offline = choicesOf(request).offline ?? lab.state.offline;
   const isRunning = await lab.isRunning();
   if (offline !== lab.state.offline && isRunning && traitsOf(lab.plan).enforcesOffline) {
     progress.say(
@@ -98,11 +102,7 @@ export async function openOrCreate(
 export async function decideNewLab(choices: LabFile[], request: UpRequest, progress: Progress): Promise<NewLab> {
   const files = choices.map((file) => withImageOverrides(file, request.images));
   const [first] = files as [LabFile];
-  const asked = {
-    provider: request.flags.provider ?? request.defaults.provider,
-    source: request.flags.source ?? request.defaults.source,
-  };
-  const offline = request.flags.offline ?? request.defaults.offline ?? false;
+  const { offline = false, ...asked } = choicesOf(request);
   const { machinesOnly } = request;
   await soundPlan(first, asked);
 

@@ -2,7 +2,8 @@ import { SOURCE_NAMES, type SourceName } from '../../config/plan/plan.js';
 import { PROVIDER_NAMES, type ProviderName } from '../../config/providers.js';
 import { badInput } from '../../util/errors.js';
 import { listOf } from '../../util/text.js';
-import type { Choices, UpRequest } from '../actions/up.js';
+import type { Choices } from '../actions/planning.js';
+import type { UpRequest } from '../actions/up.js';
 
 /** What the command line can carry. Each command declares the part that it takes. */
 export interface Arguments {
@@ -72,18 +73,11 @@ export interface BootFlags extends Choices {
   image?: string[];
 }
 
+/** The arguments of a command that plans a lab and boots nothing. */
+export type PlanArguments = Omit<BootFlags, 'offline'> & { lab?: string };
+
 export function upRequestFrom({ image = [], provider, source, offline }: BootFlags): UpRequest {
   return { images: image, machinesOnly: false, flags: { provider, source, offline }, defaults: choicesInVariables() };
-}
-
-/** A flag wins over its variable. */
-export function choicesOf(flags: Choices): Choices {
-  const usual = choicesInVariables();
-  return {
-    provider: flags.provider ?? usual.provider,
-    source: flags.source ?? usual.source,
-    offline: flags.offline ?? usual.offline,
-  };
 }
 
 function variable<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {

@@ -1,14 +1,9 @@
-import { checkLab } from '../../actions/check.js';
-import type { Arguments } from '../options.js';
-import { Reporter } from '../reporter.js';
+import { check as checkLab } from '../../actions/check.js';
+import type { LabChoice } from '../../actions/with-lab.js';
+import { contextFrom } from '../context.js';
 import type { Result } from '../result.js';
-import { withFindings } from '../with-findings.js';
-import { logged, openLab } from '../with-lab.js';
+import { reportResult, throwWithFindings } from '../show-report.js';
 
-export async function check(args: Arguments): Promise<Result> {
-  const lab = await openLab(args);
-  const reporter = new Reporter();
-  return withFindings(lab, reporter, (onFirstFailure) =>
-    logged(lab, reporter, () => checkLab(lab, reporter, onFirstFailure)),
-  );
+export function check(args: LabChoice): Promise<Result> {
+  return checkLab(args, contextFrom()).then(reportResult, throwWithFindings);
 }

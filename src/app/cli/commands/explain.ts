@@ -3,11 +3,10 @@ import { type Explanation, explain as explainText } from '../../../diagnosis/exp
 import { replyTo, WHAT_TO_COLLECT } from '../../../diagnosis/explain/reply.js';
 import { readPaste } from '../../../diagnosis/post/read.js';
 import { indent, printable } from '../../../util/text.js';
-import type { Arguments } from '../options.js';
 import type { Result } from '../result.js';
 import { showFindings, showRivals } from '../show-findings.js';
 
-export async function explain({ file = '-', markdown }: Arguments): Promise<Result> {
+export async function explain({ file = '-', markdown }: { file?: string; markdown?: boolean }): Promise<Result> {
   if (file === '-' && process.stdin.isTTY) {
     process.stderr.write(
       `Paste the text, then press ${process.platform === 'win32' ? 'Ctrl-Z and Enter' : 'Ctrl-D'} on an empty line.\n`,

@@ -5,12 +5,11 @@ import { badInput, codeOf } from '../../../util/errors.js';
 import { remove } from '../../../util/files.js';
 import { packageFile } from '../../../util/paths.js';
 import { renderTemplate } from '../../../util/template.js';
-import type { Arguments } from '../options.js';
 import { writingTo } from '../output-files.js';
 import type { Result } from '../result.js';
 
-export async function init(args: Arguments): Promise<Result> {
-  const name = (args.name ?? '').replace(/\.ya?ml$/, '');
+export async function init(args: { name: string }): Promise<Result> {
+  const name = args.name.replace(/\.ya?ml$/, '');
   if (!LAB_NAME.test(name)) throw badInput(`"${name}" cannot name a lab.`, `A name is ${LAB_NAME_RULE}.`);
   const file = `${name}.yaml`;
   const text = renderTemplate('starter.yaml', { file, schema: pathToFileURL(packageFile('lab.schema.json')).href });

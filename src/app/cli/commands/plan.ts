@@ -3,14 +3,15 @@ import { describeProblem } from '../../../config/labfile/problem.js';
 import type { Plan } from '../../../config/plan/plan.js';
 import { badInput, ExitCode } from '../../../util/errors.js';
 import { count, printable, table } from '../../../util/text.js';
-import { planOnThisHost } from '../../actions/planning.js';
-import { labToPlan } from '../lab-to-plan.js';
-import type { Arguments } from '../options.js';
+import { labToPlan, planOnThisHost } from '../../actions/planning.js';
+import { type PlanArguments, upRequestFrom } from '../options.js';
 import { writeOutputFiles } from '../output-files.js';
 import type { Result } from '../result.js';
 
-export async function plan(args: Arguments): Promise<Result> {
-  const { file, environment } = await labToPlan(args);
+type DiagramFlags = { diagram?: string; force?: boolean };
+
+export async function plan(args: PlanArguments & DiagramFlags): Promise<Result> {
+  const { file, environment } = await labToPlan({ ...upRequestFrom(args), lab: args.lab });
   const { plan, problems, deliberate } = await planOnThisHost(file, environment);
   const { name, kubernetes, cni, nodes, network, api, images } = plan;
   const verdict =
@@ -46,7 +47,7 @@ export async function plan(args: Arguments): Promise<Result> {
   };
 }
 
-async function draw(plan: Plan, args: Arguments): Promise<string> {
+async function draw(plan: Plan, args: DiagramFlags): Promise<string> {
   const file = args.diagram || `${plan.name}.svg`;
   // Otherwise `lab plan a.yaml --diagram b.yaml` would cost a lab file.
   if (!/\.svg$/i.test(file)) throw badInput(`The diagram's file must end in .svg, and ${file} does not.`);

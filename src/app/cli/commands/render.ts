@@ -2,15 +2,15 @@ import { ProblemsError } from '../../../config/labfile/problem.js';
 import { planLab } from '../../../config/plan/index.js';
 import { renderLab } from '../../../config/render/index.js';
 import { count, indent } from '../../../util/text.js';
+import { labToPlan } from '../../actions/planning.js';
 import { writeRendered } from '../../actions/write-rendered.js';
-import { labToPlan } from '../lab-to-plan.js';
-import type { Arguments } from '../options.js';
+import { type PlanArguments, upRequestFrom } from '../options.js';
 import { askAndKeepCopies, writingTo } from '../output-files.js';
 import type { Result } from '../result.js';
 
-export async function render(args: Arguments): Promise<Result> {
-  const { out: folder = '.' } = args;
-  const { file, environment } = await labToPlan(args);
+export async function render(args: PlanArguments & { out: string; force?: boolean }): Promise<Result> {
+  const folder = args.out;
+  const { file, environment } = await labToPlan({ ...upRequestFrom(args), lab: args.lab });
   // The files may be meant for another computer, so this host's networks have no say.
   const { plan, problems } = planLab(file, environment);
   if (problems.length > 0) throw new ProblemsError(problems, file.label);

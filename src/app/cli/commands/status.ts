@@ -1,14 +1,14 @@
 import { SSH_PORT } from '../../../cluster/lab/ports.js';
 import { table } from '../../../util/text.js';
-import type { Arguments } from '../options.js';
+import { labStatus } from '../../actions/status.js';
+import type { LabChoice } from '../../actions/with-lab.js';
+import { contextFrom } from '../context.js';
 import type { Result } from '../result.js';
-import { openLab } from '../with-lab.js';
 
-export async function status(args: Arguments): Promise<Result> {
-  const lab = await openLab(args);
+export async function status(args: LabChoice): Promise<Result> {
+  const { lab, states } = await labStatus(args, contextFrom());
   const { name, provider, source, kubernetes, cni } = lab.plan;
   const { forwards, offline } = lab.state;
-  const states = await lab.status();
   const nodes = lab.plan.nodes.map(({ name, role, address }) => ({
     name,
     role,

@@ -1,22 +1,13 @@
-import { withConnections } from '../../../cluster/lab/connections.js';
-import { tryRefreshKubeconfig } from '../../../cluster/lab/kubeconfig.js';
 import type { Hop } from '../../../cluster/trace/hops.js';
-import { type Trace, tracePacket } from '../../../cluster/trace/index.js';
+import type { Trace } from '../../../cluster/trace/index.js';
 import { ExitCode } from '../../../util/errors.js';
 import { indent, printable, table } from '../../../util/text.js';
-import { requireRunning } from '../../actions/exercise.js';
-import type { Arguments } from '../options.js';
-import { Reporter } from '../reporter.js';
+import { type TraceRequest, traceInLab } from '../../actions/trace.js';
+import { contextFrom } from '../context.js';
 import type { Result } from '../result.js';
-import { openLab } from '../with-lab.js';
 
-export async function trace(args: Arguments): Promise<Result> {
-  const lab = await openLab(args);
-  const traced = await withConnections(lab, new Reporter().log, async (connections) => {
-    for (const { name } of lab.plan.nodes) connections.to(name).catch(() => {});
-    if (!(await tryRefreshKubeconfig(lab, connections))) await requireRunning(lab);
-    return tracePacket(lab, connections, args.from ?? '', args.to ?? '');
-  });
+export async function trace(args: TraceRequest): Promise<Result> {
+  const traced = await traceInLab(args, contextFrom());
   const ok = traced.outcome === 'connected';
   return {
     exitCode: ok ? ExitCode.fine : ExitCode.failed,

@@ -1,35 +1,26 @@
 import { existsSync } from 'node:fs';
 import type { Lab } from '../../../cluster/lab/lab.js';
-import { existingLabNames, withLabLock } from '../../../cluster/lab/state.js';
+import { existingLabNames } from '../../../cluster/lab/state.js';
 import { setVariableCommands } from '../../../util/host-shell.js';
 import { indent, table } from '../../../util/text.js';
-import { bringUp } from '../../actions/bring-up.js';
-import { decideTarget, openOrCreate } from '../../actions/up.js';
-import { consentFrom } from '../consent.js';
-import { type Arguments, choicesInVariables } from '../options.js';
-import { Reporter } from '../reporter.js';
+import { up as upLab } from '../../actions/up.js';
+import { contextFrom } from '../context.js';
+import { type BootFlags, upRequestFrom } from '../options.js';
 import type { Result } from '../result.js';
-import { withFindings } from '../with-findings.js';
-import { logged } from '../with-lab.js';
+import { reportResult, throwWithFindings } from '../show-report.js';
 
-export async function up(args: Arguments): Promise<Result> {
-  const reporter = new Reporter();
-  const { lab: wanted, name, image: images = [], machinesOnly = false } = args;
-  const request = { lab: wanted, name, images, machinesOnly, flags: args, defaults: choicesInVariables() };
-  const consent = consentFrom(args);
-  const target = await decideTarget(request, reporter);
-  return withLabLock(target.name, reporter, async () => {
-    const lab = await openOrCreate(target, request, reporter, consent);
-    const standing = `The lab is left as it is, to be looked at. \`lab up ${lab.name}\` goes on from here.`;
-    const { exitCode, json, text } = await withFindings(lab, reporter, () =>
-      logged(lab, reporter, () => bringUp(lab, reporter, { machinesOnly, consent }), standing),
-    );
-    return {
-      exitCode,
-      json: { ...json, lab: lab.name, provider: lab.plan.provider, kubeconfig: lab.kubeconfig },
-      text: `\n${text}\n\n${exitCode === 0 ? await howToUse(lab) : `${lab.name} runs, and is left as it is.`}`,
-    };
-  });
+export async function up(
+  args: BootFlags & { lab?: string; name?: string; machinesOnly?: boolean; yes?: boolean },
+): Promise<Result> {
+  const request = { ...upRequestFrom(args), lab: args.lab, name: args.name, machinesOnly: args.machinesOnly ?? false };
+  const { lab, ...report } = await upLab(request, contextFrom(args)).catch(throwWithFindings);
+  const { exitCode, json, text } = reportResult(report);
+  const ending = exitCode === 0 ? await howToUse(lab) : `${lab.name} is still running, so that you can inspect it.`;
+  return {
+    exitCode,
+    json: { ...json, lab: lab.name, provider: lab.plan.provider, kubeconfig: lab.kubeconfig },
+    text: `\n${text}\n\n${ending}`,
+  };
 }
 
 async function howToUse(lab: Lab): Promise<string> {

@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { withConnections } from '../../cluster/lab/connections.js';
+import { refreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
+import { kubectlFor } from '../../cluster/lab/kubectl.js';
+import type { Lab } from '../../cluster/lab/lab.js';
+import { isPortFree, SSH_PORT } from '../../cluster/lab/ports.js';
+import type { SshTarget } from '../../machines/remote/connect.js';
+import { hostLacks } from '../../util/errors.js';
+import { unlessMissing } from '../../util/files.js';
+import type { Context } from './context.js';
+import { type LabChoice, openLab } from './with-lab.js';
+
+/** How to connect to a node that is running. */
+export async function reachNode(request: LabChoice & { node: string }, context: Context): Promise<SshTarget> {
+  const lab = await openLab(request, context);
+  const target = lab.sshTarget(request.node);
+  await requireListening(lab, target.port, target.node);
+  return target;
+}
+
+/** How to run kubectl for a cluster that is running. */
+export async function reachCluster(choice: LabChoice, context: Context): Promise<ReturnType<typeof kubectlFor>> {
+  const lab = await openLab(choice, context);
+  await requireKubeconfig(lab);
+  await requireListening(lab, Number(new URL(lab.apiUrl).port), lab.name);
+  return kubectlFor(lab);
+}
+
+export async function findKubeconfig(choice: LabChoice, context: Context): Promise<string> {
+  const lab = await openLab(choice, context);
+  await requireKubeconfig(lab);
+  return lab.kubeconfig;
+}
+
+/** The user may have run kubeadm by hand since `up`, or the control plane that it names may be down. */
+async function requireKubeconfig(lab: Lab): Promise<void> {
+  if ((await unlessMissing(readFile(lab.kubeconfig, 'utf8')))?.includes(lab.apiUrl)) return;
+  const name = lab.apiNode;
+  // A halted lab still has a kubeconfig to show.
+  if (existsSync(lab.kubeconfig) && (await isPortFree(lab.hostPort(name, SSH_PORT)))) return;
+  await requireListening(lab, lab.hostPort(name, SSH_PORT), lab.name);
+  await withConnections(
+    lab,
+    () => {},
+    async (connections) => refreshKubeconfig(lab, await connections.to(name)),
+  );
+  if (!existsSync(lab.kubeconfig)) throw hostLacks(`${lab.name} has no cluster yet: kubeadm has not run on ${name}.`);
+}
+
+/** Quicker than asking the provider, and clearer than a refused connection. */
+async function requireListening(lab: Lab, port: number, what: string): Promise<void> {
+  if (await isPortFree(port)) throw hostLacks(`${what} is not running.`, `\`lab up ${lab.name}\` starts it.`);
+}

@@ -1,0 +1,57 @@
+import { readyMadeLab, readyMadeNames } from '../../cluster/lab/find.js';
+import { Lab } from '../../cluster/lab/lab.js';
+import { existingLabNames, inspectState } from '../../cluster/lab/state.js';
+import type { MachineState } from '../../machines/providers/provider.js';
+import { asLabError } from '../../util/errors.js';
+import type { Context } from './context.js';
+import { type LabChoice, openLab } from './with-lab.js';
+
+export interface LabSummary {
+  state: 'shipped' | 'running' | 'partly running' | 'halted' | 'unknown' | 'newer' | 'damaged';
+  provider?: string;
+  description: string;
+}
+
+export async function labStatus(
+  choice: LabChoice,
+  context: Context,
+): Promise<{ lab: Lab; states: Record<string, MachineState> }> {
+  const lab = await openLab(choice, context);
+  return { lab, states: await lab.status() };
+}
+
+/** The existing labs, and then the shipped labs. */
+export async function listLabs(context: Context): Promise<(LabSummary & { name: string })[]> {
+  const [existing, shipped] = await Promise.all([existingLabNames(), readyMadeNames()]);
+  return Promise.all(
+    [...new Set([...existing, ...shipped])].map(async (name) => ({
+      name,
+      shipped: shipped.includes(name),
+      exists: existing.includes(name),
+      ...(await (existing.includes(name) ? existingSummary(name, context) : shippedSummary(name))),
+    })),
+  );
+}
+
+async function shippedSummary(name: string): Promise<LabSummary> {
+  return { state: 'shipped', description: (await readyMadeLab(name)).spec.description };
+}
+
+/** A lab that cannot be read must not hide the others. */
+async function existingSummary(name: string, context: Context): Promise<LabSummary> {
+  try {
+    return await summaryOf(await Lab.open(name, context));
+  } catch (error) {
+    const state = await inspectState(name).catch(() => undefined);
+    const { message, advice } = asLabError(error);
+    if (typeof state === 'string') return { state, description: message };
+    // The lab is sound, but its provider cannot be asked.
+    return { state: 'unknown', provider: state?.provider, description: [message, ...advice.slice(0, 1)].join(' ') };
+  }
+}
+
+async function summaryOf(lab: Lab): Promise<LabSummary> {
+  const running = Object.values(await lab.status()).filter((state) => state === 'running').length;
+  const state = running === 0 ? 'halted' : running < lab.plan.nodes.length ? 'partly running' : 'running';
+  return { state, provider: lab.plan.provider, description: lab.plan.description };
+}
