@@ -1,7 +1,7 @@
 import { createLogUpdate } from 'log-update';
 import type { Note, Progress } from '../../util/progress.js';
 import { printable } from '../../util/text.js';
-import { LogFile } from './log-file.js';
+import { LogFile } from '../actions/log-file.js';
 import { mark } from './style.js';
 
 interface RunningStep {
