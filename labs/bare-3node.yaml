@@ -1,3 +1,3 @@
-description: Three prepared machines on which kubeadm has not run, for exam practice
+description: Three prepared machines where kubeadm has not run yet, for exam practice
 bare: true
 cni: flannel

@@ -1,4 +1,4 @@
-description: One control plane and two workers, joined by Calico, which also enforces NetworkPolicy
+description: One control plane and two workers with Calico, which also enforces NetworkPolicy
 cni: calico
 calico:
   encapsulation: vxlan # or ipip, or none for plain BGP

@@ -1,3 +1,3 @@
-description: One control plane and two workers, joined by flannel
+description: One control plane and two workers with flannel
 cni: flannel
 workers: 2

@@ -1,4 +1,4 @@
-description: Three Flatcar VMs set up by Ignition, joined by flannel
+description: Three Flatcar VMs with flannel, set up by Ignition
 os: flatcar
 cni: flannel
 workers: 2

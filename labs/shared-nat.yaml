@@ -1,4 +1,4 @@
-description: One NIC on each node, on a NAT network that they share
+description: One NIC on each node, on a shared NAT network
 cni: flannel
 network:
   mode: shared-nat

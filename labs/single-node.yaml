@@ -1,3 +1,3 @@
-description: One untainted control plane, for a small laptop
+description: One control plane that also runs your pods, for a small laptop
 cni: flannel
 workers: 0

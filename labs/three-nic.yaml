@@ -1,4 +1,4 @@
-description: Three NICs on each node, with the cluster on the third and a decoy on the second
+description: Three NICs on each node. The cluster uses the third, and the second is a decoy
 cni: flannel
 network:
   nodes: 192.168.56.0/24

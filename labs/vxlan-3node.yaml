@@ -1,3 +1,3 @@
-description: One control plane and two workers, joined by the built-in VXLAN network
+description: One control plane and two workers with the built-in VXLAN pod network
 cni: vxlan
 workers: 2

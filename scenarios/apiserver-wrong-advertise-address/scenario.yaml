@@ -1,8 +1,8 @@
-title: Workers are refused at the API's service address
+title: Workers get "connection refused" from the API's service address
 causes: [apiserver-wrong-advertise-address]
 needs: [worker, same-nat-address, one-endpoint]
 post: |
-  kubectl works and the nodes are Ready, but on the workers anything that dials $API_SERVICE:443 is refused at
+  kubectl works and the nodes are Ready. But on the workers, every connection to $API_SERVICE:443 is refused at
   once. On the control plane it works.
 commands:
   - { on: target, run: "curl -vk --max-time 2 https://$API_SERVICE/livez 2>&1 | grep -m 1 failed", shows: refused }
@@ -12,6 +12,6 @@ goal:
   on: target
   run: reaches_api "$API_SERVICE"
 hints:
-  - A refusal means that the packet arrived somewhere. Where does the service `kubernetes` lead?
-  - Who has that address, seen from $TARGET? The API server puts it there itself.
+  - If a connection is refused, the packet arrived somewhere. Where does the service `kubernetes` send it?
+  - From $TARGET, which machine does that address reach? The API server writes the address there itself.
   - Set `--advertise-address=$API_ADDRESS` in /etc/kubernetes/manifests/kube-apiserver.yaml.

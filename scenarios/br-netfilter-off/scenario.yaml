@@ -1,10 +1,10 @@
-title: A service works from other nodes, and not from its own
+title: A service works from other nodes, but not from its own node
 causes: [br-netfilter-off]
 cnis: [flannel, vxlan]
 needs: [worker]
 post: |
-  My service answers pods on $PEER. From a pod on $TARGET, where it runs, it times out, although the same pod
-  gets through to the pod's own address.
+  Pods on $PEER can reach my service. From a pod on $TARGET, where the service's pod runs, it times out. The same
+  client can reach that pod's own address.
 commands:
   - { run: kubectl get pods -l run=web -o wide, shows: Running }
   - {
@@ -22,6 +22,6 @@ goal:
     [ "$(ask get pod web -o jsonpath={.spec.nodeName})" = "$TARGET" ] || { echo "web is not on $TARGET"; exit 1; }
     fetches "$TARGET" "http://$(ask get service web -o jsonpath={.spec.clusterIP}):8080"
 hints:
-  - The request has its destination rewritten. The answer must have its source rewritten back. Which way does the answer go?
+  - The node changes the request's destination. It must change the reply's source back. Which path does the reply take?
   - Watch `sudo tcpdump -ni cni0 port 8080` on $TARGET, and run `sysctl net.bridge` there.
   - Set net.bridge.bridge-nf-call-iptables to 1, now and in /etc/sysctl.d.

@@ -4,7 +4,7 @@ cnis: [calico]
 needs: [worker, same-nat-address]
 post: |
   calico-node runs on one node and crashes on the others. It says that another node is already using
-  $NAT_ADDRESS, but I gave every node an address of its own.
+  $NAT_ADDRESS, but I gave every node a different address.
 commands:
   - { run: kubectl -n kube-system get pods -l k8s-app=calico-node -o wide, shows: CrashLoopBackOff|Error }
   - run: kubectl -n kube-system logs -l k8s-app=calico-node -c calico-node --tail 20 | grep 'IPv4 address'

@@ -1,7 +1,7 @@
-title: kubectl stops working a year after the cluster was made
+title: kubectl stops working a year after the cluster was created
 causes: [cert-expired]
 needs: [one-endpoint]
-simulated: The year is skipped. The API server's certificate is signed anew so that it ends now.
+simulated: No year passes. The API server's certificate is signed again so that it expires now.
 post: |
   This cluster has run for a year without a change. Since this morning every kubectl command fails with
   an x509 error.
@@ -12,6 +12,6 @@ goal:
   claim: kubectl works on cp1
   run: as_user 'kubectl get nodes'
 hints:
-  - The error names two times. Is the clock wrong, or the certificate?
+  - The error shows two timestamps. Is the clock wrong, or the certificate?
   - Run `sudo kubeadm certs check-expiration` on cp1.
-  - Run `sudo kubeadm certs renew apiserver`. The API server must then be restarted.
+  - Run `sudo kubeadm certs renew apiserver`. Then restart the API server.

@@ -2,7 +2,7 @@ title: The API's certificate is valid for other addresses
 causes: [cert-san-missing]
 needs: [one-endpoint]
 post: |
-  I deleted the API server's certificate and had kubeadm make a new one. Now kubectl says that it is valid for
+  I deleted the API server's certificate and created a new one with kubeadm. Now kubectl says that it is valid for
   some addresses, but not for the one I have always used.
 commands:
   - { run: kubectl get nodes 2>&1 | tail -n 1, shows: "certificate is valid for .*, not $API_ADDRESS" }
@@ -12,4 +12,4 @@ goal:
 hints:
   - Where did kubeadm get the addresses that are in the certificate?
   - Run `openssl x509 -in /etc/kubernetes/pki/apiserver.crt -noout -ext subjectAltName`.
-  - Move apiserver.crt and its key away, run `sudo kubeadm init phase certs apiserver --config /etc/lab/kubeadm.yaml`, and restart the API server.
+  - Move apiserver.crt and its key to another folder. Run `sudo kubeadm init phase certs apiserver --config /etc/lab/kubeadm.yaml`. Then restart the API server.

@@ -1,5 +1,5 @@
 ## rebuild all
 
 ## on all
-# The add-on's route to one node's pods had taken the place of this one.
+# The pod network had replaced this route with a route to one node's pods.
 ip route replace "$NAT_RANGE" dev "$NAT_NIC" src "$NAT_ADDRESS"

@@ -3,7 +3,7 @@ causes: [clock-skew]
 needs: [worker, own-kernel]
 post: |
   I resumed $TARGET from an old saved state, and its kubelet cannot reach the API any more. It says that the
-  certificate has expired or is not yet valid, but the cluster is brand new.
+  certificate has expired or is not yet valid, but the cluster is new.
 commands:
   - { on: target, run: sudo journalctl -b -u kubelet -g x509 -n 1, shows: not yet valid }
   - { on: target, run: date -u }
@@ -14,4 +14,4 @@ goal:
 hints:
   - The other nodes accept the same certificate.
   - Run `date` on $TARGET and on cp1.
-  - Set the clock, switch time sync on with `sudo timedatectl set-ntp true`, and restart the kubelet.
+  - Set the clock, turn on time synchronization with `sudo timedatectl set-ntp true`, and restart the kubelet.

@@ -1,10 +1,10 @@
-title: CoreDNS stays Pending after kubeadm init (first act)
+title: CoreDNS stays Pending after kubeadm init (part 1)
 causes: [cni-not-installed]
 story: 3
 act: 1
 post: |
   kubeadm init and join finished without an error, but the nodes are NotReady and CoreDNS has been Pending
-  for ages. Everything else in kube-system is Running.
+  for a long time. Everything else in kube-system is Running.
 commands:
   - { run: kubectl get nodes, shows: NotReady }
   - { run: kubectl get pods -A | grep -v lab-check, shows: "coredns.*Pending" }
@@ -13,6 +13,6 @@ goal:
   claim: CoreDNS is ready
   run: coredns_is_ready
 hints:
-  - Pending means that no node will take the pod. Why does `kubectl describe node $TARGET` call the node NotReady?
-  - The pods that do run use the node's own network. What is in /etc/cni/net.d?
-  - Install the pod network. That is `kubectl apply -f /etc/lab/cni.yaml`, and for vxlan also lab-vxlan.service on each node.
+  - Pending means that the pod cannot be scheduled on any node. Why does `kubectl describe node $TARGET` show NotReady?
+  - The pods that are running use the node's own network. What is in /etc/cni/net.d?
+  - Install the pod network with `kubectl apply -f /etc/lab/cni.yaml`. For vxlan, also enable and start lab-vxlan.service on each node.

@@ -2,7 +2,7 @@ title: New pods fail because cni0 already has an address
 causes: [cni-stale-bridge]
 cnis: [flannel, vxlan]
 needs: [worker]
-simulated: There was no earlier cluster. The bridge is given the address that one would have left.
+simulated: There was no earlier cluster. The bridge gets an address such as an earlier cluster would leave.
 post: |
   $TARGET was in another cluster before, and I joined it to this one without a reboot. No pod gets a network
   there.
@@ -14,6 +14,6 @@ goal:
   claim: a new pod starts on $TARGET
   run: starts_pod "$TARGET"
 hints:
-  - cni0 is the pods' gateway, so it needs the first address of the node's share.
+  - cni0 is the pods' gateway, so it needs the first address of the node's pod subnet.
   - Compare its address with `kubectl get node $TARGET -o jsonpath={.spec.podCIDR}`.
-  - Run `sudo ip link delete cni0` on $TARGET, and replace the pods that hung on it. A reboot does both.
+  - Run `sudo ip link delete cni0` on $TARGET, and recreate the pods that were connected to it. A reboot does both.

@@ -1,9 +1,9 @@
-title: Pods fail with an error from an add-on that was removed
+title: Pods fail with an error from a pod network that was removed
 causes: [cni-stale-config]
 cnis: [flannel, vxlan]
 needs: [worker]
 post: |
-  I gave up on Calico, ran kubeadm reset, and set the cluster up with another network. Pods on $TARGET still
+  I stopped using Calico, ran kubeadm reset, and set up the cluster with another pod network. Pods on $TARGET still
   fail with an error about calico, and there is no Calico in this cluster.
 commands:
   - run: kubectl describe pod hello | grep Warning | sort -uk2,2
@@ -14,6 +14,6 @@ goal:
   claim: a new pod starts on $TARGET
   run: starts_pod "$TARGET"
 hints:
-  - The runtime does not ask the cluster which add-on to use.
-  - Of several files in /etc/cni/net.d, which one counts?
+  - The runtime does not ask the cluster which pod network to use.
+  - If /etc/cni/net.d has several files, which one is used?
   - Delete 10-calico.conflist on $TARGET.

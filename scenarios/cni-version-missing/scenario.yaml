@@ -1,13 +1,13 @@
-title: The add-on is running, and the nodes stay NotReady
+title: The pod network is running, but the nodes stay NotReady
 causes: [cni-version-missing, kubelet-wrong-node-ip]
 cnis: [flannel, vxlan]
 story: 4
 needs: [worker, same-nat-address]
 simulated: >-
-  The thread's file had no cniVersion, which the kubelet of 2019 refused and today's runtime accepts.
-  This one has a cniVersion that is a number, which today's runtime refuses, with the same symptom.
+  The file in the original post had no cniVersion. The kubelet of 2019 rejected that, but today's runtime accepts
+  it. Here cniVersion is a number. Today's runtime rejects that, with the same symptom.
 post: |
-  The network add-on is running and its file is in /etc/cni/net.d, but the nodes stay NotReady and CoreDNS is
+  The pod network is running and its file is in /etc/cni/net.d, but the nodes stay NotReady and CoreDNS is
   Pending. Also, $TARGET shows an INTERNAL-IP that I never gave it.
 commands:
   - { run: kubectl get nodes -o wide, shows: "$TARGET +NotReady.*$NAT_ADDRESS" }
@@ -20,6 +20,6 @@ goal:
     coredns_is_ready
     in_probe "$TARGET" true
 hints:
-  - A file that is there need not be a file that loads. The kubelet only repeats what the runtime tells it.
-  - Read `journalctl -u containerd`, then the file. Who writes that file anew at each start?
-  - Quote the cniVersion in flannel's ConfigMap, or in /opt/lab/lab-vxlan. Then mend --node-ip in /etc/default/kubelet on $TARGET.
+  - A file can exist and still fail to load. The kubelet only repeats what the runtime reports.
+  - Read `journalctl -u containerd`, then the file. Which program rewrites that file each time it starts?
+  - Quote the cniVersion in flannel's ConfigMap, or in /opt/lab/lab-vxlan. Then fix --node-ip in /etc/default/kubelet on $TARGET.

@@ -1,11 +1,11 @@
-title: All pods are Running, and nothing crosses nodes
+title: All pods are Running, but pods on different nodes cannot connect
 causes: [cni-wrong-interface]
 cnis: [flannel, vxlan]
 story: 2
 needs: [worker, same-nat-address]
 post: |
-  Every node is Ready and every pod is Running. Pods on the same node can talk, but a pod on $TARGET cannot
-  reach one on $PEER. I see no error anywhere. Where do I even look for logs?
+  Every node is Ready and every pod is Running. Pods on the same node can talk to each other, but a pod on $TARGET
+  cannot reach one on $PEER. I see no error anywhere. Where do I look for logs?
 commands:
   - { run: kubectl get nodes -o wide }
   - {
@@ -26,6 +26,6 @@ goal:
   claim: a pod on $TARGET reaches a pod on $PEER
   run: pod_reaches_pod "$TARGET" "$PEER"
 hints:
-  - Traffic within a node never enters the tunnel. Between which two addresses does the tunnel run?
+  - Traffic inside one node does not use the tunnel. Which addresses are at the two ends of the tunnel?
   - Compare `bridge fdb | grep dst` with `ip -brief address` on two nodes.
-  - The agent took the NIC of the default route. Name the other, with flannel's --iface or IFACE in /etc/lab/vxlan.conf.
+  - The agent uses the NIC of the default route. Select the other NIC, with flannel's --iface or with IFACE in /etc/lab/vxlan.conf.

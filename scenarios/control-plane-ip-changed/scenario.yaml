@@ -14,6 +14,6 @@ goal:
   claim: kubectl works on cp1
   run: as_user 'kubectl --request-timeout 2s get --raw /readyz'
 hints:
-  - The API server needs etcd. With the API down, etcd's log is under /var/log/pods.
-  - Which address does etcd want, and which ones does the node have?
-  - Give the NIC $API_ADDRESS again, in the file that `networkctl status` names for it, and reboot.
+  - The API server needs etcd. When the API is down, you can read etcd's log under /var/log/pods.
+  - Which address does etcd try to use, and which addresses does the node have?
+  - Set the NIC's address to $API_ADDRESS again, and reboot. `networkctl status` shows which file configures the NIC.

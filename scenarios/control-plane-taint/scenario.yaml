@@ -12,6 +12,6 @@ goal:
   claim: the pods of the deployment lab-first-app are ready
   run: are_ready pods --selector app=lab-first-app
 hints:
-  - The scheduler says why it passed over each node.
-  - Run `kubectl describe node cp1 | grep Taints`. Why does CoreDNS run there all the same?
+  - The scheduler reports why it rejected each node.
+  - Run `kubectl describe node cp1 | grep Taints`. Why can CoreDNS still run there?
   - Run `kubectl taint nodes cp1 node-role.kubernetes.io/control-plane-`, or give the pods a toleration.

@@ -1,11 +1,11 @@
 ## on all
-# What systemd-resolved, dnsmasq and NetworkManager leave behind between them.
+# systemd-resolved, dnsmasq and NetworkManager together leave a file like this.
 [ -e /etc/resolv.conf.orig ] || mv /etc/resolv.conf /etc/resolv.conf.orig
 printf 'nameserver %s\n' 127.0.0.53 127.0.0.1 127.0.1.1 "$RESOLVER" >/etc/resolv.conf
 kubelet_setting resolvConf /etc/resolv.conf
 
 ## on cp1
-# On a new cluster CoreDNS waits a moment for a node, and keeps the event.
+# On a new cluster, CoreDNS waits briefly for a node. The event about that stays visible.
 kubectl taint nodes --all --overwrite starting=true:NoSchedule
 trap 'kubectl taint nodes --all starting-' EXIT
 replace_pods kube-system k8s-app=kube-dns

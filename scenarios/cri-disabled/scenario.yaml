@@ -1,4 +1,4 @@
-title: The kubelet exits at once, though containerd is running
+title: The kubelet exits immediately, although containerd is running
 causes: [cri-disabled]
 needs: [worker]
 post: |
@@ -11,6 +11,6 @@ goal:
   claim: a new pod starts on $TARGET
   run: starts_pod "$TARGET"
 hints:
-  - Something does answer the kubelet, and says that it has no such service.
+  - The kubelet does get a reply. The reply says that the service is unknown.
   - Compare `sudo ctr plugins list | grep cri` on $TARGET and on $PEER.
   - Delete `disabled_plugins` from /etc/containerd/config.toml, and restart containerd.

@@ -1,8 +1,8 @@
-title: Service names resolve, and outside names time out
+title: Service names resolve, but outside names time out
 causes: [dns-upstream-unreachable]
 post: |
   Pods find each other by name, but cannot resolve anything on the internet. CoreDNS is Running, and its log
-  is full of errors. The nodes themselves have no such trouble.
+  is full of errors. The nodes themselves do not have this problem.
 commands:
   - {
       run: kubectl -n lab-check exec daemonset/probe-cp1 -- nslookup -type=a kubernetes.default.svc.cluster.local,
@@ -17,6 +17,6 @@ goal:
   claim: pods resolve outside names
   run: outside_names_resolve cp1
 hints:
-  - CoreDNS answers for the cluster itself. What does it do with other names?
-  - The log names two addresses. Does the second answer from a node?
-  - In the ConfigMap coredns, make the line `forward . /etc/resolv.conf` again.
+  - CoreDNS itself answers for names inside the cluster. What does it do with other names?
+  - The log shows two addresses. Does the second one answer when you query it from a node?
+  - In the ConfigMap coredns, change the line back to `forward . /etc/resolv.conf`.

@@ -1,9 +1,9 @@
 title: A cloned worker cannot join
 causes: [duplicate-node-identity]
 needs: [worker]
-simulated: Nothing is cloned. The node leaves the cluster and is given another node's host name.
+simulated: Nothing is cloned. The node leaves the cluster and gets another node's hostname.
 post: |
-  I cloned the VM $PEER to get $TARGET, and gave the clone an address of its own. kubeadm join says that the
+  I cloned the VM $PEER to get $TARGET, and gave the clone its own address. kubeadm join says that the
   node already exists, but it is not in the list.
 commands:
   - {
@@ -17,5 +17,5 @@ goal:
   run: node_is_ready "$TARGET"
 hints:
   - Which name does the error give?
-  - A node is known by its host name. Run `hostname` on $TARGET. Do not delete the Node, whatever kubeadm suggests.
+  - A Node's name is its hostname. Run `hostname` on $TARGET. Do not delete the Node, even if kubeadm suggests that.
   - Run `sudo hostnamectl set-hostname $TARGET`, `sudo systemctl stop kubelet`, `sudo kubeadm reset`, and ~/join.sh again.

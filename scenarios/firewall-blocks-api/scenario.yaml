@@ -16,6 +16,6 @@ goal:
   on: target
   run: reaches_api "$API_ADDRESS:6443"
 hints:
-  - A missing route would stop ping too. Who else can say "no route to host"?
+  - With a missing route, ping would fail too. What else can cause "no route to host"?
   - Run `sudo tcpdump -ni any icmp` on $TARGET while you curl, and then `sudo iptables -S INPUT` on cp1.
-  - Let TCP port 6443 in on cp1, now and in api-firewall.service.
+  - Allow incoming TCP port 6443 on cp1, now and in api-firewall.service.

@@ -1,4 +1,4 @@
-title: One node's pods are cut off, though the nodes reach each other
+title: One node's pods are unreachable, although the nodes reach each other
 causes: [firewall-blocks-overlay]
 needs: [worker, tunnel]
 post: |
@@ -15,6 +15,6 @@ goal:
   claim: a pod on $TARGET reaches a pod on $PEER
   run: pod_reaches_pod "$TARGET" "$PEER"
 hints:
-  - Between nodes, a pod's packet travels inside another. What does the outer one look like?
-  - Run `sudo tcpdump -ni any udp` on $TARGET while you try, and then `sudo iptables -vnL INPUT`.
-  - Let the tunnel's UDP port in (8472, or Calico's 4789), now and in host-firewall.service.
+  - Between nodes, a pod's packet travels inside another packet. What does the outer packet look like?
+  - Run `sudo tcpdump -ni any udp` on $TARGET while you test the connection, and then `sudo iptables -vnL INPUT`.
+  - Allow the tunnel's incoming UDP port (8472, or Calico's 4789), now and in host-firewall.service.

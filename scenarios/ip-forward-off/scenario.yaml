@@ -1,8 +1,8 @@
-title: Pods on one node reach nothing beyond it
+title: Pods on one node cannot reach anything outside that node
 causes: [ip-forward-off]
 needs: [worker]
 post: |
-  Since we hardened $TARGET, its pods reach nothing on other nodes. The node itself reaches everything, and
+  Since we hardened $TARGET, its pods cannot reach anything on other nodes. The node itself reaches everything, and
   its firewall is empty.
 commands:
   - {
@@ -15,6 +15,6 @@ goal:
   claim: a pod on $TARGET reaches a pod on $PEER
   run: pod_reaches_pod "$TARGET" "$PEER"
 hints:
-  - A pod's packet comes in on one of the node's NICs and must leave by another.
-  - Switch it on with sysctl, and look again. Then run `grep -r ip_forward /etc/sysctl.d`.
-  - Remove the line from /etc/sysctl.d/99-zz-hardening.conf, which hardening.service keeps applying, and switch it on.
+  - A pod's packet arrives on one of the node's NICs, and must leave through another.
+  - Turn the setting on with sysctl, and check it again. Then run `grep -r ip_forward /etc/sysctl.d`.
+  - hardening.service keeps applying /etc/sysctl.d/99-zz-hardening.conf. Remove the line from that file, and turn forwarding on.

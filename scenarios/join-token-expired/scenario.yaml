@@ -1,7 +1,7 @@
 title: A join command that worked yesterday hangs
 causes: [join-token-expired]
 needs: [worker]
-simulated: The day is skipped. The token is made to last one second.
+simulated: No day passes. The token expires after one second.
 post: |
   I saved the join command as ~/join.sh and used it yesterday. Today, on $TARGET, it hangs after the
   preflight checks. The API server answers from there.

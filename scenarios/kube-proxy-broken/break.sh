@@ -11,7 +11,7 @@ edit_config kube-system kube-proxy 's#server: .*#server: http://127.0.0.1:8080#'
 replace_pods kube-system k8s-app=kube-proxy
 
 ## on all
-# The poster's nodes never had a route for services, or any rule from kube-proxy.
+# In the original post, the nodes never had a route for services, or any rule from kube-proxy.
 drop_route "$SERVICE_RANGE"
 iptables-save -t nat | grep -v KUBE- | iptables-restore
 

@@ -1,12 +1,12 @@
-title: The API's service address times out, and its node address answers (first candidate)
+title: The API's service address times out, but its node address works (first cause)
 causes: [kube-proxy-broken, cni-wrong-interface]
 cnis: [flannel, vxlan]
 story: 1
 needs: [worker, same-nat-address, iptables-proxy]
 post: |
-  Vagrant VMs with two NICs each. Anything that dials the API at $API_SERVICE:443 gets an i/o timeout,
-  but $API_ADDRESS:6443 answers from the very same node. The network agent seems to like $NAT_ADDRESS.
-  Do I have to give $SERVICE_RANGE a flannel subnet as well?
+  Vagrant VMs with two NICs each. Every request to the API at $API_SERVICE:443 gets an i/o timeout, but
+  $API_ADDRESS:6443 answers from the same node. The network agent's log mentions $NAT_ADDRESS. Do I have to give
+  $SERVICE_RANGE a flannel subnet as well?
 commands:
   - { on: target, run: "curl -sSk --max-time 2 https://$API_SERVICE/livez", shows: "[Tt]ime" }
   - { on: target, run: "curl -sSk --max-time 2 https://$API_ADDRESS:6443/livez", shows: ^ok }
@@ -23,4 +23,4 @@ goal:
 hints:
   - No NIC has the address $API_SERVICE. What makes it work on a healthy node?
   - On $TARGET, `sudo iptables-save | grep $API_SERVICE` prints nothing. Read the log of the program that writes those rules.
-  - kube-proxy's ConfigMap names the wrong server. Correct it and delete the pods. Then see which NIC the tunnel uses.
+  - kube-proxy's ConfigMap has the wrong server address. Fix it and delete the kube-proxy pods. Then check which NIC the tunnel uses.

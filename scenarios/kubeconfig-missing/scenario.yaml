@@ -1,4 +1,4 @@
-title: kubectl is refused at localhost:8080
+title: kubectl gets "connection refused" from localhost:8080
 causes: [kubeconfig-missing]
 post: |
   kubeadm init said that it succeeded, but kubectl is refused at localhost:8080. Nothing listens there.
@@ -9,6 +9,6 @@ goal:
   claim: kubectl works for the user $LAB_USER on cp1
   run: as_user 'bash -lic "kubectl get nodes"'
 hints:
-  - The API server is at port 6443. Why would kubectl try 8080?
+  - The API server listens on port 6443. Why would kubectl try 8080?
   - Run `kubectl config view`.
-  - Copy /etc/kubernetes/admin.conf to ~/.kube/config, and make it your own with chown.
+  - Copy /etc/kubernetes/admin.conf to ~/.kube/config, and use chown to make yourself its owner.

@@ -1,8 +1,8 @@
 title: kubectl does not trust the API after a second kubeadm init
 causes: [kubeconfig-stale]
-simulated: There was no earlier cluster. The user's kubeconfig is given the CA that one would have had.
+simulated: There was no earlier cluster. The user's kubeconfig gets a CA such as an earlier cluster would have.
 post: |
-  I ran kubeadm reset and kubeadm init again, which went fine. Now kubectl says that the certificate is signed
+  I ran kubeadm reset and kubeadm init again, with no errors. Now kubectl says that the certificate is signed
   by an unknown authority, called "kubernetes".
 commands:
   - { run: kubectl get nodes 2>&1 | tail -n 1, shows: unknown authority }

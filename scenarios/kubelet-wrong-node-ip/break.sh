@@ -1,5 +1,5 @@
 ## on target
 sed -i 's/--node-ip=[0-9.]* *//' /var/lib/kubelet/kubeadm-flags.env
-# As Vagrant writes it. Else the kubelet would find its address by its name.
+# Vagrant writes this line. Without it, the kubelet would resolve its name to the correct address.
 sed -i "s/^$ADDRESS $NODE\$/127.0.1.1 $NODE/" /etc/hosts
 systemctl restart kubelet

@@ -11,6 +11,6 @@ goal:
   claim: "`kubectl exec` works on $TARGET"
   run: in_probe "$TARGET" true
 hints:
-  - For exec and logs, the API server calls the pod's kubelet. At which address?
-  - Who has $TARGET's INTERNAL-IP, seen from the control plane?
+  - For exec and logs, the API server connects to the pod's kubelet. At which address?
+  - From the control plane, which machine does $TARGET's INTERNAL-IP reach?
   - Put `KUBELET_EXTRA_ARGS=--node-ip=$TARGET_ADDRESS` into /etc/default/kubelet on $TARGET, and restart the kubelet.

@@ -1,9 +1,9 @@
-title: Small requests work, and large answers hang
+title: Small requests work, but large responses hang
 causes: [mtu-mismatch]
 needs: [worker, full-mtu]
 simulated: >-
-  A virtual NIC passes on whole batches of segments, whatever their size. So that sizes count as on a wire,
-  the cluster NICs are also made to send one segment at a time.
+  A virtual NIC forwards batches of segments of any size. Here the cluster NICs send one segment at a time, so that
+  the MTU applies as it does on a physical network.
 post: |
   Pods on $TARGET connect to everything, and small requests work. Anything larger hangs after the connection
   is made: downloads, TLS handshakes, long lists.
@@ -19,6 +19,6 @@ goal:
   claim: a pod on $TARGET fetches a large file from a pod on $PEER
   run: pod_reaches_pod "$TARGET" "$PEER" large
 hints:
-  - What is the largest packet that gets through? `ping -M do -s SIZE` sends one that may not be split.
+  - What is the largest packet that arrives? `ping -M do -s SIZE` sends one that must not be fragmented.
   - Compare `ip link` on $TARGET and on $PEER, and remember that the tunnel adds 50 bytes.
-  - Give $TARGET's cluster NIC the MTU 1500 again, in the file that `networkctl status` names for it.
+  - Set the MTU of $TARGET's cluster NIC to 1500 again. `networkctl status` shows which file configures the NIC.

@@ -6,5 +6,5 @@ systemctl restart lab-vxlan
 edit_flannel "s#\"Network\": \".*\"#\"Network\": \"$OTHER_RANGE\"#"
 
 ## on all
-# An agent that had never started would have made no routes.
+# An agent that never started would have added no routes.
 ip route flush root "$POD_RANGE" scope global

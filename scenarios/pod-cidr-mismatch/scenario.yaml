@@ -1,10 +1,10 @@
-title: The add-on keeps failing on a range that it does not contain
+title: The pod network keeps failing because its range does not contain the node's subnet
 causes: [pod-cidr-mismatch]
 cnis: [flannel, vxlan]
 needs: [worker]
 post: |
-  I gave kubeadm $POD_RANGE for the pods, and took the network add-on's settings from a guide as they were.
-  The add-on keeps restarting, and pods do not reach other nodes.
+  I gave kubeadm $POD_RANGE for the pods, and copied the pod network's settings from a guide with no changes. The
+  pod network keeps restarting, and pods do not reach other nodes.
 commands:
   - { on: target, with: vxlan, run: sudo journalctl -u lab-vxlan -g contain -n 1, shows: does not contain }
   - {
@@ -20,6 +20,6 @@ goal:
   claim: a pod on $TARGET reaches a pod on $PEER
   run: pod_reaches_pod "$TARGET" "$PEER"
 hints:
-  - The pod range is written down in two places. Which two ranges does the error name?
+  - The pod range is configured in two places. Which two ranges does the error name?
   - One is kubeadm's, and cannot be changed. The other is in flannel's ConfigMap, or in /etc/lab/vxlan.conf.
-  - Make the add-on's range $POD_RANGE, and restart it on every node.
+  - Set the pod network's range to $POD_RANGE, and restart its agent on every node.

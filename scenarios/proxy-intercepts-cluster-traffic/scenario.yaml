@@ -1,7 +1,7 @@
 title: A kubelet behind a company proxy cannot reach the API
 causes: [proxy-intercepts-cluster-traffic]
 needs: [worker]
-simulated: There is no proxy. The variables name a closed port, so the error is a refusal and not a proxy's "Forbidden".
+simulated: There is no proxy. The variables point to a closed port, so the error is "connection refused" and not a proxy's "Forbidden".
 post: |
   We need a proxy to pull images, so I set one on $TARGET, with our own addresses in NO_PROXY. Now nothing
   starts there, although curl reaches the API from that node.
@@ -13,5 +13,5 @@ goal:
   run: starts_pod "$TARGET"
 hints:
   - The error names an address that is not the API server's.
-  - Your shell and the kubelet have different variables. How does a Go program read NO_PROXY?
+  - Your shell and the kubelet have different environment variables. How does a Go program read NO_PROXY?
   - Write $NODE_RANGE into NO_PROXY in /etc/systemd/system/kubelet.service.d/proxy.conf, reload systemd and restart the kubelet.

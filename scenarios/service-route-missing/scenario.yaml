@@ -1,12 +1,12 @@
-title: The API's service address times out, and its node address answers (second candidate)
+title: The API's service address times out, but its node address works (second cause)
 causes: [service-route-missing, cni-wrong-interface]
 cnis: [flannel, vxlan]
 story: 1
 needs: [worker, same-nat-address, iptables-proxy, ipv4-only]
 post: |
-  Vagrant VMs with two NICs each. On the workers, anything that dials the API at $API_SERVICE:443 gets an
-  i/o timeout, but $API_ADDRESS:6443 answers. kube-proxy runs and has no complaints. The network agent seems
-  to like $NAT_ADDRESS. Do I have to give $SERVICE_RANGE a flannel subnet as well?
+  Vagrant VMs with two NICs each. On the workers, every request to the API at $API_SERVICE:443 gets an i/o
+  timeout, but $API_ADDRESS:6443 answers. kube-proxy runs and logs no errors. The network agent's log mentions
+  $NAT_ADDRESS. Do I have to give $SERVICE_RANGE a flannel subnet as well?
 commands:
   - { on: target, run: "curl -sSk --max-time 2 https://$API_SERVICE/livez", shows: "[Tt]ime" }
   - { on: target, run: "curl -sSk --max-time 2 https://$API_ADDRESS:6443/livez", shows: ^ok }
@@ -22,6 +22,6 @@ goal:
   on: target
   run: reaches_api "$API_SERVICE"
 hints:
-  - kube-proxy's rule is there, so the packet does set out for the API server. Would an answer find its way back?
+  - kube-proxy's rule exists, so the packet is sent to the API server. Can the reply get back?
   - Run `sudo tcpdump -ni any port 6443 and host $NAT_ADDRESS` on $TARGET while you curl, and look at the source.
-  - Route $SERVICE_RANGE by the cluster NIC, or give kube-proxy its clusterCIDR. Then see which NIC the tunnel uses.
+  - Route $SERVICE_RANGE through the cluster NIC, or set kube-proxy's clusterCIDR. Then check which NIC the tunnel uses.

@@ -1,8 +1,8 @@
-title: The kubelet will not start after a reboot
+title: The kubelet does not start after a reboot
 causes: [swap-enabled]
 needs: [worker, own-kernel]
 post: |
-  $TARGET was short of memory, so I gave it a swap file. Since its next restart the kubelet exits every few
+  $TARGET had too little memory, so I gave it a swap file. Since its next restart the kubelet exits every few
   seconds.
 commands:
   - { on: target, run: sudo journalctl -u kubelet -g 'command failed' -n 1, shows: "[Rr]unning with swap on" }
@@ -11,6 +11,6 @@ goal:
   claim: a new pod starts on $TARGET
   run: starts_pod "$TARGET"
 hints:
-  - The kubelet says why it stops, in its last line before each exit.
-  - Run `swapon --show`. What switches that on at boot?
-  - Run `sudo swapoff -a`, and take the line out of /etc/fstab.
+  - The kubelet logs why it stops, in the last line before each exit.
+  - Run `swapon --show`. What turns that on at boot?
+  - Run `sudo swapoff -a`, and remove the swap line from /etc/fstab.

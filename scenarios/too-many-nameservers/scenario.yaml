@@ -1,4 +1,4 @@
-title: Outside names fail, though the right resolver is in the list
+title: Outside names fail, although the correct resolver is in the list
 causes: [too-many-nameservers]
 post: |
   Service names resolve and outside names do not. I have kept my old offices' resolvers in the list and added
@@ -15,6 +15,6 @@ goal:
   claim: pods resolve outside names
   run: outside_names_resolve cp1
 hints:
-  - Read the warning to its end. Which servers does it say are applied?
-  - Which servers does CoreDNS's log say it is asking?
-  - Keep at most three in /etc/lab/resolv.conf on every node, $RESOLVER among them. Then delete the CoreDNS pods.
+  - Read the complete warning. Which servers does it say are applied?
+  - According to its log, which servers does CoreDNS query?
+  - Keep at most three nameservers in /etc/lab/resolv.conf on every node, including $RESOLVER. Then delete the CoreDNS pods.
