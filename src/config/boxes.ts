@@ -3,11 +3,11 @@ import { guestOf } from './guests.js';
 import type { Plan } from './plan/plan.js';
 import { vagrantTraitsOf } from './vagrant-providers.js';
 
-/** The Vagrant box that a lab's machines are cloned from. No registry is ever asked for it. */
+/** The Vagrant box that a lab's machines are cloned from. It never comes from a registry. */
 export interface Box {
   /** What Vagrant calls it. */
   name: string;
-  /** A vendor's disk image is blank until its first boot. Anything else is a box, which Vagrant can log in to. */
+  /** A vendor's disk image has no account until its first boot. Vagrant can log in to a box. */
   madeFrom: 'image' | 'box';
   /** Absent for a box that the user has installed. */
   file?: BoxFile;

@@ -5,7 +5,7 @@ import type { Plan, PlannedImage } from './plan/plan.js';
 
 export const KUBERNETES_PROGRAMS = ['kubeadm', 'kubelet', 'kubectl'];
 export const CONTAINERD_PROGRAMS = ['containerd', 'containerd-shim-runc-v2', 'ctr'];
-/** The others in a release would be copied to every node for nothing. */
+/** Only these are copied to the nodes. The other plugins in a release are not used. */
 export const CNI_PLUGINS = ['bridge', 'host-local', 'loopback', 'portmap', 'ptp', 'bandwidth', 'tuning'];
 
 export function imageFile({ name }: Pick<PlannedImage, 'name'>): string {
@@ -49,7 +49,7 @@ export function releaseFiles(
     return { label: `${repository} ${version}`, url: `${release}/${name}`, checksumUrl, files };
   };
   const inFolder = (folder: string, names: string[]): string[] => names.map((name) => `${folder}/${name}`);
-  // The static build runs whatever C library the guest has.
+  // The static build works with any C library on the guest.
   const containerd = `containerd-static-${tools.containerd}-linux-${arch}.tar.gz`;
   return [
     ...KUBERNETES_PROGRAMS.map((name) => kubernetesFile('linux', name, 'bin')),

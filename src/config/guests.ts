@@ -16,11 +16,11 @@ export interface GuestSystem {
   image(arch: Architecture, hypervisor: VagrantTraits): BoxFile;
   /** Otherwise cloud-init sets a node up. */
   usesIgnition: boolean;
-  /** Container nodes have a system of their own, which also uses apt. It can stand in only for those that do. */
+  /** Container nodes have a fixed system that uses apt. It can replace only a system that also uses apt. */
   usesApt: boolean;
   /** Where kubeadm and the other programs go. */
   binDir: string;
-  /** For volume plugins. It is undefined if their usual folder, under /usr, is writable. */
+  /** For volume plugins. It is undefined if their default folder, under /usr, is writable. */
   volumePluginDir: string | undefined;
 }
 

@@ -21,7 +21,7 @@ export interface ProviderTraits {
   unsupportedModes: Partial<Record<LabSpec['network']['mode'], string>>;
   /** Whether the host limits the ranges of host-only networks. */
   limitsHostOnlyRanges: boolean;
-  /** Nodes use the host's kernel. They boot no image, and must not change or judge its clock, swap and settings. */
+  /** Nodes use the host's kernel. They boot no image, and must not change or check its clock, swap and settings. */
   sharesKernel: boolean;
   /** NICs are eth0, eth1 and so on, with static addresses. Otherwise they are found by MAC address. */
   hasFixedNicNames: boolean;
@@ -29,9 +29,9 @@ export interface ProviderTraits {
   enforcesOffline: boolean;
   /** root on a node cannot become root on the host, so a class can share a server. */
   isolatesNodes: boolean;
-  /** What one node takes of the host. With `assigned`, it takes the memory that the lab file gives it. */
+  /** The host resources that one node uses. `assigned` means the memory in the lab file. */
   footprint: { memoryMiB: number | 'assigned'; diskGiB: number; nodesPerCore: number };
-  /** Whose Vagrantfile `lab render` writes. A provider without Vagrant names the one that is most like it. */
+  /** The provider of the Vagrantfile that `lab render` writes. A provider without Vagrant names the closest one. */
   vagrantProvider: VagrantProviderName;
 }
 
@@ -65,7 +65,7 @@ export const PROVIDER_TRAITS: Record<ProviderName, ProviderTraits> = {
       resolver: '192.168.121.1',
     },
     unsupportedModes: {
-      'shared-nat': 'vagrant-libvirt finds a machine by its DHCP lease, and these nodes have static addresses.',
+      'shared-nat': 'vagrant-libvirt finds a machine by its DHCP lease, but these nodes have static addresses.',
     },
     limitsHostOnlyRanges: false,
     vagrantProvider: 'libvirt',
@@ -73,7 +73,7 @@ export const PROVIDER_TRAITS: Record<ProviderName, ProviderTraits> = {
   container: {
     hosts: { amd64: ['linux'], arm64: ['linux'] },
     nat: { label: "the nodes' NAT network", ...PRIVATE_NAT },
-    unsupportedModes: { 'host-only': "It keeps every lab off the host's networks." },
+    unsupportedModes: { 'host-only': "It does not connect labs to the host's networks." },
     limitsHostOnlyRanges: false,
     sharesKernel: true,
     hasFixedNicNames: true,

@@ -12,7 +12,7 @@ export interface VagrantTraits {
   forwardsPorts: boolean;
   /** The hypervisor runs as another user, so a node's files must be in its storage pool. */
   usesStoragePool: boolean;
-  /** Its firmware can pass a whole Ignition file to the guest. */
+  /** Its firmware can pass a complete Ignition file to the guest. */
   passesIgnitionFile: boolean;
   /** The shell commands that turn box.img into lab.box, for the README of a rendered lab. */
   wrapCommands(arch: Architecture): string[];

@@ -19,7 +19,7 @@ export const calico: Cni = {
   },
   enforcesPolicy: true,
   nodeFiles: [],
-  // The plugin refuses every pod until calico-node has written this.
+  // The plugin rejects every pod until calico-node has written this.
   readyFile: '/var/lib/calico/nodename',
   endpointAnnotation: 'projectcalico.org/IPv4Address',
 };

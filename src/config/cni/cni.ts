@@ -17,7 +17,7 @@ export interface Cni {
   tunnel(settings: CniSettings): 'vxlan' | 'ipip' | undefined;
   /** The bytes that it adds to each packet. */
   overhead(settings: CniSettings, isDualStack: boolean): number;
-  /** The lab file's choice among its modes, if it has any. */
+  /** The mode that the lab file selects, if it has modes. */
   mode?(settings: CniSettings): string;
   /** Applied to the cluster once. */
   manifest?: string;

@@ -3,7 +3,7 @@ import { ProblemsError, withLineNumber } from './problem.js';
 import { type Format, shapeProblems } from './validate.js';
 import { parseYaml } from './yaml.js';
 
-/** A YAML file that must fit its schema. Every mistake is told at once, each with its line. */
+/** Parses a YAML file that must match a schema. Reports all problems at once, each with its line. */
 export function parseDocument<T>(text: string, label: string, schema: z.ZodType<T>, format: Format): T {
   const yaml = parseYaml(text);
   if (yaml.problems.length > 0) throw new ProblemsError(yaml.problems, label);

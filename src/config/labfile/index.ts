@@ -12,7 +12,7 @@ export interface LabFile {
   label: string;
   name: string;
   spec: LabSpec;
-  /** Mistakes of form. Those of meaning are found by planning. */
+  /** Problems with syntax and types. Planning finds the other problems. */
   problems: Problem[];
   lineOf(path: KeyPath): number | undefined;
 }
@@ -41,7 +41,7 @@ export function parseLabFile(text: string, file: string): LabFile {
   };
 }
 
-/** For a spec that has been read and judged before. */
+/** For a spec that was read and validated earlier. */
 export function labFileOf(name: string, spec: LabSpec): LabFile {
   return { label: name, name, spec, problems: [], lineOf: () => undefined };
 }
@@ -54,7 +54,7 @@ export function isArchivePath(override: string): boolean {
   return /^([./\\]|[a-z]:[\\/])|\.(tar|tgz|tar\.gz)$/i.test(override);
 }
 
-/** Makes archives' paths absolute, so that they mean the same from any folder later on. */
+/** Makes archive paths absolute, so that they work from any folder. */
 export function resolveArchives(images: LabSpec['images'], folder: string): LabSpec['images'] {
   return Object.fromEntries(
     Object.entries(images).map(([name, value]) => [

@@ -15,12 +15,15 @@ export interface Problem {
   line?: number;
 }
 
+/** A problem with one value. `what` completes a sentence that starts with the value's name. */
+export type Violation = [id: string, what: string, why: string];
+
 export function describeProblem(problem: Problem, file: string): string {
   const place = problem.line === undefined ? file : `${file}:${problem.line}`;
   return `${place}: ${problem.message}\n  ${problem.why}\n  ${problem.fix}`;
 }
 
-/** With the line of the key at fault, or of the block that lacks it. */
+/** Adds the line of the key. If the key is missing, adds the line of its parent. */
 export function withLineNumber(problem: Problem, { lineOf }: { lineOf(path: KeyPath): number | undefined }): Problem {
   return { ...problem, line: problem.line ?? lineOf(problem.path) ?? lineOf(problem.path.slice(0, -1)) };
 }

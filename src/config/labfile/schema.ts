@@ -25,7 +25,7 @@ export const IMAGE_NAMES = [
 
 export type ImageName = (typeof IMAGE_NAMES)[number];
 
-/** The problems that a lab can be booted with, in order to see what they lead to. */
+/** The problems that a lab may have on purpose, to show their effects. */
 export const DELIBERATE_PROBLEMS = [
   'host-bits-set',
   'nat-overlap',
@@ -115,7 +115,7 @@ export const labSchema = block({
 /** A lab file with its defaults filled in. The plan chooses `kubernetes` and `apiEndpoint` if they are left out. */
 export type LabSpec = z.output<typeof labSchema>;
 
-/** A spec that lab accepted earlier. It must have the right shape, but today's limits do not apply to it. */
+/** A spec that lab accepted earlier. Its types must be valid, but the current limits do not apply. */
 export const storedSpecSchema: z.ZodType<LabSpec> = z.unknown().transform((stored, context) => {
   const { data, error } = labSchema.safeParse(stored);
   if (data) return data;

@@ -43,12 +43,12 @@ const DEPENDENT_KEYS: DependentKey[] = [
   },
 ];
 
-/** Keys that the user wrote, and that would be ignored. A file that spells out every default, as a kit's does, has none. */
+/** Reports keys that would be ignored. A file that lists every default, as in a kit, is accepted. */
 export function unusedKeyProblems(spec: LabSpec, { lineOf }: ParsedYaml, problems: Problem[]): Problem[] {
   const isWritten = (path: KeyPath): boolean => lineOf(path) !== undefined;
   const hasValue = (key: DependentKey): boolean =>
     !isDefault(key) || Object.keys(key.value(spec) ?? {}).some((inner) => isWritten([...key.path, inner]));
-  // A misspelt key has been given its default, which says nothing about what the user wants.
+  // A key with an invalid value has its default now, which may not be what the user wants.
   const isWrong = (path: KeyPath): boolean => problems.some((problem) => isDeepStrictEqual(problem.path, path));
   const isDefault = ({ value }: DependentKey): boolean => isDeepStrictEqual(value(spec), value(labSchema.parse({})));
   return DEPENDENT_KEYS.filter((key) => hasValue(key) && !key.isUsed(spec) && !isWrong(key.dependsOn))

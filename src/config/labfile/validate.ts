@@ -1,9 +1,9 @@
 import type * as z from 'zod';
-import { listOf, nearest } from '../../util/text.js';
+import { count, listOf, nearest } from '../../util/text.js';
 import type { KeyPath, Problem } from './problem.js';
 import { type LabSpec, labSchema } from './schema.js';
 
-/** What errors say of the kind of file that they are about. */
+/** How errors describe this kind of file. */
 export interface Format {
   kind: string;
   advice: string;
@@ -12,7 +12,7 @@ export interface Format {
 
 type Tree = Record<PropertyKey, unknown>;
 
-/** Keys that are wrong get their defaults, so that the rest of the file can be judged in the same run. */
+/** Invalid keys get their defaults, so that the rest of the file is validated in the same run. */
 export function validateSpec(value: unknown): { spec: LabSpec; problems: Problem[] } {
   const first = labSchema.safeParse(value);
   if (first.success) return { spec: first.data, problems: [] };
@@ -41,13 +41,14 @@ function problemsOf(issue: z.core.$ZodIssue, root: unknown, format: Format): Pro
   const subject = path.length > 0 ? `\`${path.join('.')}\`` : 'the file';
   const choices = issue.code === 'invalid_value' ? issue.values.map(String) : [];
   const suggestion = nearest(String(written), choices) ?? limitIn(issue) ?? defaultAt(path, format);
+  const action = issue.code === 'too_small' && issue.origin === 'array' ? 'Add an item' : 'Fix the value';
   return [
     {
       id: 'invalid-value',
       path,
-      message: `${subject} is ${shown(written)}.`,
+      message: `${subject} is ${describeValue(written)}.`,
       why: `It must be ${issue.message}.`,
-      fix: suggestion === undefined ? `Correct it; ${format.advice}.` : `Use ${suggestion}.`,
+      fix: suggestion === undefined ? `${action}. ${format.advice}.` : `Use ${suggestion}.`,
       suggestion,
     },
   ];
@@ -56,22 +57,23 @@ function problemsOf(issue: z.core.$ZodIssue, root: unknown, format: Format): Pro
 function unknownKey(path: KeyPath, known: string[], { kind, defaults }: Format): Problem {
   const key = String(path.at(-1));
   const meant = nearest(key, known);
-  const [home] = Object.entries(defaults).find(([, keys]) => Object.hasOwn(Object(keys), key)) ?? [];
-  const elsewhere = home ? `Indent it under \`${home}:\`.` : `The keys here are ${listOf(known)}.`;
+  const [parentKey] = Object.entries(defaults).find(([, keys]) => Object.hasOwn(Object(keys), key)) ?? [];
+  const elsewhere = parentKey ? `Indent it under \`${parentKey}:\`.` : `The valid keys here are ${listOf(known)}.`;
   return {
     id: 'unknown-key',
     path,
     message: `\`${path.join('.').slice(0, 80)}\` is not a key of ${kind}.`,
     why: 'Its value would have no effect.',
-    fix: meant && !home ? `Did you mean \`${meant}\`?` : elsewhere,
+    fix: meant && !parentKey ? `Did you mean \`${meant}\`?` : elsewhere,
   };
 }
 
-function shown(written: unknown): string {
+function describeValue(written: unknown): string {
   if (written === undefined || written === null) return 'missing';
-  if (typeof written === 'object') return Array.isArray(written) ? 'a list' : 'a block of keys';
-  const whole = String(written);
-  return JSON.stringify(whole.length > 60 ? `${whole.slice(0, 60)}...` : whole);
+  if (Array.isArray(written)) return written.length === 0 ? 'empty' : `a list of ${count(written.length, 'item')}`;
+  if (typeof written === 'object') return 'a block of keys';
+  const text = String(written);
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}...` : text);
 }
 
 function limitIn(issue: z.core.$ZodIssue): number | undefined {
@@ -89,7 +91,7 @@ function valueAt(root: unknown, path: KeyPath): unknown {
   return path.reduce((value, key) => (value as Tree | undefined)?.[key], root);
 }
 
-/** A list goes as a whole: a hole in it would be a new mistake. */
+/** Removes a complete list, because a missing item would cause another problem. */
 function remove(root: unknown, path: KeyPath): void {
   const listAt = path.findIndex((key) => typeof key === 'number');
   const keys = listAt < 0 ? path : path.slice(0, listAt);

@@ -28,7 +28,7 @@ export const pattern: z.ZodType<string> = z
   .refine((source) => /\S/.test(source) && !/\p{Cc}/u.test(source) && compiles(source), 'a regular expression');
 
 export function formatVersion(): z.ZodType<string> {
-  return z.coerce.string().regex(/^1$/, '1, the only format that this release of lab reads').default('1');
+  return z.coerce.string().regex(/^1$/, '1, the only format version that this release of lab supports').default('1');
 }
 
 export function wholeNumber(min: number, max: number): z.ZodType<number> {
@@ -63,20 +63,20 @@ export function memorySize(): z.ZodType<number> {
     fromText(convert),
     z
       .int(expected)
-      // Not `max`, whose limit would be suggested: "2048GB" is a slip of the unit, not a wish for a terabyte.
+      // Not `max`, because its limit would be suggested. "2048GB" is a wrong unit, not a request for a terabyte.
       .refine((size) => size <= MAX_MEMORY_MIB, `${expected}, and at most 1024GiB`)
       .meta({ type: ['integer', 'string'], maximum: MAX_MEMORY_MIB }),
   );
 }
 
-/** A block of keys, in which a known key without a value counts as left out. */
+/** A block of keys. A known key with no value is treated as missing. */
 export function block<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
   const known = Object.keys(shape);
   const dropEmpty = (value: unknown): unknown =>
     value && typeof value === 'object' && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).filter(([key, item]) => item !== null || !known.includes(key)))
       : value;
-  // An unknown key's issue carries the known ones, for the nearest to be named.
+  // The issue for an unknown key lists the known keys, so that the closest one can be suggested.
   const error = (issue: { code?: string }): string =>
     issue.code === 'unrecognized_keys' ? known.join(' ') : `a block of keys (${known.join(', ')})`;
   return z.preprocess(dropEmpty, z.strictObject(shape, { error }));

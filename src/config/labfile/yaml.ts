@@ -25,8 +25,8 @@ export interface ParsedYaml {
 
 /** Reads every scalar as text, so that `1.30` keeps its zero and `2` is the same as `"2"`. */
 export function parseYaml(text: string): ParsedYaml {
-  const excess = excessIn(text);
-  if (excess) return { value: {}, problems: [excess], lineOf: () => undefined };
+  const overLimit = checkLimits(text);
+  if (overLimit) return { value: {}, problems: [overLimit], lineOf: () => undefined };
 
   const lineCounter = new LineCounter();
   const document = parseDocument(withoutEmptyTail(text), {
@@ -43,7 +43,7 @@ export function parseYaml(text: string): ParsedYaml {
     return offset === undefined ? undefined : lineAt(offset);
   };
 
-  // One slip makes the parser complain several times about the same line.
+  // One mistake can cause several parser errors on the same line.
   const firstPerLine = new Map(document.errors.toReversed().map((error) => [lineAt(error.pos[0]), error]));
   if (firstPerLine.size > 0) {
     return { value: {}, problems: [...firstPerLine].map(([line, error]) => syntaxProblem(error, line)), lineOf };
@@ -64,8 +64,8 @@ function withoutEmptyTail(text: string): string {
   return lines.map((line, index) => (index > end && line.startsWith('---') ? '' : line)).join('\n');
 }
 
-/** Counts nesting and aliases while tokens stream by, before a hostile file can exhaust the stack or memory. */
-function excessIn(text: string): Problem | undefined {
+/** Counts nesting and aliases token by token, before a malicious file can exhaust the stack or memory. */
+function checkLimits(text: string): Problem | undefined {
   const parser = new Parser();
   let aliases = 0;
   for (const token of new Lexer().lex(text)) {
@@ -74,8 +74,8 @@ function excessIn(text: string): Problem | undefined {
     // The parser's stack also holds the document and the current scalar.
     const tooDeep = parser.stack.length > LIMITS.nesting + 2;
     if (tooDeep || aliases > LIMITS.aliases) {
-      const what = tooDeep ? `nests deeper than ${LIMITS.nesting} levels` : `has more than ${LIMITS.aliases} aliases`;
-      return limitProblem(`the file ${what}`, text.slice(0, parser.offset).split('\n').length);
+      const what = tooDeep ? `${LIMITS.nesting} levels of nesting` : `${LIMITS.aliases} aliases`;
+      return limitProblem(`the file has more than ${what}`, text.slice(0, parser.offset).split('\n').length);
     }
   }
   return undefined;
@@ -98,7 +98,7 @@ function duplicateKeys(document: Document, lineAt: (offset: number) => number): 
   return problems;
 }
 
-/** The failsafe schema has no null, but a key without a value must count as left out. */
+/** The failsafe schema has no null, but a key with no value must be treated as missing. */
 function nullEmptyValues(document: Document): void {
   const isEmpty = (node: unknown): boolean =>
     node === null || (isScalar(node) && node.type === 'PLAIN' && /^(|~|null)$/i.test(String(node.value ?? '')));
@@ -134,18 +134,18 @@ const SYNTAX_ADVICE: Partial<Record<YAMLError['code'], [message: string, fix: st
 function syntaxProblem(error: YAMLError, line: number): Problem {
   const [message, fix] = SYNTAX_ADVICE[error.code] ?? [
     `this is not valid YAML (${error.message}).`,
-    'Write `key: value` with a space after the colon, and indent keys of one block alike.',
+    'Write `key: value` with a space after the colon. Give all keys of one block the same indentation.',
   ];
-  return { id: 'yaml-syntax', path: [], line, message, why: 'What the file means cannot be told for sure.', fix };
+  return { id: 'yaml-syntax', path: [], line, message, why: 'lab cannot read the file.', fix };
 }
 
 function duplicateProblem(key: string, firstLine: number, line: number): Problem {
-  const message = `\`${key.slice(0, 80)}\` is given twice, on lines ${firstLine} and ${line}.`;
+  const message = `\`${key.slice(0, 80)}\` is set twice, on lines ${firstLine} and ${line}.`;
   const [why, fix] = ['Only one of the two would be used.', 'Keep one, or merge them.'];
   return { id: 'yaml-syntax', path: [], line, message, why, fix };
 }
 
 function limitProblem(what: string, line: number): Problem {
-  const why = 'No lab needs that, and reading such a file could take without end.';
-  return { id: 'yaml-limit', path: [], line, message: `${what}.`, why, fix: 'Write the values out plainly.' };
+  const why = 'No lab needs this, and such a file could take a very long time to read.';
+  return { id: 'yaml-limit', path: [], line, message: `${what}.`, why, fix: 'Write each value directly.' };
 }

@@ -5,17 +5,17 @@ import type { Versions } from './versions.js';
 
 /** What planning needs to know beyond the lab file. */
 export interface Environment {
-  /** Left out, the lab must suit every provider that could host it. */
+  /** If undefined, the lab must be valid on every provider. */
   provider?: ProviderName;
   source?: SourceName;
   id?: string;
-  /** Those of an existing lab. Left out, they come from today's tables. */
+  /** The versions of an existing lab. If undefined, they come from the current tables. */
   versions?: Versions;
   /** What the provider chose when the lab was made. */
   nat?: NatNetwork;
-  /** Networks that the host can reach without its default route, the lab's own adapter aside. */
+  /** Networks that the host can reach without its default route, except through the lab's own adapter. */
   hostRoutes?: { range: string; device: string }[];
-  /** The ranges that VirtualBox allows for host-only networks. Left out, it allows all. */
+  /** The ranges that VirtualBox allows for host-only networks. If undefined, it allows all. */
   hostOnlyRanges?: string[];
 }
 

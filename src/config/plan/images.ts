@@ -32,14 +32,14 @@ function clusterImages(
   release: ReleaseVersions,
 ): (PlannedImage & { name: ImageName })[] {
   return [...CONTROL_PLANE, ...EVERY_NODE, ...CNIS[spec.cni].images].map((name) => {
-    const usual = release.images[name];
+    const standard = release.images[name];
     const override = originOf(spec.images[name]);
-    const fromSource = usual ? (source === 'upstream' ? originOf(usual) : { kind: 'packages' as const }) : undefined;
+    const fromSource = source === 'upstream' ? originOf(standard) : { kind: 'packages' as const };
     const ownName = override?.kind === 'registry' ? override.reference : `${LOCAL_REPOSITORY}/${name}:supplied`;
     return {
       name,
-      reference: usual && (!override || NAMED_BY_KUBEADM.includes(name)) ? usual : ownName,
-      origin: override ?? fromSource,
+      reference: standard && (!override || NAMED_BY_KUBEADM.includes(name)) ? standard : ownName,
+      origin: override ?? (standard ? fromSource : undefined),
       controlPlaneOnly: CONTROL_PLANE.includes(name),
     };
   });
@@ -55,9 +55,9 @@ export function imageProblems(spec: LabSpec): Problem[] {
     .map(({ name, override, path }) => ({
       id: 'invalid-image',
       path,
-      message: `${JSON.stringify(override)}, given for the ${name} image, is neither a reference nor an archive.`,
-      why: 'Nodes could not be given the image.',
-      fix: `Write it like registry.example/${name}:v1, or like ./${name}.tar.`,
+      message: `the ${name} image ${JSON.stringify(override)} is not an image reference or the path of an archive.`,
+      why: 'lab cannot load it on the nodes.',
+      fix: `Use a value such as registry.example/${name}:v1 or ./${name}.tar.`,
     }));
 }
 

@@ -17,10 +17,10 @@ import { topologyProblems } from './topology-rules.js';
 import { chooseVersions } from './versions.js';
 
 export interface Planned {
-  /** Complete even where there are problems, so that it can be shown beside them. */
+  /** Complete even if there are problems, so that both can be shown. */
   plan: Plan;
   problems: Problem[];
-  /** Those that the file says it has on purpose. */
+  /** The problems that the file lists under `deliberate`. */
   deliberate: Problem[];
 }
 
@@ -101,6 +101,6 @@ export function planLab(written: LabFile, environment: Environment = {}): Planne
   ]
     .map((problem) => withLineNumber(problem, file))
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  const isMeant = ({ id }: Problem): boolean => spec.deliberate?.some((meant) => meant === id) ?? false;
-  return { plan, problems: problems.filter((problem) => !isMeant(problem)), deliberate: problems.filter(isMeant) };
+  const deliberate = problems.filter((problem) => spec.deliberate?.some((listed) => listed === problem.id));
+  return { plan, problems: problems.filter((problem) => !deliberate.includes(problem)), deliberate };
 }

@@ -3,10 +3,9 @@ import { guestOf } from '../guests.js';
 import { isUrl } from '../labfile/index.js';
 import type { Problem } from '../labfile/problem.js';
 import type { LabSpec } from '../labfile/schema.js';
-import type { ProviderName } from '../providers.js';
-import { providersWhere, traitsOf } from '../providers.js';
+import { type ProviderName, providersWhere, traitsOf } from '../providers.js';
 
-/** Why a provider cannot host a lab at all. Empty where it can. */
+/** The reasons why a provider cannot run this lab. */
 export function providerProblems(spec: LabSpec, provider: ProviderName | undefined): Problem[] {
   if (!provider) return [];
   const { sharesKernel, unsupportedModes } = traitsOf({ provider });
@@ -22,7 +21,7 @@ export function providerProblems(spec: LabSpec, provider: ProviderName | undefin
     unsupported(
       [key],
       what,
-      "Its nodes are containers on the host's kernel, with a system of their own.",
+      "Its nodes are containers. They use the host's kernel and a fixed system image.",
       providersWhere((traits) => !traits.sharesKernel),
     );
   const whyNotMode = unsupportedModes[mode];
@@ -44,32 +43,25 @@ export function providerProblems(spec: LabSpec, provider: ProviderName | undefin
 export function boxProblems({ box }: LabSpec): Problem[] {
   if (!box) return [];
   if (Boolean(box.name) === Boolean(box.url)) {
-    const why = '`name` picks a box that Vagrant already has, and `url` a file to make one from.';
-    return [{ id: 'invalid-box', path: ['box'], message: '`box` needs a name or a url.', why, fix: 'Give just one.' }];
+    const why = '`name` selects a box that Vagrant already has. `url` is a file to create a box from.';
+    const fix = 'Set exactly one of them.';
+    return [{ id: 'invalid-box', path: ['box'], message: '`box` needs a name or a url.', why, fix }];
   }
   if (!box.url || box.checksum) return [];
-  return [
-    {
-      id: 'invalid-box',
-      path: ['box', 'url'],
-      message: 'the box has no checksum.',
-      why: `A ${isUrl(box.url) ? 'download' : 'copy'} that was cut or changed would be booted unnoticed.`,
-      fix: 'Add `checksum: sha256:HEX`, from its publisher or from `sha256sum`.',
-    },
-  ];
+  const why = `Without one, lab cannot detect an incomplete or changed ${isUrl(box.url) ? 'download' : 'copy'}.`;
+  const fix = 'Add `checksum: sha256:HEX`. Get the value from the publisher, or run `sha256sum`.';
+  return [{ id: 'invalid-box', path: ['box', 'url'], message: 'the box has no checksum.', why, fix }];
 }
 
 export function portProblems({ ports }: LabSpec): Problem[] {
   return ports.flatMap(({ host }, index) => {
     if (host === undefined || ports.findIndex((other) => other.host === host) === index) return [];
-    return [
-      {
-        id: 'duplicate-port',
-        path: ['ports', index, 'host'],
-        message: `the host's port ${host} is forwarded twice.`,
-        why: 'A port leads to one place.',
-        fix: 'Leave `host` out, and a free port is picked.',
-      },
-    ];
+    return {
+      id: 'duplicate-port',
+      path: ['ports', index, 'host'],
+      message: `the host's port ${host} is forwarded twice.`,
+      why: 'A host port can be forwarded to only one node port.',
+      fix: 'Remove `host`, and lab chooses a free port.',
+    };
   });
 }

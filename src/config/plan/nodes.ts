@@ -6,8 +6,8 @@ import type { Ranges } from './ranges.js';
 
 export const RESOURCE_KEYS = { 'control-plane': 'controlPlane', worker: 'worker' } as const;
 
-/** cp1 is .11 and w1 is .21, which is easy to remember. A range without room for that is filled from .2. */
-function isRoomy(spec: LabSpec, range: Range): boolean {
+/** cp1 is .11 and w1 is .21, which is easy to remember. In a smaller range, addresses start at .2. */
+function isLargeRange(spec: LabSpec, range: Range): boolean {
   return range.size > 22 + spec.workers;
 }
 
@@ -16,9 +16,9 @@ export function apiEndpointOf({ apiEndpoint, controlPlanes }: LabSpec): 'cp1' | 
   return apiEndpoint ?? (controlPlanes >= 3 ? 'shared' : 'cp1');
 }
 
-/** The address that several control planes answer at. */
+/** The address that the control planes share. */
 export function sharedApiAddress(spec: LabSpec, range: Range): string {
-  return range.at(isRoomy(spec, range) ? 10 : range.size - 2);
+  return range.at(isLargeRange(spec, range) ? 10 : range.size - 2);
 }
 
 export function planNodes(
@@ -31,9 +31,9 @@ export function planNodes(
     const isWorker = role === 'worker';
     const name = `${isWorker ? 'w' : 'cp'}${number}`;
     const offsetIn = (some: Range): number =>
-      number + (isRoomy(spec, some) ? (isWorker ? 20 : 10) : 1 + (isWorker ? spec.controlPlanes : 0));
+      number + (isLargeRange(spec, some) ? (isWorker ? 20 : 10) : 1 + (isWorker ? spec.controlPlanes : 0));
     const own = spec.nodes[name];
-    const usual = spec.resources[RESOURCE_KEYS[role]];
+    const defaults = spec.resources[RESOURCE_KEYS[role]];
     const address = own?.address ?? range.at(offsetIn(range));
     // Read as hexadecimal, so that w1 is ::21 too.
     const address6 = range6?.at(Number.parseInt(`${number + (isWorker ? 20 : 10)}`, 16));
@@ -50,8 +50,8 @@ export function planNodes(
       role,
       address,
       ...(address6 && { address6 }),
-      cpus: own?.cpus ?? usual.cpus,
-      memoryMiB: own?.memory ?? usual.memory,
+      cpus: own?.cpus ?? defaults.cpus,
+      memoryMiB: own?.memory ?? defaults.memory,
       macs: { nat: (nat[0] ?? cluster).mac, cluster: cluster.mac },
       nics: spec.network.clusterNic === 3 ? [...nat, ...decoys, cluster] : [...nat, cluster, ...decoys],
     };

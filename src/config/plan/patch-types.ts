@@ -1,11 +1,8 @@
 import { nearest } from '../../util/text.js';
+import type { Problem } from '../labfile/problem.js';
 import type { Fields, FieldType, ScalarType } from './kubeadm-fields.js';
 
-export interface PatchMistake {
-  message: string;
-  why: string;
-  fix: string;
-}
+export type PatchProblem = Pick<Problem, 'message' | 'why' | 'fix'>;
 
 const DURATION = /^(0|(\d+(\.\d+)?(ns|us|µs|ms|s|m|h))+)$/;
 
@@ -26,10 +23,10 @@ const SCALARS: Record<ScalarType, { name: string; example: string; accepts(value
 };
 
 /** The unknown fields and wrong types in a part of a patch. */
-export function typeMistakes(value: unknown, type: FieldType, path: string[]): PatchMistake[] {
-  // In a patch, null takes a key out.
+export function typeProblems(value: unknown, type: FieldType, path: string[]): PatchProblem[] {
+  // In a patch, null removes a key.
   if (type === 'any' || value === null) return [];
-  const wrong = (expected: string, example: string): PatchMistake[] => [
+  const wrong = (expected: string, example: string): PatchProblem[] => [
     {
       message: `in this patch, \`${path.join('.')}\` is ${describe(value)}.`,
       why: `kubeadm needs ${expected} there.`,
@@ -42,13 +39,13 @@ export function typeMistakes(value: unknown, type: FieldType, path: string[]): P
     return accepts(value) ? [] : wrong(name, needsQuotes ? `"${value}", in quotes` : example);
   }
   if (Array.isArray(type)) {
-    if (Array.isArray(value)) return value.flatMap((item, index) => typeMistakes(item, type[0], [...path, `${index}`]));
+    if (Array.isArray(value)) return value.flatMap((item, index) => typeProblems(item, type[0], [...path, `${index}`]));
     return wrong('a list', listExample(value, type[0]));
   }
   if (!isBlock(value)) return wrong('a block of keys', 'its keys below it, indented');
   return Object.entries(value).flatMap(([key, item]) => {
     const itemType = Object.hasOwn(type, key) ? type[key] : type['*'];
-    return itemType ? typeMistakes(item, itemType, [...path, key]) : [unknownField(path, key, type)];
+    return itemType ? typeProblems(item, itemType, [...path, key]) : [unknownField(path, key, type)];
   });
 }
 
@@ -61,7 +58,7 @@ function listExample(value: unknown, itemType: FieldType): string {
   return `[${items.join(', ')}]`;
 }
 
-function unknownField(path: string[], key: string, known: Fields): PatchMistake {
+function unknownField(path: string[], key: string, known: Fields): PatchProblem {
   const meant = nearest(key, Object.keys(known));
   return {
     message: `this patch sets \`${[...path, key].join('.')}\`, which is not a field of that \`kind\`.`,

@@ -3,7 +3,7 @@ import { messageOf } from '../../util/errors.js';
 import { listOf, nearest } from '../../util/text.js';
 import type { Problem } from '../labfile/problem.js';
 import { KUBEADM_FIELDS, type KubeadmKind } from './kubeadm-fields.js';
-import { type PatchMistake, typeMistakes } from './patch-types.js';
+import { type PatchProblem, typeProblems } from './patch-types.js';
 
 export interface Patch {
   kind: KubeadmKind;
@@ -28,30 +28,30 @@ const PLANNED: Record<KubeadmKind, RegExp[]> = {
 
 const KINDS = Object.keys(KUBEADM_FIELDS) as KubeadmKind[];
 
-export function readPatch(text: string): Patch | PatchMistake {
-  const mistake = (message: string, fix: string): PatchMistake => ({ message, why: 'lab cannot apply it.', fix });
+export function readPatch(text: string): Patch | PatchProblem {
+  const problem = (message: string, fix: string): PatchProblem => ({ message, why: 'lab cannot apply it.', fix });
   let documents: Record<string, unknown>[];
   try {
     documents = parseAllDocuments(text, { logLevel: 'error', prettyErrors: false }).flatMap(contentOf);
   } catch (error) {
-    return mistake(`this patch is not valid YAML (${messageOf(error)}).`, 'Check its indentation and its brackets.');
+    return problem(`this patch is not valid YAML (${messageOf(error)}).`, 'Check its indentation and its brackets.');
   }
   if (documents.length > 1) {
-    return mistake(`this patch has ${documents.length} YAML documents.`, 'Replace each `---` with a new item, `- |`.');
+    return problem(`this patch has ${documents.length} YAML documents.`, 'Replace each `---` with a new item, `- |`.');
   }
   const { apiVersion: _, kind: written, ...settings } = Object(documents[0]);
   const kind = KINDS.find((known) => known === written);
   if (kind) return { kind, settings };
   const meant = nearest(String(written), KINDS);
-  return mistake(
+  return problem(
     written === undefined
       ? 'this patch has no `kind`.'
-      : `lab writes no document of the kind ${JSON.stringify(written)}.`,
-    meant ? `Did you mean \`kind: ${meant}\`?` : `Begin it with \`kind:\` and ${listOf(KINDS, 'or')}.`,
+      : `lab does not generate a document of kind ${JSON.stringify(written)}.`,
+    meant ? `Did you mean \`kind: ${meant}\`?` : `Start the patch with \`kind:\` and ${listOf(KINDS, 'or')}.`,
   );
 }
 
-/** As in the lab file, a key without a value counts as left out. Only a written `null` takes a key out. */
+/** As in the lab file, a key with no value is ignored. Only an explicit `null` removes a key. */
 function contentOf(document: Document): Record<string, unknown>[] {
   if (document.errors[0]) throw document.errors[0];
   const isEmpty = (node: unknown): boolean => node === null || (isScalar(node) && node.value === null && !node.source);
@@ -61,32 +61,28 @@ function contentOf(document: Document): Record<string, unknown>[] {
 
 export function patchProblems(patches: string[]): Problem[] {
   return patches.flatMap((text, index) =>
-    mistakesIn(readPatch(text)).map((mistake) => ({
+    problemsIn(readPatch(text)).map((problem) => ({
       id: 'invalid-patch',
       path: ['kubeadmPatches', index],
-      ...mistake,
+      ...problem,
     })),
   );
 }
 
-function mistakesIn(patch: Patch | PatchMistake): PatchMistake[] {
+function problemsIn(patch: Patch | PatchProblem): PatchProblem[] {
   if (!('kind' in patch)) return [patch];
-  const wrongTypes = typeMistakes(patch.settings, KUBEADM_FIELDS[patch.kind], []);
+  const wrongTypes = typeProblems(patch.settings, KUBEADM_FIELDS[patch.kind], []);
   if (wrongTypes.length > 0) return wrongTypes;
-  const taken = settingsIn(patch.settings).find((setting) => PLANNED[patch.kind].some((form) => form.test(setting)));
-  if (!taken) return [];
-  return [
-    {
-      message: `this patch changes \`${taken.replace(/=$/, '')}\`.`,
-      why: 'That comes from the plan, and the other files would disagree.',
-      fix: "Remove it from the patch. For an address or a version, use the lab file's own key.",
-    },
-  ];
+  const planned = settingsIn(patch.settings).find((setting) => PLANNED[patch.kind].some((form) => form.test(setting)));
+  if (!planned) return [];
+  const why = 'lab sets this value from the plan. The other generated files would not match it.';
+  const fix = "Remove it from the patch. For an address or a version, use the lab file's own key.";
+  return [{ message: `this patch changes \`${planned.replace(/=$/, '')}\`.`, why, fix }];
 }
 
 /**
- * The path of every key. In a list, an item is known by its name. A key with a plain value, which replaces all that was
- * below it, ends in an equals sign.
+ * The path of every key. A list item is identified by its name. A key with a scalar value replaces everything
+ * below it, and its path ends in an equals sign.
  */
 function settingsIn(value: unknown, path: string[] = []): string[] {
   if (typeof value !== 'object' || value === null) return [`${path.join('.')}=`];

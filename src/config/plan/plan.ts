@@ -8,10 +8,10 @@ export type SourceName = (typeof SOURCE_NAMES)[number];
 
 export type Role = 'control-plane' | 'worker';
 
-/** Each address, range and name of a lab, once. Everything that is rendered, booted or checked derives from it. */
+/** Holds each address, range and name of a lab once. All files, machines and checks derive from it. */
 export interface Plan {
   name: string;
-  /** Tells this lab's machines and networks from those of every other lab on the host. */
+  /** Makes the names of this lab's machines and networks unique on the host. */
   id: string;
   description: string;
   provider: ProviderName;
@@ -22,10 +22,10 @@ export interface Plan {
   flannelBackend: LabSpec['flannel']['backend'];
   calico: LabSpec['calico'];
   proxyMode: LabSpec['kubeProxy']['mode'];
-  /** The full version whose programs and images the nodes also carry. */
+  /** The full version whose programs and images the nodes also have. */
   upgradeTo?: string;
   kubeadmPatches: string[];
-  /** Files on the host, applied once the pod network is there. */
+  /** Files on the host, applied after the pod network is installed. */
   manifests: string[];
   /** Prepare the machines and stop before kubeadm. */
   bare: boolean;
@@ -33,7 +33,7 @@ export interface Plan {
   box?: LabSpec['box'];
   /** The account for SSH. It has sudo. */
   user: string;
-  /** Where nodes keep kubeadm and its kin. */
+  /** The folder on a node for kubeadm and the other programs. */
   binDir: string;
   network: PlannedNetwork;
   api: PlannedApi;
@@ -53,9 +53,9 @@ export interface PlannedNetwork {
   nat: NatNetwork;
   /** Present in a dual-stack lab. */
   ipv6?: { nodes: string; pods: string; services: string };
-  /** A further network that all nodes are on, and that the cluster must not use. */
+  /** An extra network that all nodes are on. The cluster must not use it. */
   decoy?: string;
-  /** The size of each node's share of the pod range. */
+  /** The prefix length of each node's pod subnet. */
   podPrefixPerNode: number;
   mtu: number;
   clusterDns: string;
@@ -69,12 +69,12 @@ export interface NatNetwork {
   range: string;
   gateway: string;
   resolver: string;
-  /** The address that all nodes share, where each sits behind a NAT of its own. */
+  /** The address that every node has, if each node is behind its own NAT. */
   guest?: string;
 }
 
 export interface PlannedApi {
-  /** cp1's, or one that leads to whichever control plane serves. */
+  /** cp1's address, or a shared address that is routed to a ready control plane. */
   address: string;
   isShared: boolean;
   port: number;
@@ -90,16 +90,16 @@ export interface PlannedNode {
   address6?: string;
   cpus: number;
   memoryMiB: number;
-  /** Lower case, with colons. NICs are told apart by these, because their names vary. */
+  /** Lower case, with colons. NICs are identified by these, because their names vary. */
   macs: { nat: string; cluster: string };
-  /** In the machine's order. Under a shared NAT, the cluster's is the only one. */
+  /** In the machine's order. With a shared NAT, there is only the cluster NIC. */
   nics: PlannedNic[];
 }
 
 export interface PlannedNic {
   network: 'nat' | 'cluster' | 'decoy';
   mac: string;
-  /** With prefix lengths. None where the NAT gives it one. */
+  /** With prefix lengths. Empty if the NAT assigns the address. */
   addresses: string[];
 }
 

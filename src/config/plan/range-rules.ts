@@ -6,18 +6,18 @@ import { DEFAULT_PROVIDER, PROVIDER_TRAITS, providersWhere } from '../providers.
 import type { Environment } from './environment.js';
 
 export type RangeKey = 'nodes' | 'pods' | 'services' | 'decoy';
-export type Fault = Pick<Problem, 'id' | 'message' | 'why'>;
+export type RangeProblem = Pick<Problem, 'id' | 'message' | 'why'>;
 
 export const POD_PREFIX_PER_NODE = 24;
 export const RANGE_LABELS: Record<RangeKey, string> = {
   nodes: 'the node range',
   pods: 'the pod range',
   services: 'the service range',
-  decoy: "the decoy's range",
+  decoy: 'the decoy range',
 };
 
-/** A network that a range must stay clear of. */
-export interface Obstacle {
+/** A network that a range must not overlap. */
+export interface UsedRange {
   id: string;
   label: string;
   range: Range;
@@ -31,10 +31,10 @@ const SPECIAL: [range: string, label: string][] = [
   ['224.0.0.0/3', 'the multicast and reserved range'],
 ];
 
-const TAKERS: Record<RangeKey, string> = { nodes: 'Nodes', pods: 'Pods', services: 'Services', decoy: 'Decoy NICs' };
+const OWNERS: Record<RangeKey, string> = { nodes: 'Nodes', pods: 'Pods', services: 'Services', decoy: 'Decoy NICs' };
 
-/** What is in the way of a range, apart from the lab's other ranges. */
-export function fixedObstacles(key: RangeKey, spec: LabSpec, environment: Environment): Obstacle[] {
+/** The networks that a range must not overlap, except for the lab's other ranges. */
+export function externalRanges(key: RangeKey, spec: LabSpec, environment: Environment): UsedRange[] {
   // Containers imitate VirtualBox's NAT, so they add no range of their own.
   const possible = environment.provider ? [environment.provider] : providersWhere(({ sharesKernel }) => !sharesKernel);
   // Under a shared NAT, the node range is the NAT's.
@@ -45,69 +45,68 @@ export function fixedObstacles(key: RangeKey, spec: LabSpec, environment: Enviro
       id: 'reserved-range',
       label,
       range: Range.of(range),
-      why: 'The kernel does not route these addresses like others.',
+      why: 'The kernel does not route these addresses in the normal way.',
     })),
     ...providers.map((provider) => ({
       id: 'nat-overlap',
       label: PROVIDER_TRAITS[provider].nat.label,
       range: Range.of(PROVIDER_TRAITS[provider].nat.range),
-      why: `${TAKERS[key]} would take addresses that every node uses for its gateway and DNS.`,
+      why: `${OWNERS[key]} would take addresses that every node uses for its gateway and DNS.`,
     })),
     ...hostRoutes.map(({ range, device }) => ({
       id: 'host-route-overlap',
       label: `this host's route on ${device} to`,
       range: Range.of(range),
-      why: "A host-only lab is part of the host's networks, so either the lab or that network would be out of reach.",
+      why: "A host-only lab is one of the host's networks. The host could not reach both the lab and that network.",
     })),
   ];
 }
 
-export function labObstacle(key: RangeKey, other: RangeKey, range: Range): Obstacle {
-  const why = `${TAKERS[key]} and ${other} would get the same addresses. kubeadm allows it, and no later error says so.`;
+export function labRange(key: RangeKey, other: RangeKey, range: Range): UsedRange {
+  const why = `${OWNERS[key]} and ${other} would get the same addresses. kubeadm does not report this.`;
   return { id: 'range-overlap', label: RANGE_LABELS[other], range, why };
 }
 
-export function overlapFaults(key: RangeKey, range: Range, obstacles: Obstacle[]): Fault[] {
-  return obstacles
-    .filter((obstacle) => obstacle.range.overlaps(range))
+export function overlapProblems(key: RangeKey, range: Range, usedRanges: UsedRange[]): RangeProblem[] {
+  return usedRanges
+    .filter((used) => used.range.overlaps(range))
     .map(({ id, label, range: other, why }) => {
       const relation =
-        range.prefix === other.prefix ? 'is the same as' : range.contains(other) ? 'contains' : 'lies in';
+        range.prefix === other.prefix ? 'is the same as' : range.contains(other) ? 'contains' : 'is inside';
       return { id, message: `${RANGE_LABELS[key]} ${range} overlaps: it ${relation} ${label} ${other}.`, why };
     });
 }
 
-/** What is wrong with a range whatever the others are. */
-export function ownFaults(key: RangeKey, range: Range, spec: LabSpec, environment: Environment): Fault[] {
+/** The problems of a range that do not depend on other ranges. */
+export function ownProblems(key: RangeKey, range: Range, spec: LabSpec, environment: Environment): RangeProblem[] {
   const nodeCount = spec.controlPlanes + spec.workers;
-  const fault = (id: string, what: string, why: string): Fault[] => [
+  const problem = (id: string, what: string, why: string): RangeProblem[] => [
     { id, message: `${RANGE_LABELS[key]} ${range} ${what}.`, why },
   ];
   const tooSmall = `is too small for ${count(nodeCount, 'node')}`;
 
   if (key === 'services') {
-    if (range.prefix < 12) return fault('service-range-size', 'is too large', 'kubeadm refuses one larger than a /12.');
-    if (range.prefix > 28)
-      return fault('service-range-size', 'is too small', 'kubeadm refuses one smaller than a /28.');
-    return [];
+    const why = 'kubeadm accepts sizes from /12 to /28.';
+    if (range.prefix < 12) return problem('service-range-size', 'is too large', why);
+    return range.prefix > 28 ? problem('service-range-size', 'is too small', why) : [];
   }
   if (key === 'pods') {
     const room = Math.floor(2 ** (POD_PREFIX_PER_NODE - range.prefix));
-    const why = `Each node takes a /${POD_PREFIX_PER_NODE}, so it has room for ${room}; a node without one starts no pods.`;
-    if (room < nodeCount) return fault('pod-range-size', tooSmall, why);
-    return room > 2 ** 16 ? fault('pod-range-size', 'is too large', 'kubeadm refuses one larger than a /8.') : [];
+    const why = `A node needs a /${POD_PREFIX_PER_NODE} subnet to start pods, and this range has room for ${room}.`;
+    if (room < nodeCount) return problem('pod-range-size', tooSmall, why);
+    return room > 2 ** 16 ? problem('pod-range-size', 'is too large', 'kubeadm accepts at most a /8.') : [];
   }
   const allowed = key === 'nodes' ? allowedHostOnly(spec, environment) : undefined;
   const needed = nodeCount + Number(key === 'nodes' && spec.apiEndpoint === 'shared');
   return [
     ...(range.size - 3 < needed
-      ? fault('node-range-size', tooSmall, 'Its first two addresses and its last cannot be given to nodes.')
+      ? problem('node-range-size', tooSmall, 'Nodes cannot use its first two addresses or its last address.')
       : []),
     ...(allowed && !allowed.some((permitted) => permitted.contains(range))
-      ? fault(
+      ? problem(
           'hostonly-range-refused',
-          'is not one that VirtualBox allows for a host-only network',
-          `\`vagrant up\` would stop. It allows ${listOf(allowed.map(String)) || 'none'}, as /etc/vbox/networks.conf decides.`,
+          'is not allowed for a VirtualBox host-only network',
+          `\`vagrant up\` would fail. VirtualBox allows ${listOf(allowed.map(String)) || 'none'}. /etc/vbox/networks.conf sets this.`,
         )
       : []),
   ];

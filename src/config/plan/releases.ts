@@ -2,7 +2,7 @@ import { listOf } from '../../util/text.js';
 import type { Problem } from '../labfile/problem.js';
 import type { SourceName } from './plan.js';
 
-/** A Kubernetes minor: the patch that each source has, and the images that its kubeadm goes with. */
+/** A Kubernetes minor version: the patch version in each source, and the images that its kubeadm uses. */
 export interface Release {
   upstream: string;
   packages?: string;
@@ -45,7 +45,7 @@ export function chooseRelease(wanted: string | undefined, source: SourceName): C
     path: ['kubernetes'],
     message: `Kubernetes ${wanted} is ${tooOld ? 'too old' : `not available from the ${source} source`}.`,
     why: tooOld
-      ? `The kubeadm files are in the v1beta4 format, which kubeadm reads from 1.${FIRST_WITH_V1BETA4} on.`
+      ? `lab writes kubeadm files in the v1beta4 format, which needs kubeadm 1.${FIRST_WITH_V1BETA4} or later.`
       : `That source has ${listOf(available)}.`,
     fix: `Use "${DEFAULT_MINOR[source]}".`,
     suggestion: DEFAULT_MINOR[source],
@@ -53,7 +53,7 @@ export function chooseRelease(wanted: string | undefined, source: SourceName): C
   return { ...chooseRelease(undefined, source), problems: [problem] };
 }
 
-/** The release that a lab also carries. kubeadm goes up by one minor at a time. */
+/** The release to upgrade to. kubeadm upgrades one minor version at a time. */
 export function chooseUpgrade(
   wanted: string | undefined,
   from: string,
@@ -69,10 +69,10 @@ export function chooseUpgrade(
     id: 'invalid-upgrade',
     path: ['upgradeTo'],
     message: `Kubernetes ${from} cannot be upgraded to ${wanted}.`,
-    why: isThere ? 'kubeadm goes up by one minor at a time.' : `The ${source} source has no ${following}.`,
+    why: isThere ? 'kubeadm upgrades one minor version at a time.' : `The ${source} source does not have ${following}.`,
     fix: isThere
       ? `Use "${following}".`
-      : `Start lower, with \`kubernetes: "1.${minorOf(from) - 1}"\`, and upgrade to "1.${minorOf(from)}".`,
+      : `Start with \`kubernetes: "1.${minorOf(from) - 1}"\`, and upgrade to "1.${minorOf(from)}".`,
     suggestion: isThere ? following : undefined,
   };
   return { problems: [problem] };

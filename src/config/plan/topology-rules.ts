@@ -6,10 +6,10 @@ import type { LabSpec } from '../labfile/schema.js';
 /** Linux turns IPv6 off on a device with a smaller MTU. */
 const MIN_IPV6_MTU = 1280;
 
-/** Keys that are each fine, and cannot hold together. */
+/** Keys that are valid alone, but conflict with each other. */
 export function topologyProblems({ network, ...spec }: LabSpec): Problem[] {
   const isShared = network.mode === 'shared-nat';
-  const clash = (path: KeyPath, message: string, why: string, suggestion: string | number): Problem => ({
+  const conflict = (path: KeyPath, message: string, why: string, suggestion: string | number): Problem => ({
     id: 'conflicting-keys',
     path,
     message,
@@ -18,7 +18,7 @@ export function topologyProblems({ network, ...spec }: LabSpec): Problem[] {
     suggestion,
   });
   const notShared = (what: string, why: string): Problem =>
-    clash(['network', 'mode'], `\`shared-nat\` is not supported ${what}.`, why, 'internal');
+    conflict(['network', 'mode'], `\`shared-nat\` is not supported ${what}.`, why, 'internal');
   const overhead = CNIS[spec.cni].overhead(
     { flannelBackend: spec.flannel.backend, calico: spec.calico },
     network.dualStack,
@@ -26,7 +26,7 @@ export function topologyProblems({ network, ...spec }: LabSpec): Problem[] {
   return [
     network.dualStack &&
       network.mtu - overhead < MIN_IPV6_MTU &&
-      clash(
+      conflict(
         ['network', 'mtu'],
         `pods would have an MTU of ${network.mtu - overhead}, and IPv6 needs at least ${MIN_IPV6_MTU}.`,
         `The tunnel takes ${overhead} bytes of each packet.`,
@@ -34,26 +34,26 @@ export function topologyProblems({ network, ...spec }: LabSpec): Problem[] {
       ),
     network.clusterNic === 3 &&
       !network.decoy &&
-      clash(
+      conflict(
         ['network', 'clusterNic'],
         'there is no third NIC.',
-        'A node has one only where `decoy` names its range.',
+        'A node has a third NIC only if `decoy` is set.',
         2,
       ),
     spec.apiEndpoint === 'shared' &&
       spec.controlPlanes < 3 &&
-      clash(
+      conflict(
         ['controlPlanes'],
         'a shared endpoint needs three control planes.',
-        'etcd needs a majority, so of two neither can be lost.',
+        'etcd needs a majority of its members. With fewer than three, it stops when one fails.',
         3,
       ),
-    isShared && network.decoy !== undefined && notShared('with a decoy', 'It means one NIC for each node.'),
+    isShared && network.decoy !== undefined && notShared('with a decoy', 'In this mode, each node has only one NIC.'),
     isShared &&
       (spec.box !== undefined || guestOf(spec).usesIgnition) &&
       notShared(
         'with a box or Flatcar',
-        'Those are set up over SSH, which needs the address that the set-up would give.',
+        'These nodes are set up over SSH. In this mode, SSH works only after the setup.',
       ),
   ].filter((problem) => typeof problem === 'object');
 }

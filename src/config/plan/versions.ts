@@ -41,7 +41,7 @@ const TOOLS: ToolVersions = {
   crictl: '1.36.0',
 };
 
-// No registry answers at this name, so a missing image fails at once instead of being looked for elsewhere.
+// No registry has this name, so pulling a missing image fails immediately.
 export const LOCAL_REPOSITORY = 'localhost/lab';
 const KUBERNETES = 'registry.k8s.io';
 

@@ -7,7 +7,7 @@ import { viewOf } from './view.js';
 /** The files of a NoCloud seed, by name. */
 export type Seed = Record<'user-data' | 'meta-data' | 'network-config', string> & { 'vendor-data'?: string };
 
-/** Keys travel in vendor-data, so that a running lab has the very user-data that `lab render` shows. */
+/** Keys go in vendor-data, so that a running lab has the same user-data that `lab render` shows. */
 export function renderSeed(plan: Plan, node: PlannedNode, credentials?: Credentials): Seed {
   const view = viewOf(plan, node);
   return {

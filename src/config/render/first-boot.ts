@@ -9,30 +9,30 @@ import { type Credentials, describeNode, type NodeFile } from './node-setup.js';
 import { offlineScript } from './offline.js';
 import { viewOf } from './view.js';
 
-/** Every Vagrant has the other half, and replaces the pair with a new one when it first logs in. */
+/** Vagrant includes the private key, and replaces the pair when it first logs in. */
 export const VAGRANT_PUBLIC_KEY =
   'ssh-rsa AAAAB3NzaC1yc2EAAAABIwAAAQEA6NF8iallvQVp22WDkTkyrtvp9eWW6A8YVr+kz4TjGYe7gHzIw+niNltGEFHzD8+v1I2YJ6oXevct1YeS0o9HZyN1Q9qgCgzUFtdOKLv6IedplqoPkcmF0aYet2PkEDo3MlTBckFXPITAMzF8dJSIFo9D8HfdOV0IAdx4O7PtixWKn5y2hMNG0zQPyUecp4pzC6kivAIhyfHilFR61RGL+GPXQ2MWZWFYbAGjyiYJnAmCP3NOTd0jMZEnDkbUvxhMmBYSdETk1rRgm+R4LOzFUGaHqHDLKLX+FIPKcF96hrucXzcWyLbIbEgE98OHlnVYCzRdK8jlqm8tehUc9c9WhQ== vagrant insecure public key';
 
 /** How a VM gets its settings: from a CD, from QEMU's firmware, or from a script that Vagrant runs over SSH. */
-export type Delivery = 'seed' | 'firmware' | 'script';
+export type SetupMethod = 'seed' | 'firmware' | 'script';
 
-export function setupMethodOf(plan: Plan): Delivery {
+export function setupMethodOf(plan: Plan): SetupMethod {
   // A box may have no cloud-init, or a disabled one, or no controller for a CD. Every box has SSH.
   if (boxOf(plan, 'amd64').madeFrom === 'box') return 'script';
   return guestOf(plan).usesIgnition ? 'firmware' : 'seed';
 }
 
-/** The name of the file that carries the settings, in the node's folder. */
+/** The name of the file that holds the settings, in the node's folder. */
 export function setupFileName(plan: Plan, node: PlannedNode): string {
   return { seed: 'seed.iso', firmware: `${node.name}.ign`, script: 'setup.sh' }[setupMethodOf(plan)];
 }
 
 export function renderSetupFile(plan: Plan, node: PlannedNode, credentials: Credentials): string | Buffer {
-  const delivery = setupMethodOf(plan);
-  if (delivery === 'seed') return isoImage('cidata', renderSeed(plan, node, credentials));
+  const setupMethod = setupMethodOf(plan);
+  if (setupMethod === 'seed') return isoImage('cidata', renderSeed(plan, node, credentials));
   if (!guestOf(plan).usesIgnition) return renderSetupScript(plan, node, credentials);
   const ignition = renderIgnition(plan, node, credentials);
-  return delivery === 'firmware' ? ignition : renderTemplate('vagrant/flatcar-setup.sh', { ignition });
+  return setupMethod === 'firmware' ? ignition : renderTemplate('vagrant/flatcar-setup.sh', { ignition });
 }
 
 function renderSetupScript(plan: Plan, node: PlannedNode, { authorizedKey, hostKey, offline }: Credentials): string {

@@ -3,11 +3,11 @@ import { CNIS } from '../cni/index.js';
 import { guestOf } from '../guests.js';
 import type { Plan, PlannedNode } from '../plan/plan.js';
 import { traitsOf } from '../providers.js';
-import { renderInstallScript, renderReadme } from './by-hand.js';
 import { renderSeed } from './cloud-init.js';
 import { renderSetupFile, setupFileName, setupMethodOf, VAGRANT_PUBLIC_KEY } from './first-boot.js';
 import { renderIgnition } from './ignition.js';
 import { kubeadmAction, renderKubeadm } from './kubeadm.js';
+import { renderInstallScript, renderReadme } from './manual-steps.js';
 import { renderVagrantfile } from './vagrantfile.js';
 import { viewOf } from './view.js';
 
@@ -22,8 +22,8 @@ export function renderLab(plan: Plan): RenderedFiles {
   // Vagrant replaces its public key only for the user that it logs in as. On a box, that is the box's own.
   const authorizedKey = setupMethodOf(asVms) === 'script' ? undefined : VAGRANT_PUBLIC_KEY;
   const perNode = plan.nodes.flatMap((node) => {
-    const carrier = renderSetupFile(asVms, node, { authorizedKey });
-    const files = { ...renderNodeFiles(plan, node), [setupFileName(asVms, node)]: carrier };
+    const setupFile = renderSetupFile(asVms, node, { authorizedKey });
+    const files = { ...renderNodeFiles(plan, node), [setupFileName(asVms, node)]: setupFile };
     return Object.entries(files).map(([name, content]) => [`nodes/${node.name}/${name}`, content]);
   });
   return {
@@ -37,7 +37,7 @@ export function renderLab(plan: Plan): RenderedFiles {
   };
 }
 
-/** What a node is told, in the forms that people read. */
+/** A node's settings, in readable formats. */
 export function renderNodeFiles(plan: Plan, node: PlannedNode): RenderedFiles {
   return {
     ...(guestOf(plan).usesIgnition ? { [`${node.name}.ign`]: renderIgnition(plan, node) } : renderSeed(plan, node)),

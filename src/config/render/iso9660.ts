@@ -1,5 +1,5 @@
-// Writes the smallest CD image that cloud-init reads: a few files in one folder (ECMA-119, with Joliet's
-// names beside the plain ones). Hosts have no ISO tool in common, and Windows has none at all.
+// Writes the smallest CD image that cloud-init reads: a few files in one folder (ECMA-119, with Joliet names). No
+// ISO tool is available on every host, and Windows has none.
 
 const SECTOR = 2048;
 const FIRST_DESCRIPTOR = 16;

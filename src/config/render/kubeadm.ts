@@ -8,7 +8,7 @@ export interface JoinSecrets {
   caCertHash: string;
 }
 
-/** Well-formed, so that the file validates, and of no use to anyone. */
+/** Valid in format, so that the file passes validation. They give no access. */
 export const JOIN_PLACEHOLDERS: JoinSecrets = {
   token: `${'0'.repeat(6)}.${'0'.repeat(16)}`,
   caCertHash: `sha256:${'0'.repeat(64)}`,

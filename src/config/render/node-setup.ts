@@ -12,7 +12,7 @@ export interface NodeFile {
   mode: '0440' | '0600' | '0644' | '0755';
 }
 
-/** A node as it is before kubeadm runs. cloud-init and Ignition are two ways to say this. */
+/** A node's state before kubeadm runs. Both cloud-init and Ignition files are rendered from it. */
 export interface NodeSetup {
   hostname: string;
   user: string;
@@ -21,11 +21,11 @@ export interface NodeSetup {
   firstBootUnit: string;
 }
 
-/** What belongs to one running lab, and is not in its plan. */
+/** The values of one running lab that are not in its plan. */
 export interface Credentials {
-  /** Left out, nobody can log in as the lab's user. */
+  /** If undefined, nobody can log in as the lab's user. */
   authorizedKey?: string;
-  /** Left out, the node makes its own. */
+  /** If undefined, the node creates its own. */
   hostKey?: { private: string; public: string };
   /** For VMs, which then set their own rules at the first boot. */
   offline?: boolean;

@@ -7,8 +7,8 @@ const UNIT_FILE = `/etc/systemd/system/${OFFLINE_UNIT}`;
 const VIRTUALBOX_NAT_IPV6 = 'fd17:625c:f037::/48';
 
 /**
- * The default route stays, because kubeadm and the CNIs look for it. These routing rules keep packets off it, and away
- * from the host's resolver. systemd-networkd removes rules that it did not make, unless they claim to be the kernel's.
+ * The default route stays, because kubeadm and the CNIs look for it. These routing rules block it and the host's
+ * resolver. systemd-networkd removes rules that it did not create, unless they have `protocol kernel`.
  */
 function rulesOf({ network }: Plan): { family: string; priority: number; rule: string }[] {
   return [

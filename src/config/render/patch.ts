@@ -11,7 +11,7 @@ export function patched(text: string, patches: string[]): string {
   return documents.map((document) => document.toString({ lineWidth: 0 })).join('');
 }
 
-/** Blocks merge, and lists grow, except that an item with a name replaces its namesake. null takes a key out. */
+/** Merges blocks and appends to lists. A named item replaces the item with that name. null removes a key. */
 function merge(document: Document, path: string[], value: unknown): void {
   const present = path.length > 0 ? document.getIn(path, true) : document.contents;
   if (value === null) {

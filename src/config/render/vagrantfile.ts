@@ -9,11 +9,11 @@ import { vagrantTraitsOf } from '../vagrant-providers.js';
 import { CONTROLLER, DISK_GIB } from '../virtualbox-recipe.js';
 import { setupFileName, setupMethodOf } from './first-boot.js';
 
-/** What only a lab that is being started on a particular host knows. */
+/** The values that are known only when a lab starts on a particular host. */
 export interface Launch {
   forwards: { node: string; guest: number; host: number }[];
   keyFile: string;
-  /** How many times longer than usual things may take. */
+  /** The factor that all timeouts are multiplied by. */
   timeoutScale: number;
   offline: boolean;
   arch: Architecture;
@@ -25,12 +25,12 @@ export interface LibvirtHost {
   poolFolder: string;
 }
 
-/** After this long without SSH, on a host of the usual speed, a boot counts as hung. */
+/** The boot timeout: how long to wait for SSH on a host of normal speed. */
 export const BOOT_SECONDS = 300;
 
 export const DEFAULT_LIBVIRT: LibvirtHost = { driver: 'kvm', poolFolder: '/var/lib/libvirt/images' };
 
-/** The hypervisor's name for a node. No lab's id has an underscore, so no lab's prefix fits another's machines. */
+/** The hypervisor's name for a node. A lab id has no underscore, so a prefix matches only one lab's machines. */
 export function machineName(id: string, node: string): string {
   return `${id}_${node}`;
 }
@@ -43,7 +43,7 @@ export function managementNetworkName(id: string): string {
   return `${id}_management`;
 }
 
-/** On libvirt, a lab that has stored no range of its own shares vagrant-libvirt's usual network. */
+/** On libvirt, a lab with no stored range uses vagrant-libvirt's default network. */
 export function hasOwnManagementNetwork({ network }: Plan): boolean {
   return network.nat.range !== PROVIDER_TRAITS.libvirt.nat.range;
 }
@@ -53,7 +53,7 @@ export function bootMark(provider: string, node: string): string {
   return `.vagrant/machines/${node}/${provider}/lab_booted`;
 }
 
-/** VBoxManage's arguments that make the NAT network which the nodes share, with its forwarded ports. */
+/** The VBoxManage arguments that create the shared NAT network, with its forwarded ports. */
 export function natNetworkCommand({ id, network, nodes }: Plan, forwards: Launch['forwards']): string[] {
   const rules = forwards.flatMap(({ node, guest, host }) => [
     '--port-forward-4',
@@ -67,20 +67,20 @@ export function volumeName(id: string, node: string, file: string): string {
   return `${machineName(id, node)}_${file}`;
 }
 
-/** Without a launch, the Vagrantfile is one to run by hand. */
+/** Without `launch`, renders a Vagrantfile for the user to run manually. */
 export function renderVagrantfile(plan: Plan, launch?: Launch): string {
   const box = boxOf(plan, 'amd64');
   const timeoutScale = launch?.timeoutScale ?? 1;
   return renderFile(packageFile('Vagrantfile.hbs'), {
     ...plan,
-    byHand: !launch,
+    isManual: !launch,
     keyFile: launch?.keyFile ?? '',
     offline: launch?.offline ?? false,
     isX86: launch?.arch === 'amd64',
     managementNetwork: hasOwnManagementNetwork(plan) && managementNetworkName(plan.id),
     boxName: box.name,
     boxUser: plan.box && plan.box.user !== 'vagrant' && plan.box.user,
-    delivery: setupMethodOf(plan),
+    setupMethod: setupMethodOf(plan),
     libvirt: launch?.libvirt ?? DEFAULT_LIBVIRT,
     parts: Object.fromEntries(['provider', 'nic', 'node'].map((part) => [part, `vagrant/${plan.provider}/${part}.rb`])),
     prefix: machineName(plan.id, ''),
@@ -98,7 +98,7 @@ export function renderVagrantfile(plan: Plan, launch?: Launch): string {
 function nodeView(plan: Plan, node: PlannedNode, launch?: Launch): object {
   const inPool = (file: string): string =>
     `${(launch?.libvirt ?? DEFAULT_LIBVIRT).poolFolder}/${volumeName(plan.id, node.name, file)}`;
-  const carrier = setupFileName(plan, node);
+  const setupFile = setupFileName(plan, node);
   const forwards = launch ? (vagrantTraitsOf(plan).forwardsPorts ? launch.forwards : []) : defaultForwards(plan);
   const own = forwards.filter((forward) => forward.node === node.name);
   const sharesNat = plan.network.mode === 'shared-nat';
@@ -115,14 +115,14 @@ function nodeView(plan: Plan, node: PlannedNode, launch?: Launch): object {
       hostOnly: network === 'cluster' && plan.network.mode === 'host-only',
     })),
     sshPort: sharesNat && own.find(({ guest }) => guest === 22)?.host,
-    carrier: `nodes/${node.name}/${carrier}`,
+    setupFile: `nodes/${node.name}/${setupFile}`,
     bootMark: bootMark(plan.provider, node.name),
     serialLog: `nodes/${node.name}/serial.log`,
     pool: {
-      carrier: inPool(carrier),
+      setupFile: inPool(setupFile),
       serialLog: inPool('serial.log'),
       // QEMU reads a comma as the end of a value, unless it is doubled.
-      firmwareOption: `name=opt/com.coreos/config,file=${inPool(carrier).replaceAll(',', ',,')}`,
+      firmwareOption: `name=opt/com.coreos/config,file=${inPool(setupFile).replaceAll(',', ',,')}`,
     },
     forwards: (sharesNat ? [] : own).map((forward) => ({
       ...forward,
@@ -131,7 +131,7 @@ function nodeView(plan: Plan, node: PlannedNode, launch?: Launch): object {
   };
 }
 
-/** For a Vagrantfile that is run by hand. */
+/** For a Vagrantfile that is run manually. */
 export function defaultForwards({ nodes, api, ports, network }: Plan): Launch['forwards'] {
   return [
     // Vagrant picks SSH's ports itself, where it can.

@@ -4,7 +4,7 @@ import type { Plan, PlannedNic, PlannedNode } from '../plan/plan.js';
 import { POD_PREFIX_PER_NODE_6 } from '../plan/ranges6.js';
 import { traitsOf } from '../providers.js';
 
-/** What templates see: the plan, and the forms of its values that a template cannot work out. */
+/** The data for templates: the plan, and derived values that a template cannot compute. */
 export function viewOf(plan: Plan, node: PlannedNode = plan.nodes[0]): object {
   const { network } = plan;
   const controlPlanes = plan.nodes.filter(({ role }) => role === 'control-plane');
@@ -25,7 +25,7 @@ export function viewOf(plan: Plan, node: PlannedNode = plan.nodes[0]): object {
     guest: guestOf(plan),
     kubeadmWantsConntrack: plan.kubernetes.startsWith('1.31.'),
     isControlPlane: node.role === 'control-plane',
-    loneControlPlane: controlPlanes.length === 1,
+    hasOneControlPlane: controlPlanes.length === 1,
     hasWorkers: controlPlanes.length < plan.nodes.length,
   };
 }

@@ -85,8 +85,11 @@ test('keys that objects inherit are unknown keys like any other', (t) => {
 });
 
 const REFUSED = {
-  'deep nesting': [`a: ${'['.repeat(20_000)}`, /nests deeper than 10 levels/],
-  'deep indentation': [Array.from({ length: 40 }, (_, depth) => `${' '.repeat(depth)}a:`).join('\n'), /nests deeper/],
+  'deep nesting': [`a: ${'['.repeat(20_000)}`, /more than 10 levels of nesting/],
+  'deep indentation': [
+    Array.from({ length: 40 }, (_, depth) => `${' '.repeat(depth)}a:`).join('\n'),
+    /levels of nesting/,
+  ],
   'many aliases': [`a: &a x\nb: [${'*a, '.repeat(51)}]`, /more than 50 aliases/],
   'aliases that multiply': [
     ['a0: &a0 [x, x]', ...Array.from({ length: 20 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`)].join('\n'),
@@ -94,7 +97,7 @@ const REFUSED = {
   ],
   'too many workers': ['workers: 1000000000', /`workers` is "1000000000"/],
   'a tab': ['network:\n\tpods: 10.0.0.0/8', /indented with a tab/],
-  'a key given twice': ['workers: 1\nworkers: 2', /given twice/],
+  'a key given twice': ['workers: 1\nworkers: 2', /set twice/],
   'two labs': ['workers: 1\n---\nworkers: 2', /second YAML document/],
   'a list': ['- workers: 1', /the file is a list/],
   'a later format': ['version: 2', /`version` is "2"/],

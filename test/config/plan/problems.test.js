@@ -106,7 +106,7 @@ test('a file that spells out every default, as in a kit, has no unused key, and 
 
 test('a duplicate key is named, with both its lines', (t) => {
   const { problems } = planned('network:\n  mtu: 1400\n  # why\n  "mtu": 1450\nworkers: 1');
-  t.like(problems, [{ line: 4, message: '`mtu` is given twice, on lines 2 and 4.' }]);
+  t.like(problems, [{ line: 4, message: '`mtu` is set twice, on lines 2 and 4.' }]);
 });
 
 test('a missing file is found before anything boots, unless the lab does not use it', async (t) => {

@@ -17,7 +17,7 @@ test('a patch merges into its own document, keeps its types, and replaces a name
   t.deepEqual(cluster.scheduler.extraArgs, [{ name: 'leader-elect', value: 'true' }]);
   t.deepEqual(cluster.apiServer.certSANs, [...plan.api.certificateNames, 'k8s.example']);
   t.is(kubelet.kind, 'KubeletConfiguration');
-  t.regex(text, /# A full version/);
+  t.regex(text, /# With a full version/);
 });
 
 test('a patch may not take over what the plan decides, and must have a known kind', (t) => {

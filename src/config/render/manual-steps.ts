@@ -17,19 +17,19 @@ const ARCHITECTURES = [
   { arch: 'arm64', machine: 'aarch64', label: 'Apple Silicon' },
 ] as const;
 
-/** The steps from a rendered folder to a cluster, for someone who does without `lab up`. */
-export function renderReadme(plan: Plan, isStandIn: boolean): string {
+/** The manual steps that create a cluster from a rendered folder, without `lab up`. */
+export function renderReadme(plan: Plan, isOtherProvider: boolean): string {
   const [first, ...joiners] = plan.nodes;
   const { manifest, service } = CNIS[plan.cni];
   const names = (nodes: PlannedNode[]): string[] => nodes.map(({ name }) => name);
   const usesPool = vagrantTraitsOf(plan).usesStoragePool && setupMethodOf(plan) !== 'script';
   return renderTemplate('vagrant/README.md', {
     ...plan,
-    isStandIn,
+    isOtherProvider,
     guest: guestOf(plan),
     hasNoNetwork: !CNIS[plan.cni].isInstalled,
     hypervisor: vagrantTraitsOf(plan).label,
-    delivery: setupMethodOf(plan),
+    setupMethod: setupMethodOf(plan),
     boxName: boxOf(plan, 'amd64').name,
     boxes: boxSteps(plan),
     poolFolder: DEFAULT_LIBVIRT.poolFolder,
@@ -74,8 +74,8 @@ function needsBundle({ source, images }: Plan): boolean {
 }
 
 function volumeOf(plan: Plan, node: PlannedNode): object {
-  const carrier = setupFileName(plan, node);
-  return { name: volumeName(plan.id, node.name, carrier), file: `nodes/${node.name}/${carrier}` };
+  const setupFile = setupFileName(plan, node);
+  return { name: volumeName(plan.id, node.name, setupFile), file: `nodes/${node.name}/${setupFile}` };
 }
 
 /** One set of commands for each architecture on which they differ. */
