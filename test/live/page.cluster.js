@@ -55,7 +55,7 @@ test('the page stays true through break, diagnose, fix, halt and up', async (t) 
   await click('#cell-w1-w2');
   await shows('#trace p', /The request was last seen on w1.*The tunnel leads back to w1 itself/);
   await click('#hint');
-  await shows('#exercise', 'Traffic within a node never enters the tunnel');
+  await shows('#exercise', 'Traffic inside one node does not use the tunnel');
   await lacks('#findings', 'wrong NIC');
   await click(DIAGNOSE);
   await shows('#findings h3', 'certain: The pod network uses the wrong NIC');
