@@ -27,7 +27,7 @@ function link() {
   } catch (error) {
     console.error(`Cannot create the \`lab\` command: ${error.message}.`);
     if (error.code === 'EACCES' && !isWindows) console.error('  Run `sudo node lab.cjs link`.');
-    console.error('  Without it, type `node lab.cjs` in place of `lab`.');
+    console.error('  Without it, type `node lab.cjs` instead of `lab`.');
     process.exit(3);
   }
   console.log(`The \`lab\` command is now in ${folder}.${isLinked() ? '' : ' Add that folder to your PATH.'}`);

@@ -15,9 +15,9 @@ export type { Planned, ProviderName, RenderedFiles, SourceName };
 export { ProblemsError };
 
 export interface Options {
-  /** What the text would be called as a file. It names the lab, and paths in the text start from its folder. */
+  /** The file name of the text. It names the lab, and paths in the text are relative to its folder. */
   file?: string;
-  /** Left out, the lab must suit every provider. */
+  /** By default, the lab must be valid for every provider. */
   provider?: ProviderName;
   source?: SourceName;
 }

@@ -18,13 +18,13 @@ const SECONDS_OTHERWISE = 16;
 
 export interface BringUpOptions {
   machinesOnly?: boolean;
-  /** A fault was made on purpose, so the checks are not waited for as if they would come right. */
+  /** The lab was broken on purpose, so do not wait for the checks to pass. */
   expectsFault?: boolean;
   /** Asked before a new cluster is formed over an old one. Without it, that is refused. */
   consent?: Consent;
 }
 
-/** Takes a lab from wherever it stands to a checked cluster. */
+/** Runs the steps that the lab still needs, and checks the cluster. */
 export async function bringUp(
   lab: Lab,
   progress: Progress,
@@ -38,29 +38,29 @@ export async function bringUp(
   const states = Object.values(await lab.status());
   const isNew = states.every((state) => state === 'missing');
   if (isNew && existsSync(lab.kubeconfig))
-    progress.say(`All machines of ${lab.name} are gone, and its cluster with them. lab makes new ones.`);
+    progress.say(`All machines of ${lab.name} are missing, so its cluster is lost. lab creates new machines.`);
   if (!states.includes('running')) await lab.update({ forwards: await chooseForwards(lab.plan, lab.state.forwards) });
   await lab.provider.start(lab.machines, progress);
 
   return withConnections(lab, progress.log, async (connections) => {
     const booting = awaitBoot(lab, connections, progress);
     if (machinesOnly)
-      return booting.all.then(() => withoutApi(lab.plan, 'skipped', 'only the machines were asked for'));
+      return booting.all.then(() => withoutApi(lab.plan, 'skipped', 'the lab was started with --machines-only'));
     const hasChanged = await formCluster(lab, booting, progress, { consent, isNew });
     await refreshKubeconfig(lab, await connections.to(lab.apiNode));
-    const unfinished = await leftToTheUser(lab, connections);
+    const unfinished = await missingUserSetup(lab, connections);
     if (unfinished) return withoutApi(lab.plan, 'skipped', unfinished);
 
-    const mayYetHeal = !expectsFault && states.some((state) => state !== 'running');
-    const seconds = hasChanged ? SECONDS_AFTER_FORMING : mayYetHeal ? SECONDS_AFTER_REBOOT : SECONDS_OTHERWISE;
+    const mayRecover = !expectsFault && states.some((state) => state !== 'running');
+    const seconds = hasChanged ? SECONDS_AFTER_FORMING : mayRecover ? SECONDS_AFTER_REBOOT : SECONDS_OTHERWISE;
     return progress.step('Check the cluster', (note) => checkCluster(lab, connections, { seconds, note }));
   });
 }
 
-/** A lab that leaves the cluster or its network to the user is not broken until they have made one. */
-async function leftToTheUser({ plan }: Lab, connections: Connections): Promise<string | undefined> {
+/** In some labs the user sets up the cluster or the pod network. Until then, the checks are skipped. */
+async function missingUserSetup({ plan }: Lab, connections: Connections): Promise<string | undefined> {
   if (!plan.bare && CNIS[plan.cni].isInstalled) return undefined;
   const { stdout } = await (await connections.to(plan.nodes[0].name)).attempt('ls /etc/cni/net.d');
   if (stdout !== '') return undefined;
-  return `${plan.bare ? 'the cluster' : 'the pod network'} is yours to set up; \`lab check\` judges it then`;
+  return `${plan.bare ? 'the cluster' : 'the pod network'} is not set up yet; set it up, then run \`lab check\``;
 }

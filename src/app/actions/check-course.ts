@@ -24,7 +24,7 @@ export async function checkCourseLabs(course: Course): Promise<void> {
     if (scenarios.some((scenario) => plans.some((plan) => !unmetNeedOf(scenario, plan)))) continue;
     const [plan] = plans as [Plan];
     throw badInput(
-      `${plan.name} cannot host the exercise ${lesson.id}.`,
+      `${plan.name} does not support the exercise ${lesson.id}.`,
       ...scenarios.map((scenario) => `${scenario.id} ${unmetNeedOf(scenario, plan)}.`),
     );
   }
@@ -33,9 +33,9 @@ export async function checkCourseLabs(course: Course): Promise<void> {
 /** The students' providers and sources are not known yet. */
 async function possiblePlans(lab: string | undefined): Promise<Plan[]> {
   const files = lab === undefined ? await defaultLabFiles() : [await findLabFile(lab)];
-  const usual = await Promise.all(files.map((file) => soundPlan(file, {})));
+  const defaults = await Promise.all(files.map((file) => soundPlan(file, {})));
   const others = files.flatMap((file) =>
     PROVIDER_NAMES.flatMap((provider) => SOURCE_NAMES.map((source) => planLab(file, { provider, source }))),
   );
-  return [...usual, ...others.filter(({ problems }) => problems.length === 0).map(({ plan }) => plan)];
+  return [...defaults, ...others.filter(({ problems }) => problems.length === 0).map(({ plan }) => plan)];
 }

@@ -10,19 +10,19 @@ import { describeHostCheck, obstacles } from './host.js';
 
 export interface ProviderVerdict {
   provider: ProviderName;
-  /** Why it is not picked unasked. Absent where it works. */
+  /** Why lab does not choose it by default. Absent if it works. `doctor --json` prints this field. */
   objection?: string;
   checks: HostCheck[];
 }
 
-/** Looks at the providers in order of preference, up to the first that works for this lab. */
+/** Checks the providers in order of preference, up to the first that works for this lab. */
 export async function weighProviders(file: LabFile, source: SourceName | undefined): Promise<ProviderVerdict[]> {
   const verdicts: ProviderVerdict[] = [];
   for (const provider of PROVIDER_NAMES) {
     const { doctor } = PROVIDERS[provider];
     const { plan, problems } = planLab(file, { provider, source });
     const checks = await doctor(plan);
-    // Emulated VMs take a quarter of an hour to form a cluster, which nobody should get unasked.
+    // Emulated VMs take about 15 minutes to form a cluster, so they are never the default.
     const [obstacle] = [
       ...obstacles(checks),
       ...checks.filter(({ id, status }) => id === 'virtualization' && status !== 'pass'),
@@ -39,7 +39,7 @@ export function firstWorking(verdicts: ProviderVerdict[]): ProviderName {
   const working = verdicts.find(({ objection }) => !objection);
   if (working) return working.provider;
   throw hostLacks(
-    'No provider can run this lab here.',
+    'No provider can run this lab on this computer.',
     ...verdicts.map(({ provider, objection }) => `${provider}: ${objection}`),
   );
 }

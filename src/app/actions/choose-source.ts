@@ -15,23 +15,23 @@ import { describeHostCheck, obstacles } from './host.js';
 export interface SourceChoice {
   file: LabFile;
   source: SourceName;
-  /** Lines that tell the user of each choice that was made for them. */
+  /** Messages about each choice that lab made for the user. */
   remarks: string[];
 }
 
-/** What a command that names no lab chooses from. An imported kit's labs come first. */
+/** The labs to choose from if the user names none. An imported kit's labs come first. */
 export async function defaultLabFiles(): Promise<LabFile[]> {
   const known = await readyMadeNames();
   const ofKit = (await importedKit())?.labs.filter((name) => known.includes(name)) ?? [];
-  const usual = ['flannel-3node', 'vxlan-3node'];
-  const names = new Set([...usual.filter((name) => ofKit.includes(name)), ...ofKit.slice(0, 1), ...usual]);
+  const defaults = ['flannel-3node', 'vxlan-3node'];
+  const names = new Set([...defaults.filter((name) => ofKit.includes(name)), ...ofKit.slice(0, 1), ...defaults]);
   return Promise.all([...names].map(readyMadeLab));
 }
 
 /** Why a lab cannot be made from a source. */
 interface Obstacle {
   error: LabError;
-  /** It may be gone in a minute, so it is no reason to take another lab or source. */
+  /** A temporary problem is not a reason to use another lab or source. */
   isTemporary?: boolean;
 }
 
@@ -65,12 +65,12 @@ function remarksOn(cause: LabError | undefined, source: SourceName, file: LabFil
   const sentences = [
     cause.message,
     ...(source === 'packages' ? ['Using the packages source instead.'] : []),
-    ...(file === first ? [] : [`Using ${file.name} in place of ${first?.name}.`]),
+    ...(file === first ? [] : [`Using ${file.name} instead of ${first?.name}.`]),
   ];
   return [sentences.join(' ')];
 }
 
-/** With all of a lab in the cache from a kit, no host is asked whether it would do better. */
+/** If a kit has put all files of a lab into the cache, no download host is contacted. */
 async function choiceOfKit(files: LabFile[]): Promise<SourceChoice | undefined> {
   const kit = await importedKit();
   const file = files.find(({ name }) => kit?.labs.includes(name));
@@ -83,12 +83,12 @@ async function choiceOfKit(files: LabFile[]): Promise<SourceChoice | undefined> 
 
 async function obstacleOf(plan: Plan, offline: boolean, probe: HostProbe): Promise<Obstacle | undefined> {
   const absent = plan.images.filter(({ origin }) => !origin).map(({ name }) => name);
-  const builtIn = '`lab up vxlan-3node` makes the same cluster with the built-in network, which needs no image.';
+  const builtIn = '`lab up vxlan-3node` creates the same cluster with the built-in pod network, which needs no image.';
   if (absent.length > 0) {
     const error = hostLacks(
       `${plan.name} needs the images ${listOf(absent)}, which the ${plan.source} source does not have.`,
-      'With a container registry in reach, use --source upstream.',
-      `With copies of the images, add ${absent.map((name) => `--image ${name}=${name}.tar`).join(' ')}.`,
+      'If you can reach a container registry, use --source upstream.',
+      `If you have the images as files, add ${absent.map((name) => `--image ${name}=${name}.tar`).join(' ')}.`,
       builtIn,
     );
     return { error };
@@ -96,7 +96,12 @@ async function obstacleOf(plan: Plan, offline: boolean, probe: HostProbe): Promi
   const missing = await missingParts(plan, offline);
   const missingTools = plan.source === 'packages' && missing.length > 0 ? obstacles(packagesToolChecks()) : [];
   if (missingTools.length > 0) {
-    return { error: hostLacks('The packages source cannot be used here.', ...missingTools.map(describeHostCheck)) };
+    return {
+      error: hostLacks(
+        'The packages source is not available on this computer.',
+        ...missingTools.map(describeHostCheck),
+      ),
+    };
   }
   const problems = await probe(missing.flatMap(({ from }) => from ?? []));
   if (problems.length === 0) return undefined;

@@ -25,11 +25,11 @@ export interface NewLab {
   source: SourceName;
   offline: boolean;
   machinesOnly: boolean;
-  /** Where choosing the provider has just made them. They start Vagrant, which takes seconds. */
+  /** The results from choosing the provider, if any. Repeating them starts Vagrant, which takes seconds. */
   providerChecks?: HostCheck[];
 }
 
-/** The lab comes to exist only once the host is ready and the bundle is full, so a refusal leaves nothing behind. */
+/** The lab is stored only after the host is ready and the bundle is complete, so a failure leaves no files. */
 export async function createLab(
   { file, provider, source, offline, machinesOnly, providerChecks }: NewLab,
   given: Context | Progress,
@@ -72,7 +72,7 @@ export async function createLab(
   return Lab.open(file.name, context);
 }
 
-/** An empty folder may be in the way. Anything else there is not lab's. */
+/** Removes an empty folder of that name. Anything else there belongs to the user. */
 async function claimFolder(name: string): Promise<void> {
   await rmdir(labDir(name)).catch((error: unknown) => {
     if (codeOf(error) === 'ENOTEMPTY' || codeOf(error) === 'ENOTDIR') throw foreignFolderError(name);

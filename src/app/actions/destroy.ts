@@ -45,7 +45,7 @@ export async function destroyLab(name: string, progress: Progress): Promise<void
   for (const provider of Object.values(PROVIDERS)) {
     if (state === 'damaged' || state.provider === provider.name) await provider.destroy(location, progress);
   }
-  // The state and the keys go last, so that an interrupted run leaves a folder that still counts as a lab.
+  // The state and the keys are deleted last, so that an interrupted run leaves a folder that still counts as a lab.
   for (const entry of await namesIn(location.dir)) {
     if (entry !== STATE_FILE && entry !== 'keys') await removeTree(path.join(location.dir, entry));
   }

@@ -22,12 +22,15 @@ export async function collectFacts(request: FactsRequest, context: Context): Pro
   const isForeign = hasNodes || request.kubeconfig !== undefined;
   if ([request.lab !== undefined, request.facts !== undefined, isForeign].filter(Boolean).length > 1) {
     throw badInput(
-      'Name one thing to diagnose.',
-      'That is a lab, or --facts, or a cluster by --kubeconfig, --ssh-config or --vagrant.',
+      'lab can diagnose only one cluster at a time.',
+      'Use a lab, or --facts, or the options for another cluster (--kubeconfig, --ssh-config, --vagrant).',
     );
   }
   if (!hasNodes && (request.host || (request.probes && isForeign))) {
-    throw badInput(`--${request.host ? 'host' : 'probes'} needs a way to the nodes.`, 'Add --ssh-config or --vagrant.');
+    throw badInput(
+      `--${request.host ? 'host' : 'probes'} needs SSH access to the nodes.`,
+      'Add --ssh-config or --vagrant.',
+    );
   }
   if (request.facts !== undefined) return readSavedFacts(request.facts);
   if (isForeign) return context.progress.step('Collect facts', () => collectForeignFacts(request));
@@ -37,14 +40,14 @@ export async function collectFacts(request: FactsRequest, context: Context): Pro
   return facts;
 }
 
-/** `checks` are those that are being made anyway, if any. */
+/** Pass `checks` if they are already running. */
 export function examineLab(lab: Lab, progress: Progress, checks?: Promise<CheckResult[]>): Promise<Facts> {
   return progress.step('Collect facts', () =>
     withConnections(lab, progress.log, async (connections) => {
       connections.connectAll();
       await tryRefreshKubeconfig(lab, connections);
       let facts = await collectLabFacts(lab, connections, checks);
-      // Timeouts without a cause may be those of a host that has got busy.
+      // A busy host can cause timeouts, so measure its speed and retry.
       const { unexplained, unseen } = diagnose(facts);
       if (!checks && unexplained.length + unseen.length > 0 && (await connections.adaptToSlowness()))
         facts = await collectLabFacts(lab, connections);

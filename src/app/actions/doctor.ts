@@ -28,7 +28,7 @@ export async function checkHost(request: LabRequest): Promise<HostReport> {
 
   const verdicts = environment.provider ? [] : await weighProviders(file, source);
   const passedOver = verdicts.filter(({ objection }) => objection);
-  // Where none works, the preferred one is the one to mend.
+  // If no provider works, show how to fix the preferred one.
   const { provider } = verdicts.find(({ objection }) => !objection) ?? verdicts[0] ?? environment;
   const { plan, problems } = await planOnThisHost(file, { ...environment, provider, source });
   const hostChecks = await examineHost(plan);

@@ -15,7 +15,7 @@ import type { Context } from './context.js';
 
 const COLD_CACHE = 4 * 2 ** 30;
 
-/** Everything that making this lab needs of the host. */
+/** Checks all that the host needs to create this lab. */
 export async function examineHost(plan: Plan, providerChecks?: HostCheck[]): Promise<HostCheck[]> {
   const isCold = (await missingParts(plan, true)).length > 0;
   return [
@@ -28,7 +28,7 @@ export async function examineHost(plan: Plan, providerChecks?: HostCheck[]): Pro
   ];
 }
 
-/** Installs what can be installed, and stops where the host still falls short. */
+/** Installs missing packages, and throws if a check still fails. */
 export async function prepareHost(examine: (again: boolean) => Promise<HostCheck[]>, context: Context): Promise<void> {
   let checks = await examine(false);
   const installable = checks.flatMap(({ install }) => install ?? []);
@@ -41,7 +41,7 @@ export async function prepareHost(examine: (again: boolean) => Promise<HostCheck
   for (const check of checks) if (check.status === 'warn') context.progress.say(`Warning: ${describeHostCheck(check)}`);
 }
 
-/** The failures that `up` cannot mend by installing a package. */
+/** The failures that `up` cannot fix by installing a package. */
 export function obstacles(checks: HostCheck[]): HostCheck[] {
   return checks.filter(({ status, install }) => status === 'fail' && !(install && canInstallPackages()));
 }
@@ -54,7 +54,7 @@ function memoryCheck(plan: Plan): HostCheck {
   const [needed, free] = [footprintOf(plan).memory, freeMemory()];
   const detail = `the lab needs ${formatBytes(needed)} of memory, and ${formatBytes(free)} of ${formatBytes(totalmem())} are free`;
   if (needed <= free) return { id: 'memory', status: 'pass', detail };
-  const fix = 'Close other programs, halt other labs, or ask for fewer workers.';
+  const fix = 'Close other programs, halt other labs, or use fewer workers.';
   return { id: 'memory', status: needed > totalmem() ? 'fail' : 'warn', detail, fix };
 }
 
@@ -62,18 +62,18 @@ async function diskCheck(id: string, folder: string, needed: number, variable: s
   const free = await freeBytes(folder);
   const detail = `${folder} needs about ${formatBytes(needed)}, and has ${formatBytes(free)} free`;
   if (free >= needed) return { id, status: 'pass', detail };
-  // The need is an estimate, so only a clear lack stops the lab.
+  // The need is an estimate, so the check fails only if half of it is missing.
   return {
     id,
     status: free < needed / 2 ? 'fail' : 'warn',
     detail,
-    fix: `Free some space, or point ${variable} at another disk.`,
+    fix: `Free some space, or set ${variable} to a folder on another disk.`,
   };
 }
 
 async function portCheck(port: number): Promise<HostCheck> {
   const id = `port-${port}`;
   if (await isPortFree(port)) return { id, status: 'pass', detail: `127.0.0.1:${port} is free` };
-  const fix = 'End the program that uses it, or leave `host` out of the lab file to have a free port picked.';
-  return { id, status: 'fail', detail: `127.0.0.1:${port} is taken or reserved`, fix };
+  const fix = 'Stop the program that uses it. Or remove `host` from the lab file, and lab chooses a free port.';
+  return { id, status: 'fail', detail: `127.0.0.1:${port} is in use or reserved`, fix };
 }

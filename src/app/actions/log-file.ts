@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { redact } from '../../util/redact.js';
 import { printable } from '../../util/text.js';
 
-/** A lab's log, without secrets. It is in the lab's folder, so what happens before that is made is written later. */
+/** A lab's log, without secrets. Lines are kept in memory until the lab's folder exists. */
 export class LogFile {
   private file: string | undefined;
   private unwritten = '';
@@ -19,7 +19,7 @@ export class LogFile {
       appendFileSync(this.file, this.unwritten, { mode: 0o600 });
       this.unwritten = '';
     } catch {
-      // A full disk is reported by the work itself, which has better words for it.
+      // The step that is running reports a full disk, with a better message.
     }
   };
 }

@@ -56,7 +56,7 @@ export async function planOnThisHost(file: LabFile, environment: Environment): P
   return { ...planned, problems: [...planned.problems, ...missingFiles(file, planned.plan)] };
 }
 
-/** Found now, though some are read only after the nodes have booted. */
+/** Checked early, because some files are read only after the nodes have booted. */
 function missingFiles(file: LabFile, plan: Plan): Problem[] {
   const { manifests, images, extraImages, calico, box } = file.spec;
   // A variable can name an archive for an image that this lab does not use.
@@ -78,7 +78,7 @@ function missingFiles(file: LabFile, plan: Plan): Problem[] {
       id: 'missing-file',
       path,
       message: `there is no file ${location}, which is given for \`${path.filter((key) => typeof key === 'string').join('.')}\`.`,
-      why: "A path in a lab file starts at the lab file's folder.",
+      why: 'A path in a lab file is relative to the folder of that file.',
       fix: 'Correct the path, or remove it.',
     }))
     .map((problem) => withLineNumber(problem, file));

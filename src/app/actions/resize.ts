@@ -39,7 +39,7 @@ export async function planResize(lab: Lab, size: Size, consent: Consent): Promis
     some.nodes.filter((node) => !others.nodes.some(({ name }) => name === node.name));
   const [joining, leaving] = [without(plan, lab.plan), without(lab.plan, plan)];
   const staying = lab.plan.nodes.filter((node) => !leaving.includes(node));
-  refuseWhatCannotBe(lab, staying, plan);
+  validateResize(lab, staying, plan);
 
   const states = await lab.status();
   const deleted = names(leaving).filter((name) => states[name] !== 'missing');
@@ -53,8 +53,8 @@ export async function planResize(lab: Lab, size: Size, consent: Consent): Promis
 }
 
 /**
- * Gives a lab another number of workers, and leaves it halted for `up` to boot and join the new ones. The state changes
- * last and each part can be repeated, so a run that is cut off is taken up by the next.
+ * Changes the number of workers and halts the lab. `up` then boots and joins the new workers. The state is written
+ * last and each step can be repeated, so the next run can finish an interrupted one.
  */
 export async function resizeLab(
   lab: Lab,
@@ -63,7 +63,7 @@ export async function resizeLab(
 ): Promise<Lab> {
   const { progress } = context;
   await bringUp(lab, progress, { machinesOnly: true });
-  const title = joining.length > 0 ? `Make room for ${listOf(names(joining))}` : `Take out ${listOf(names(leaving))}`;
+  const title = joining.length > 0 ? `Prepare to add ${listOf(names(joining))}` : `Remove ${listOf(names(leaving))}`;
   await progress.step(title, () =>
     withConnections(lab, progress.log, async (connections) => {
       const hosts = [
@@ -80,7 +80,7 @@ export async function resizeLab(
   return Lab.open(lab.name, context);
 }
 
-function refuseWhatCannotBe(lab: Lab, staying: PlannedNode[], plan: Plan): void {
+function validateResize(lab: Lab, staying: PlannedNode[], plan: Plan): void {
   const changes = staying.flatMap((node) => {
     const { nics: _before, ...before } = node;
     const { nics: _after, ...after } = plan.nodes.find(({ name }) => name === node.name) ?? node;
@@ -89,21 +89,21 @@ function refuseWhatCannotBe(lab: Lab, staying: PlannedNode[], plan: Plan): void 
   changes.push(...differences(lab.plan.api.address, plan.api.address, ['api', 'address']));
   if (changes.length > 0) {
     throw badInput(
-      `That would also change nodes that ${lab.name} has:`,
+      `This number of workers would also change the existing nodes of ${lab.name}:`,
       ...changes,
-      `Start over with \`lab destroy ${lab.name}\`.`,
+      `To create the lab again, first run \`lab destroy ${lab.name}\`.`,
     );
   }
   if (lab.state.snapshots.length > 0) {
     const names = lab.state.snapshots.map(({ name }) => `"${name}"`);
     throw badInput(
-      `${lab.name} has snapshots of its present nodes: ${listOf(names)}.`,
+      `${lab.name} has snapshots of its current nodes: ${listOf(names)}.`,
       'Delete them with `lab snapshot delete` first.',
     );
   }
 }
 
-/** Edits what is there instead of writing it anew, so that a student's changes stay. */
+/** Edits the existing files and objects, so that a student's changes are kept. */
 async function changeCluster(
   controlPlane: Remote,
   before: Plan,
@@ -128,7 +128,7 @@ async function changeCluster(
       : [hasWorkers(after) ? `${taint}:NoSchedule --overwrite` : `${taint}- || true`]),
     ...leaving.flatMap(({ name }) => [
       `${KUBECTL} -n ${PROBE_NAMESPACE} delete --ignore-not-found --wait=false daemonset/probe-${name} service/probe-${name}`,
-      // A pod that will not go is replaced once its node has.
+      // A pod that cannot be evicted is replaced after its node is deleted.
       `${KUBECTL} drain ${name} --ignore-daemonsets --delete-emptydir-data --force --timeout 45s || true`,
       `${KUBECTL} delete node ${name} --ignore-not-found`,
     ]),

@@ -32,14 +32,14 @@ export function changeSnapshot(request: SnapshotRequest, context: Context): Prom
   });
 }
 
-/** A snapshot of the same name goes only once the new one is whole. */
+/** A snapshot of the same name is deleted only after the new one is complete. */
 export async function saveSnapshot(
   lab: Lab,
   name: string,
   progress: Progress,
   consent: Consent = refusing(`lab snapshot save ${hostWord(name)} --lab ${lab.name} --yes`),
 ): Promise<void> {
-  if (!SNAPSHOT_NAME.test(name)) throw badInput("A snapshot's name is one line of at most 60 characters.");
+  if (!SNAPSHOT_NAME.test(name)) throw badInput("A snapshot's name must be one line of 1 to 60 characters.");
   const missing = Object.entries(await lab.status()).filter(([, state]) => state === 'missing');
   if (missing.length > 0) {
     throw badInput(
@@ -62,7 +62,7 @@ export async function saveSnapshot(
   });
 }
 
-/** Says whether the lab then passes its checks. */
+/** Returns whether the lab then passes its checks. */
 export async function restoreSnapshot(lab: Lab, name: string, progress: Progress): Promise<boolean> {
   const { id } = snapshotNamed(lab, name);
   await progress.step(`Restore the snapshot ${name}`, async () => {
@@ -87,7 +87,7 @@ async function onSnapshot(action: SnapshotAction, lab: Lab, id: string): Promise
   await exerciseSnapshots[action](lab, id);
 }
 
-/** With every node halted, their disks are of one moment, and etcd agrees with the kubelets. */
+/** Halting every node keeps their disks consistent, so that etcd agrees with the kubelets. */
 async function whileHalted(lab: Lab, progress: Progress, title: string, work: () => Promise<void>): Promise<void> {
   const wasRunning = await lab.isRunning();
   if (wasRunning) await lab.provider.halt(lab.machines, progress);
@@ -103,8 +103,8 @@ async function resume(lab: Lab, progress: Progress): Promise<boolean> {
   const expectsFault = (await readExercise(lab).catch(() => undefined))?.isRepaired === false;
   const checks = await bringUp(lab, progress, { machinesOnly: lab.state.bundle === undefined, expectsFault });
   if (!allPassed(checks)) {
-    const how = expectsFault ? 'runs with a scenario applied' : 'runs';
-    progress.say(`${lab.name} ${how}, and does not pass its checks: \`lab check ${lab.name}\` shows them.`);
+    const how = expectsFault ? 'is running with a scenario applied' : 'is running';
+    progress.say(`${lab.name} ${how}, and does not pass its checks. To see them, run \`lab check ${lab.name}\`.`);
   }
   return allPassed(checks);
 }

@@ -45,7 +45,7 @@ async function existingSummary(name: string, context: Context): Promise<LabSumma
     const state = await inspectState(name).catch(() => undefined);
     const { message, advice } = asLabError(error);
     if (typeof state === 'string') return { state, description: message };
-    // The lab is sound, but its provider cannot be asked.
+    // The lab's state is valid, but its provider cannot be asked.
     return { state: 'unknown', provider: state?.provider, description: [message, ...advice.slice(0, 1)].join(' ') };
   }
 }

@@ -55,7 +55,7 @@ export async function decideTarget(request: UpRequest, progress: Progress): Prom
   const fresh = await decideNewLab(found, request, progress);
   if (!named) {
     const [best, chosen] = [found[0], found.find(({ spec }) => spec.cni === fresh.file.spec.cni)];
-    const why = chosen === best ? '' : `, since the images of ${best?.name} are not available`;
+    const why = chosen === best ? '' : `, because the images of ${best?.name} are not available`;
     progress.say(`No lab was named: using ${chosen?.name}${why}.`);
   }
   return { name: fresh.file.name, fresh };
@@ -63,7 +63,7 @@ export async function decideTarget(request: UpRequest, progress: Progress): Prom
 
 export function requireLabName(name: string | undefined): void {
   if (name !== undefined && !LAB_NAME.test(name))
-    throw badInput(`"${name}" cannot name a lab.`, `A name is ${LAB_NAME_RULE}.`);
+    throw badInput(`"${name}" is not a valid lab name.`, `A name is ${LAB_NAME_RULE}.`);
 }
 
 /** To be called with the lab's lock held: another command may have made the lab since the target was decided. */
@@ -81,7 +81,7 @@ export async function openOrCreate(
   // The lab keeps its endpoint, whatever the default is now.
   const wanted = { ...written, apiEndpoint: written.apiEndpoint ?? lab.state.spec.apiEndpoint };
   const isResized = wanted.workers !== lab.state.spec.workers;
-  // The unchanged file of an existing lab is not judged again: the rules may have become stricter.
+  // The unchanged file of an existing lab is not validated again: the rules may have become stricter.
   if (named && (isResized || named.problems.length > 0)) await soundPlan({ ...named, spec: wanted }, lab.state);
   const size = { workers: wanted.workers, nodes: wanted.nodes };
   refuseChanges(lab, { ...lab.state.spec, ...(isResized && size) }, wanted, request);
@@ -112,7 +112,9 @@ export async function decideNewLab(choices: LabFile[], request: UpRequest, progr
     ? { file: first, source: asked.source ?? 'upstream', remarks: [] }
     : await chooseSource(files, asked.source, offline, progress);
   if (!asked.provider)
-    progress.say(`Using the ${provider} provider, the first that works here (\`lab doctor\` tells more).`);
+    progress.say(
+      `Using the ${provider} provider, the first that works on this computer. For details, run \`lab doctor\`.`,
+    );
   for (const remark of remarks) progress.say(remark);
   return {
     file: { ...file, name: request.name ?? file.name },
@@ -132,7 +134,7 @@ function refuseChanges(lab: Lab, spec: LabSpec, wanted: LabSpec, { flags, images
       provider: flags.provider ?? provider,
       source: flags.source ?? source,
       ...wanted,
-      // These describe the lab and do not shape it, and overrides given when it was made need not be repeated.
+      // The name and the description do not affect the nodes. The user need not repeat image overrides.
       ...{
         name: spec.name,
         description: spec.description,
@@ -142,8 +144,8 @@ function refuseChanges(lab: Lab, spec: LabSpec, wanted: LabSpec, { flags, images
   );
   if (changes.length === 0) return;
   throw badInput(
-    `The lab ${lab.name} exists, and is not what was asked for:`,
+    `The lab ${lab.name} already exists with other settings:`,
     ...changes,
-    `Only \`workers\` can be changed in place. Start over with \`lab destroy ${lab.name}\`, or make a second lab with --name.`,
+    `You can change only \`workers\` in an existing lab. Run \`lab destroy ${lab.name}\` first, or create a second lab with --name.`,
   );
 }

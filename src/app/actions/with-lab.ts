@@ -35,7 +35,7 @@ export async function logged<T>(lab: Lab, context: Context, work: () => Promise<
     context.signal.throwIfAborted();
     const failure = asLabError(error);
     context.progress.log([failure.message, ...failure.advice].join('\n  '));
-    if (failure.exitCode !== ExitCode.badInput) failure.advice.push(...advice, `The whole log: ${log}`);
+    if (failure.exitCode !== ExitCode.badInput) failure.advice.push(...advice, `Full log: ${log}`);
     throw failure;
   }
 }

@@ -16,8 +16,8 @@ const recordSchema = z.object({
 });
 
 /**
- * Replaces and removes the files that an earlier render wrote and nobody has edited. Any other files that are in the
- * way go to `beforeReplacing`, which throws to keep them.
+ * Replaces and removes the files that an earlier render wrote and nobody has edited. Other files that would be
+ * replaced are passed to `beforeReplacing`, which throws to keep them.
  */
 export async function writeRendered(
   files: RenderedFiles,

@@ -26,7 +26,7 @@ interface Slot {
 export async function offerNames(words: string[]): Promise<boolean> {
   const current = words.at(-1) ?? '';
   const slot = current.startsWith('-') ? undefined : slotAfter(words.slice(0, -1), COMMANDS);
-  // An error message would land in the middle of the line that the user is typing.
+  // An error message would appear in the middle of the line that the user is typing.
   const names = slot && (await namesFor(slot).catch(() => []));
   for (const name of names ?? []) if (name.startsWith(current)) process.stdout.write(`${name}\n`);
   return names !== undefined;

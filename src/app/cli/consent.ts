@@ -12,7 +12,8 @@ export interface ConsentFlags {
 export function consentFrom(args: ConsentFlags, flag: keyof ConsentFlags = 'yes'): Consent {
   if (args[flag]) return agreed;
   return async (loss) => {
-    if (!process.stdin.isTTY) throw badInput(loss, `There is no terminal to ask on. To agree, add --${flag}.`);
+    if (!process.stdin.isTTY)
+      throw badInput(loss, `lab cannot ask you, because the input is not a terminal. To agree, add --${flag}.`);
     if (!(await confirm(`${printable(loss)} Continue?`, false))) throw badInput('Cancelled.');
   };
 }

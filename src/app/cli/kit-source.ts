@@ -5,7 +5,7 @@ import { badInput } from '../../util/errors.js';
 import { listOf } from '../../util/text.js';
 import { contextFrom } from './context.js';
 
-/** The source that a kit was made from. A command that boots nodes also takes into the cache what that lacks. */
+/** The source that a kit was made from. A command that boots nodes also copies missing files into the cache. */
 export async function sourceOfKit(given: string, label: string, isImported: boolean): Promise<SourceName> {
   if (!existsSync(given)) {
     throw badInput(`${label} is "${given}".`, `It must be ${listOf([...SOURCE_NAMES, "a kit's folder"], 'or')}.`);

@@ -19,7 +19,7 @@ export async function main(given: string[]): Promise<void> {
   const asJson = own.includes('--json');
   const command = own.find((word) => !word.startsWith('-'));
   const fail = (error: unknown): void => emitFailure(error, command, asJson);
-  // A lost lock is thrown from a timer, and nothing may go on after it.
+  // A timer throws if a lock is lost. The command must stop then.
   process.on('uncaughtException', (error) => {
     fail(error);
     process.exit();
@@ -38,7 +38,10 @@ export async function main(given: string[]): Promise<void> {
     .middleware(keepLastOfRepeated, true)
     .fail((message, error) => {
       throw message
-        ? badInput(`${message.trim().replace(/[.?]?$/, (end) => end || '.')}`, '--help shows what can be given.')
+        ? badInput(
+            `${message.trim().replace(/[.?]?$/, (end) => end || '.')}`,
+            'Add --help to see the commands and options.',
+          )
         : error;
     });
   try {

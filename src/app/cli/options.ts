@@ -87,8 +87,8 @@ function variable<Choice extends string>(name: string, choices: readonly Choice[
   throw badInput(`${name} is "${process.env[name]}".`, `It must be ${listOf(choices, 'or')}.`);
 }
 
-export function wholeNumberOf(given: string | undefined, flag: string, most = 65_535): number | undefined {
+export function wholeNumberOf(given: string | undefined, flag: string, max = 65_535): number | undefined {
   if (given === undefined) return undefined;
-  if (/^[1-9]\d*$/.test(given) && Number(given) <= most) return Number(given);
-  throw badInput(`${flag} is "${given}".`, `It must be a whole number from 1 to ${most}.`);
+  if (/^[1-9]\d*$/.test(given) && Number(given) <= max) return Number(given);
+  throw badInput(`${flag} is "${given}".`, `It must be a whole number from 1 to ${max}.`);
 }

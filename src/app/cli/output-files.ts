@@ -34,7 +34,7 @@ export async function writeOutputFiles(files: OutputFile[], args: ConsentFlags):
   await askAndKeepCopies(usersFiles, args);
   for (const { file, content, mode } of files) {
     await writingTo(file, () => writeAtomic(file, content, mode));
-    // Without the record, the next run only asks a question. That is no reason to fail this one.
+    // Without the record, the next run only asks a question. So ignore a failure.
     await writeAtomic(await recordOf(file), sha256(content)).catch(() => {});
   }
 }
@@ -57,7 +57,7 @@ async function keepCopy(file: string): Promise<void> {
   process.stderr.write(`The old ${file} is kept as ${copy}.\n`);
 }
 
-/** Blames a failure on the user's path. The general advice is about lab's own folders. */
+/** Names the user's path in the error. The default advice is about lab's own folders. */
 export async function writingTo<T>(file: string, write: () => Promise<T>): Promise<T> {
   try {
     return await write();

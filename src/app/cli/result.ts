@@ -2,10 +2,10 @@ import { asLabError, ExitCode } from '../../util/errors.js';
 import { redact } from '../../util/redact.js';
 import { indent, printable } from '../../util/text.js';
 
-/** What a command has to say, in both forms. */
+/** A command's output, as text and as JSON. */
 export interface Result {
   exitCode?: number;
-  /** Absent where the command has passed on another program's output. */
+  /** Absent if the command forwards another program's output. */
   json?: object;
   text?: string;
 }
@@ -16,14 +16,14 @@ export function emit({ exitCode = ExitCode.fine, json, text }: Result, asJson: b
   process.exitCode = exitCode;
 }
 
-/** With --json, a failure keeps the command's usual fields, so that a program can read it the same way. */
+/** With --json, a failure keeps the command's normal fields, so that a program can read it the same way. */
 export function emitFailure(error: unknown, command: string | undefined, asJson: boolean): void {
   const failure = asLabError(error);
   const [message = '', ...advice] = [failure.message, ...failure.advice].map((line) => printable(redact(line)));
   process.stderr.write(`${[message, ...advice.map((line) => indent(line, 2))].join('\n')}\n`);
   if (process.env.LAB_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
 
-  const usualFields: Record<string, object> = {
+  const emptyFields: Record<string, object> = {
     list: { labs: [] },
     plan: { nodes: [], problems: [{ message }] },
     up: { checks: [] },
@@ -36,7 +36,7 @@ export function emitFailure(error: unknown, command: string | undefined, asJson:
   };
   const json = {
     ok: false,
-    ...usualFields[command ?? ''],
+    ...emptyFields[command ?? ''],
     ...failure.fields,
     error: { message, advice },
   };

@@ -17,7 +17,7 @@ export function withSeparator(words: string[]): string[] {
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     if (word === '--') return passed.length === 0 ? words : [...own, '--', ...passed, '--', ...rest];
     const isProgramNext = positionals.length === OWN_WORDS.get(positionals[0] ?? '');
-    // kubectl's arguments may start with a flag. A command on a node cannot, so that is a mistake for yargs to name.
+    // kubectl's arguments may start with a flag. A command on a node cannot, so yargs reports that as a mistake.
     const isOwnFlag = positionals[0] === 'kubectl' ? OWN_FLAGS.includes(word) : word.startsWith('-');
     if (word === '--lab') own.push(word, ...rest.splice(0, 1));
     else if (word.startsWith('--lab=')) own.push(word);

@@ -11,11 +11,11 @@ export function checksResult(checks: CheckResult[]): Required<Result> {
   const exitCode = having('fail') > 0 ? ExitCode.failed : having('unknown') > 0 ? ExitCode.hostLacks : ExitCode.fine;
   const [first] = checks;
   if (first && checks.every(({ status, detail }) => status === first.status && detail === first.detail)) {
-    return { exitCode, json: { ok: exitCode === ExitCode.fine, checks }, text: `No check was made: ${first.detail}.` };
+    return { exitCode, json: { ok: exitCode === ExitCode.fine, checks }, text: `No check ran: ${first.detail}.` };
   }
 
   const matrix = checks.find((check) => check.matrix)?.matrix;
-  const tally = Object.entries({ fail: 'failed', unknown: 'could not be made', skipped: 'skipped' })
+  const tally = Object.entries({ fail: 'failed', unknown: 'could not run', skipped: 'skipped' })
     .filter(([status]) => having(status) > 0)
     .map(([status, words]) => `, ${having(status)} ${words}`);
   const summary = `${having('pass')} of ${count(checks.length, 'check')} passed${tally.join('')}.`;

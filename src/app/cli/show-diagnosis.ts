@@ -17,7 +17,7 @@ export function showDiagnosis(diagnosis: Diagnosis): string {
       : '';
   const parts = [
     showFindings(findings),
-    listed('Something is wrong, and no cause that lab knows fits. This is what it saw:', unexplained),
+    listed('Something is wrong, but no known cause matches. lab found this:', unexplained),
     listed('Could not be read:', unseen),
     ENDINGS[verdictOf(diagnosis)],
   ];

@@ -1,15 +1,15 @@
 import type { Evidence, Finding, Test } from '../../diagnosis/causes/finding.js';
 import { indent, listOf, printable } from '../../util/text.js';
 
-/** Notes take a few lines each. A suspicion comes with the command that settles it. */
+/** A note is short. A finding that is not certain includes a command to confirm it. */
 export function showFindings(findings: Finding[]): string {
   return printable(findings.map(showFinding).join('\n\n'));
 }
 
-/** Each with the command that would show it, and only the evidence that the best finding lacks. */
-export function showRivals(rivals: Finding[], best: Finding): string {
+/** Shows each with its test command, and only the evidence that the best finding does not have. */
+export function showAlternatives(alternatives: Finding[], best: Finding): string {
   const isNew = ({ text }: Evidence): boolean => !best.evidence.some((shown) => shown.text === text);
-  const entries = rivals.map(({ cause, title, confidence, evidence, test }) => {
+  const entries = alternatives.map(({ cause, title, confidence, evidence, test }) => {
     const lines = [...evidence.filter(isNew).map(showEvidence), ...showTest(test)];
     return `${confidence}: ${title} [${cause}]\n${indent(lines.join('\n'), 2)}`;
   });
@@ -23,8 +23,8 @@ function showFinding({ cause, title, confidence, nodes, evidence, chain, fix, te
   const sections: [string, string[]][] = [
     ['Evidence', seen],
     ['How it leads to the symptom', chain.map((link, index) => `${index + 1}. ${link}`)],
-    ['What follows from it', consequences.map((one) => `${one.title} [${one.cause}]`)],
-    ['To be sure', confidence === 'certain' ? [] : showTest(test)],
+    ['What it also causes', consequences.map((one) => `${one.title} [${one.cause}]`)],
+    ['How to confirm it', confidence === 'certain' ? [] : showTest(test)],
     ['Fix', [fix]],
   ];
   const body = sections
@@ -34,8 +34,8 @@ function showFinding({ cause, title, confidence, nodes, evidence, chain, fix, te
 }
 
 function showEvidence({ text, source, line }: Evidence): string {
-  const place = line === undefined ? source : `line ${line}`;
-  return place ? `${place}: ${text}` : text;
+  const origin = line === undefined ? source : `line ${line}`;
+  return origin ? `${origin}: ${text}` : text;
 }
 
 function showTest({ on, run, expect }: Test): string[] {

@@ -1,11 +1,11 @@
 import { codeOf, ExitCode } from '../../util/errors.js';
 
-// A reader that has seen enough, such as `head`, is no failure. Windows calls it EOF.
+// It is not a failure if a reader such as `head` closes the pipe. Windows reports EOF.
 const READER_GONE = ['EPIPE', 'EOF', 'ECONNRESET', 'ENOTCONN'];
 
 /** A command finishes its work and keeps its exit status, whatever happens to its output. */
 export function surviveOutputErrors(): void {
-  // Progress and errors have nowhere else to go.
+  // There is no other place to report this error.
   process.stderr.on('error', () => {});
   let lost: Error | undefined;
   process.stdout.on('error', (error) => {

@@ -29,7 +29,7 @@ export async function logged<T>(lab: Lab, reporter: Reporter, work: () => Promis
   } catch (error) {
     const failure = asLabError(error);
     reporter.log([failure.message, ...failure.advice].join('\n  '));
-    if (failure.exitCode !== ExitCode.badInput) failure.advice.push(...advice, `The whole log: ${log}`);
+    if (failure.exitCode !== ExitCode.badInput) failure.advice.push(...advice, `Full log: ${log}`);
     throw failure;
   }
 }

@@ -49,22 +49,22 @@ export async function installSystemPackages(
   const needed = `These system packages are needed: ${listOf(packages)}.`;
   if (!manager) throw hostLacks(needed, "Install them with your system's package manager.");
 
-  const byHand = `Install them with: sudo ${manager.program} ${manager.program === 'pacman' ? '-S' : 'install'} ${shellCommand(packages)}`;
-  if (!confirm && !isRoot()) throw hostLacks(needed, byHand);
+  const manualCommand = `Install them with: sudo ${manager.program} ${manager.program === 'pacman' ? '-S' : 'install'} ${shellCommand(packages)}`;
+  if (!confirm && !isRoot()) throw hostLacks(needed, manualCommand);
   progress.say(needed);
-  if (confirm && !(await confirm('Install them now?'))) throw hostLacks('Nothing was installed.', byHand);
+  if (confirm && !(await confirm('Install them now?'))) throw hostLacks('Nothing was installed.', manualCommand);
 
   const results = [];
   for (const command of manager.commands(packages)) {
     const options = { stdin: 'ignore', env: { PATH: searchPath() } } as const;
     results.push(await tryProgram(await asRoot(command, 'install system packages'), options));
   }
-  // One dead repository fails a refresh of the lists, and the install may work all the same.
+  // One unavailable repository makes the update fail, but the install can still work.
   const install = results.at(-1);
   if (install && !install.ok)
     throw hostLacks(
       `Installing ${listOf(packages)} failed.`,
       ...lastLines(`${install.stdout}\n${install.stderr}`, 6),
-      byHand,
+      manualCommand,
     );
 }

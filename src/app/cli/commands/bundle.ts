@@ -55,6 +55,6 @@ function resultOf({ dir, labs, providers, architectures, source, parts }: Kit, e
   const computers = [...new Set(parts.flatMap(({ neededBy }) => neededBy))];
   return {
     json: { ok: true, kit: dir, labs, providers, architectures, computers, source, bytes },
-    text: `The kit ${dir} holds ${listOf(labs)} for ${listOf(providers)} on ${listOf(computers)}: ${formatBytes(bytes)} from ${source}.\n${ending}`,
+    text: `The kit ${dir} contains ${listOf(labs)} for ${listOf(providers)} on ${listOf(computers)}: ${formatBytes(bytes)} from ${source}.\n${ending}`,
   };
 }

@@ -15,7 +15,9 @@ export async function diagnose(args: FactsRequest & { save?: string; force?: boo
   const facts = await collectFacts(args, context);
   if (args.save !== undefined) {
     await writeOutputFiles([{ file: args.save, content: jsonText(facts), mode: 0o600 }], args);
-    context.progress.say(`The facts are in ${args.save}. They name hosts and addresses, and hold no keys or tokens.`);
+    context.progress.say(
+      `The facts are in ${args.save}. The file contains host names and addresses, but no keys or tokens.`,
+    );
   }
   const diagnosis = applyRules(facts);
   const verdict = verdictOf(diagnosis);
@@ -23,16 +25,16 @@ export async function diagnose(args: FactsRequest & { save?: string; force?: boo
   return {
     exitCode,
     json: { ok: exitCode === ExitCode.fine, verdict, ...diagnosis },
-    text: [showDiagnosis(diagnosis), ...blindSpotsOf(facts)].join('\n\n'),
+    text: [showDiagnosis(diagnosis), ...unreadNodes(facts)].join('\n\n'),
   };
 }
 
-/** What the user did not ask to have read. */
-function blindSpotsOf({ api, machines }: Facts): string[] {
+/** Names the nodes that were not read, because the user gave no access to them. */
+function unreadNodes({ api, machines }: Facts): string[] {
   if (!api || machines.length >= api.nodes.length) return [];
   return [
     machines.length === 0
       ? 'Only the API was read. Most causes are on the nodes: add --ssh-config or --vagrant.'
-      : `The cluster has ${api.nodes.length} nodes, and lab was given a way to only ${machines.length} of them.`,
+      : `The cluster has ${api.nodes.length} nodes, but lab has SSH access to only ${machines.length} of them.`,
   ];
 }

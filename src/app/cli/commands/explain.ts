@@ -4,7 +4,7 @@ import { replyTo, WHAT_TO_COLLECT } from '../../../diagnosis/explain/reply.js';
 import { readPaste } from '../../../diagnosis/post/read.js';
 import { indent, printable } from '../../../util/text.js';
 import type { Result } from '../result.js';
-import { showFindings, showRivals } from '../show-findings.js';
+import { showAlternatives, showFindings } from '../show-findings.js';
 
 export async function explain({ file = '-', markdown }: { file?: string; markdown?: boolean }): Promise<Result> {
   if (file === '-' && process.stdin.isTTY) {
@@ -22,13 +22,15 @@ export async function explain({ file = '-', markdown }: { file?: string; markdow
 function show({ findings, decided }: Explanation): string {
   const [best] = findings;
   if (!best)
-    return `No known cause shows in this text. The output of these would tell more:\n${indent(WHAT_TO_COLLECT.join('\n'), 2)}`;
-  const isRival = (finding: Finding): boolean => finding !== best && finding.confidence === 'possible';
+    return `No known cause matches this text. Add the output of these commands:\n${indent(WHAT_TO_COLLECT.join('\n'), 2)}`;
+  const isAlternative = (finding: Finding): boolean => finding !== best && finding.confidence === 'possible';
   const isNote = ({ confidence }: Finding): boolean => confidence === 'note';
   return [
-    decided ? '' : `The text does not decide. To find out, run this on ${best.test.on}:\n${indent(best.test.run, 2)}`,
-    showFindings(findings.filter((finding) => !isRival(finding) && !isNote(finding))),
-    showRivals(findings.filter(isRival), best),
+    decided
+      ? ''
+      : `The text is not enough to confirm the cause. To confirm it, run this on ${best.test.on}:\n${indent(best.test.run, 2)}`,
+    showFindings(findings.filter((finding) => !isAlternative(finding) && !isNote(finding))),
+    showAlternatives(findings.filter(isAlternative), best),
     showFindings(findings.filter(isNote)),
   ]
     .filter(Boolean)

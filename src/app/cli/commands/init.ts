@@ -10,7 +10,7 @@ import type { Result } from '../result.js';
 
 export async function init(args: { name: string }): Promise<Result> {
   const name = args.name.replace(/\.ya?ml$/, '');
-  if (!LAB_NAME.test(name)) throw badInput(`"${name}" cannot name a lab.`, `A name is ${LAB_NAME_RULE}.`);
+  if (!LAB_NAME.test(name)) throw badInput(`"${name}" is not a valid lab name.`, `A name is ${LAB_NAME_RULE}.`);
   const file = `${name}.yaml`;
   const text = renderTemplate('starter.yaml', { file, schema: pathToFileURL(packageFile('lab.schema.json')).href });
   await writingTo(file, () => createFile(file, text));

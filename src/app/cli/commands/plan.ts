@@ -49,7 +49,7 @@ export async function plan(args: PlanArguments & DiagramFlags): Promise<Result> 
 
 async function draw(plan: Plan, args: DiagramFlags): Promise<string> {
   const file = args.diagram || `${plan.name}.svg`;
-  // Otherwise `lab plan a.yaml --diagram b.yaml` would cost a lab file.
+  // Otherwise `lab plan a.yaml --diagram b.yaml` would overwrite a lab file.
   if (!/\.svg$/i.test(file)) throw badInput(`The diagram's file must end in .svg, and ${file} does not.`);
   const [{ pictureOfPlan }, { drawPicture }] = await Promise.all([
     import('../../picture/picture.js'),
@@ -83,7 +83,7 @@ function tables(plan: Plan): string[] {
       ['services', network.services, `the API is ${api.serviceAddress}, DNS is ${network.clusterDns}`],
       ...Object.entries(network.ipv6 ?? {}).map(([key, range]) => [key, range, 'IPv6']),
       ...(network.decoy ? [['decoy', network.decoy, 'on every node, and not used by the cluster']] : []),
-      ['NAT', nat.range, `the default route via ${nat.gateway}; outside names from ${network.resolvers.join(', ')}`],
+      ['NAT', nat.range, `the default route via ${nat.gateway}; external DNS from ${network.resolvers.join(', ')}`],
     ]),
   ];
 }

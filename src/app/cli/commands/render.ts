@@ -11,7 +11,7 @@ import type { Result } from '../result.js';
 export async function render(args: PlanArguments & { out: string; force?: boolean }): Promise<Result> {
   const folder = args.out;
   const { file, environment } = await labToPlan({ ...upRequestFrom(args), lab: args.lab });
-  // The files may be meant for another computer, so this host's networks have no say.
+  // The files may be for another computer, so this host's networks are ignored.
   const { plan, problems } = planLab(file, environment);
   if (problems.length > 0) throw new ProblemsError(problems, file.label);
   const rendered = renderLab(plan);

@@ -28,7 +28,7 @@ export async function status(args: LabChoice): Promise<Result> {
     text: [
       `${name}: Kubernetes ${kubernetes}, CNI ${cni}, provider ${provider}, source ${source}${offline ? ', offline' : ''}`,
       table([['NODE', 'ROLE', 'ADDRESS', 'STATE', 'PORTS ON 127.0.0.1'], ...rows]),
-      `Its folder: ${lab.dir}`,
+      `Folder: ${lab.dir}`,
     ].join('\n\n'),
   };
 }

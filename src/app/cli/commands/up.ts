@@ -28,12 +28,12 @@ async function howToUse(lab: Lab): Promise<string> {
   const hasCluster = existsSync(lab.kubeconfig);
   const rows = [
     ...(hasCluster ? [[`lab kubectl${which} get nodes -o wide`, 'use the cluster']] : []),
-    [`lab ssh ${lab.plan.nodes[0].name}${which}`, 'a shell on a node'],
-    [`lab halt${which}`, 'stop it, and keep its disks'],
-    [`lab destroy${which}`, 'remove it'],
+    [`lab ssh ${lab.plan.nodes[0].name}${which}`, 'open a shell on a node'],
+    [`lab halt${which}`, 'stop the lab, and keep its disks'],
+    [`lab destroy${which}`, 'delete the lab'],
     ...lab.plan.ports.map(({ node, guest }) => [
       `127.0.0.1:${lab.hostPort(node, guest)}`,
-      `leads to ${node}'s port ${guest}`,
+      `forwards to port ${guest} of ${node}`,
     ]),
   ];
   const ownKubectl = (hasCluster ? setVariableCommands('KUBECONFIG', lab.kubeconfig) : []).map(

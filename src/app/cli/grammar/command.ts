@@ -8,7 +8,7 @@ export interface Command<Options = unknown, Args = never> {
   summary: string;
   example: [command: string, effect: string];
   options?(yargs: Argv): Argv<Options>;
-  /** Loaded on demand, so that `--help` and `plan` do not pay for SSH and HTTP. */
+  /** Loaded on demand, so that `--help` and `plan` do not load the SSH and HTTP libraries. */
   load?(): Promise<(args: Args) => Promise<Result>>;
   subcommands?: Command[];
 }
@@ -37,36 +37,35 @@ export const text = (describe: string) => ({ type: 'string', requiresArg: true, 
 export const list = (describe: string) => ({ ...text(describe), array: true, nargs: 1 }) as const;
 export const flag = (describe: string) => ({ type: 'boolean', describe }) as const;
 
-export const yesOption = <T>(yargs: Argv<T>, describe = 'Do not ask') =>
+export const yesOption = <T>(yargs: Argv<T>, describe = 'Do not ask for confirmation') =>
   yargs.option('yes', { ...flag(describe), alias: 'y' });
 export const forceOption = <T>(yargs: Argv<T>) =>
-  yargs.option('force', flag('Replace a file that you made or edited; a copy is kept'));
+  yargs.option('force', flag('Replace a file that you made or edited, and keep a copy'));
 
 export const imageOption = <T>(yargs: Argv<T>) =>
-  yargs.option('image', list('NAME=REFERENCE or NAME=ARCHIVE; may be repeated'));
+  yargs.option('image', list('Use another image: NAME=REFERENCE or NAME=ARCHIVE. Can be repeated'));
 const environment = <T>(yargs: Argv<T>, boots = false) =>
   imageOption(yargs)
-    .option('provider', { ...text('What makes the machines [LAB_PROVIDER]'), choices: PROVIDER_NAMES })
-    // The middleware replaces a kit's folder with the name of its source.
+    .option('provider', { ...text('The provider that runs the nodes [LAB_PROVIDER]'), choices: PROVIDER_NAMES })
     .option('source', {
-      ...text(`${SOURCE_NAMES.join(', ')}, or a kit's folder [LAB_SOURCE]`),
+      ...text(`Where programs and images come from: ${SOURCE_NAMES.join(', ')}, or a kit's folder [LAB_SOURCE]`),
       coerce: (given: string) => given as SourceName,
     })
     .middleware((args) => nameTheSource(args, boots));
 export const labArgument = <T>(yargs: Argv<T>) =>
-  yargs.positional('lab', { type: 'string', describe: 'An existing lab, a shipped one, or a lab file' });
+  yargs.positional('lab', { type: 'string', describe: 'An existing lab, a shipped lab, or a lab file' });
 
 export const anyLab = <T>(yargs: Argv<T>) => environment(labArgument(yargs));
 export const booting = <T>(yargs: Argv<T>) =>
   environment(yargs, true).option(
     'offline',
-    flag('Keep nodes off the internet, and never ask upstream [LAB_OFFLINE=1]'),
+    flag('Keep the nodes off the internet, and download nothing from upstream [LAB_OFFLINE=1]'),
   );
 export const newLab = <T>(yargs: Argv<T>) =>
-  booting(yargs).option('name', text('A name of its own, for a second lab from the same file'));
-export const existingLab = <T>(yargs: Argv<T>) => yargs.option('lab', text('The lab, where there are several'));
+  booting(yargs).option('name', text('The name of the new lab, for a second lab from the same file'));
+export const existingLab = <T>(yargs: Argv<T>) => yargs.option('lab', text('The lab to use, if you have several'));
 
-/** Puts the name of a kit's source in the place of its path, so that the rest of the program meets only names. */
+/** Replaces a kit's folder with the name of its source, so that the other code sees only names. */
 async function nameTheSource(args: { source?: string }, boots: boolean): Promise<void> {
   const given = args.source ?? process.env.LAB_SOURCE?.trim();
   if (given === undefined || (given === '' && args.source === undefined)) return;

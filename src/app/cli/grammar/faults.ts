@@ -12,7 +12,7 @@ import {
   yesOption,
 } from './command.js';
 
-const YES = 'Do not ask before the cluster is reset, which a few scenarios need';
+const YES = 'Do not ask before resetting the cluster. Some scenarios need a reset';
 const mayRebuild = <T>(yargs: Argv<T>) => yesOption(existingLab(yargs), YES);
 
 const onExercise = (name: 'hint' | 'grade' | 'fix', summary: string, effect: string): Command => ({
@@ -26,63 +26,63 @@ const onExercise = (name: 'hint' | 'grade' | 'fix', summary: string, effect: str
 export const FAULT_COMMANDS: Command[] = [
   {
     usage: 'scenarios [lab]',
-    summary: 'List the faults that can be made on purpose',
-    example: ['scenarios', 'With those that the lab cannot host, and why'],
+    summary: 'List the faults that `lab break` can create',
+    example: ['scenarios', 'Also shows which scenarios your lab does not support, and why'],
     options: existingLab,
     load: async () => (await import('../commands/scenarios.js')).scenarios,
   },
   {
     usage: 'break <scenario>',
-    summary: 'Make a fault in a running lab',
-    example: ['break coredns-loop', 'Returns once the symptom shows'],
+    summary: 'Create a fault in a running lab',
+    example: ['break coredns-loop', 'Break DNS, and wait until the symptom appears'],
     options: (yargs) =>
       mayRebuild(yargs)
-        .positional('scenario', required('Its id, or its folder'))
-        .option('node', text('The worker to break, where the fault is on one')),
+        .positional('scenario', required("The scenario's id or folder"))
+        .option('node', text('The worker to break, if the fault affects one worker')),
     load: async () => (await import('../commands/exercise.js')).breakIt,
   },
-  onExercise('hint', 'Give the next of three hints', 'After `lab break`'),
-  onExercise('grade', 'Judge a repair by what the cluster does', 'May reboot a node, to see that the repair lasts'),
-  onExercise('fix', 'Make the reference repair', 'And tell what the mechanism was'),
+  onExercise('hint', 'Show the next of three hints', 'Get help after `lab break`'),
+  onExercise('grade', 'Test whether your fix works', 'May restart a node, to test that the fix is permanent'),
+  onExercise('fix', 'Apply the reference solution', 'Fix the fault, and explain its cause'),
   command({
     usage: 'diagnose [lab]',
-    summary: 'Name the cause of a failure from evidence, in a lab or any kubeadm cluster',
-    example: ['diagnose --vagrant ./my-cluster', 'A cluster that lab did not make; nothing is changed'],
+    summary: 'Find the cause of a failure in a lab or in any kubeadm cluster',
+    example: ['diagnose --vagrant ./my-cluster', 'Diagnose your own cluster. Nothing is changed'],
     options: (yargs) =>
       forceOption(existingLab(yargs))
         .option('kubeconfig', text("Another cluster's kubeconfig"))
-        .option('ssh-config', text('An OpenSSH configuration whose hosts are its nodes'))
-        .option('vagrant', { ...text('A Vagrant folder whose machines are its nodes'), conflicts: 'ssh-config' })
-        .option('host', list('Only this one of those hosts; may be repeated'))
-        .option('probes', flag('Let its nodes send test traffic, as those of a lab always do'))
+        .option('ssh-config', text("An OpenSSH configuration file that lists the cluster's nodes"))
+        .option('vagrant', { ...text("The folder with the cluster's Vagrantfile"), conflicts: 'ssh-config' })
+        .option('host', list('Read only this host. Can be repeated'))
+        .option('probes', flag('Send test traffic from the nodes. This is always on in a lab'))
         .option('save', text('Also write the facts to a file, without secrets'))
-        .option('facts', text('Diagnose facts that were saved')),
+        .option('facts', text('Diagnose a file that --save wrote')),
     load: async () => (await import('../commands/diagnose.js')).diagnose,
   }),
   command({
     usage: 'trace <from> <to>',
     summary: 'Follow a real packet hop by hop, and show where it was last seen',
-    example: ['trace probe/w1 service/kubernetes', "From lab's own pod on w1 to the API's service"],
+    example: ['trace probe/w1 service/kubernetes', "Trace from the test pod on w1 to the API's service"],
     options: (yargs) =>
       existingLab(yargs)
         .positional('from', required('A node, pod/NAME, service/NAME, or probe/NODE'))
-        .positional('to', required('The same, perhaps with :PORT')),
+        .positional('to', required('Like <from>, with an optional :PORT')),
     load: async () => (await import('../commands/trace.js')).trace,
   }),
   {
     usage: 'ui [lab]',
-    summary: 'Serve a live picture of the network, for a projector',
-    example: ['ui', 'Prints an address to open in a browser'],
-    options: (yargs) => existingLab(yargs).option('port', text('The port on 127.0.0.1; left out, a free one')),
+    summary: 'Show a live diagram of the network in a browser',
+    example: ['ui', 'Print the address of the page'],
+    options: (yargs) => existingLab(yargs).option('port', text('The port on 127.0.0.1 (default: a free port)')),
     load: async () => (await import('../commands/ui.js')).ui,
   },
   command({
     usage: 'explain [file]',
-    summary: 'Name the cause in a forum post, or in output that you paste',
-    example: ['explain post.txt --markdown', 'An answer to post as a reply'],
+    summary: 'Find the cause of a failure in a forum post or in pasted output',
+    example: ['explain post.txt --markdown', 'Write an answer that you can post'],
     options: (yargs) =>
       yargs
-        .positional('file', { type: 'string', describe: 'Text or a saved page; - is standard input' })
+        .positional('file', { type: 'string', describe: 'A text file or a saved web page. Use - for standard input' })
         // Without this, yargs takes a lone dash for an empty option.
         .nargs('file', 1)
         .option('markdown', flag('Write a reply for someone who does not have lab')),
@@ -90,15 +90,15 @@ export const FAULT_COMMANDS: Command[] = [
   }),
   {
     usage: 'reproduce <scenario>',
-    summary: "Boot a lab for a scenario or a forum post, break it, and run the poster's commands",
-    example: ['reproduce post.txt --dry-run', "Only write a lab file with the poster's cluster"],
+    summary: 'Start a lab, and reproduce the failure of a scenario or a forum post',
+    example: ['reproduce post.txt --dry-run', 'Only write a lab file for the cluster in the post'],
     options: (yargs) =>
       yesOption(forceOption(newLab(yargs)), YES)
-        .positional('scenario', required("A scenario's id or folder, or a post; - is standard input"))
+        .positional('scenario', required("A scenario's id or folder, or a post. Use - for standard input"))
         .nargs('scenario', 1)
-        .option('lab', { ...text('Use this running lab, and boot none'), conflicts: ['name', 'dry-run', 'out'] })
+        .option('lab', { ...text('Use this running lab instead of a new one'), conflicts: ['name', 'dry-run', 'out'] })
         .option('out', text('For a post: the lab file to write'))
-        .option('dry-run', flag('Stop before anything boots')),
+        .option('dry-run', flag('Do not start any node')),
     load: async () => (await import('../commands/reproduce.js')).reproduce,
   },
 ];
