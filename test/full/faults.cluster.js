@@ -52,7 +52,7 @@ test('a failure that no rule fits is said to be that, with what was seen', async
   const { exitCode, stdout } = await lab(['diagnose']);
   await lab.onNode('w1', 'iptables -D INPUT -p tcp --dport 10250 -j REJECT');
   t.is(exitCode, 1);
-  t.regex(stdout, /no cause that lab knows fits[\s\S]*the check logs: w1/);
+  t.regex(stdout, /no known cause matches[\s\S]*the check logs: w1/);
 });
 
 unless(

@@ -107,6 +107,6 @@ unless(
   await runAsRoot(['mount', '-t', 'tmpfs', '-o', 'size=1m', 'tmpfs', home]);
   t.teardown(() => runAsRoot(['umount', home]));
   const { exitCode, stderr } = await lab(UP, { env: { LAB_HOME: home } });
-  t.regex(stderr, /Free some space, or point LAB_HOME at another disk/);
+  t.regex(stderr, /Free some space, or set LAB_HOME to a folder on another disk/);
   t.is(exitCode, 3);
 });

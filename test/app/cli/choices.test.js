@@ -30,7 +30,7 @@ test.serial("where a filter blocks only flannel's registry, it takes vxlan from 
   t.deepEqual(await choose(`*=${url}`), [
     'vxlan-3node',
     'upstream',
-    'Cannot reach ghcr.io: it answers 403 Forbidden for /ghcr.io/v2/. Using vxlan-3node in place of flannel-3node.',
+    'Cannot reach ghcr.io: it answers 403 Forbidden for /ghcr.io/v2/. Using vxlan-3node instead of flannel-3node.',
   ]);
 });
 
@@ -40,7 +40,7 @@ unless(test.serial, lacking('micromamba'))(
     t.deepEqual(await choose(`*=${closed}`), [
       'vxlan-3node',
       'packages',
-      'Cannot reach dl.k8s.io, github.com and registry.k8s.io: the connection was refused. Using the packages source instead. Using vxlan-3node in place of flannel-3node.',
+      'Cannot reach dl.k8s.io, github.com and registry.k8s.io: the connection was refused. Using the packages source instead. Using vxlan-3node instead of flannel-3node.',
     ]);
   },
 );

@@ -66,7 +66,7 @@ const MISTAKES = [
   [['stauts'], /Did you mean status/],
   [['up', '--provider', 'docker'], /Choices: "virtualbox"/],
   [['up', 'flanel-3node'], /Did you mean flannel-3node/],
-  [['up', '--name', '../x'], /cannot name a lab/],
+  [['up', '--name', '../x'], /is not a valid lab name/],
   [['up', '--image', 'flannel'], /not NAME=REFERENCE/],
   [['check'], /There is no lab yet/],
   [['destroy', '../..', '--yes'], /it is a folder/],

@@ -33,7 +33,10 @@ test('what PowerShell writes is read, in UTF-16 and in UTF-8', async (t) => {
 
 test('an undecided text is called so, with one command to run', async (t) => {
   const { stdout } = await lab(['explain'], { input: SERVICE_TIMEOUT });
-  t.regex(stdout, /^The text does not decide\. To find out, run this on .*:\n {2}iptables-save .*\n\npossible: /);
+  t.regex(
+    stdout,
+    /^The text is not enough to confirm the cause\. To confirm it, run this on .*:\n {2}iptables-save .*\n\npossible: /,
+  );
 });
 
 test('text with no known cause is no failure', async (t) => {

@@ -61,7 +61,7 @@ for (const [lessons, message] of [
 for (const [problem, labFile, message] of [
   ['is missing', undefined, /The lab of the exercise a cannot be used[\s\S]*no such file/],
   ['is invalid', 'wrokers: 1', /cannot be used[\s\S]*`wrokers`/],
-  ['cannot host the scenario', 'workers: 0', /own cannot host the exercise a[\s\S]*needs a worker/],
+  ['cannot host the scenario', 'workers: 0', /own does not support the exercise a[\s\S]*needs a worker/],
 ]) {
   test(`show refuses a course whose lab ${problem}`, async (t) => {
     const lab = labCommand();
