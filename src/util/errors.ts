@@ -11,7 +11,7 @@ export type ExitCode = (typeof ExitCode)[keyof typeof ExitCode];
 
 /** An expected failure. It is shown without a stack trace: what went wrong, then one line per piece of advice. */
 export class LabError extends Error {
-  /** More for the JSON document. */
+  /** Extra fields for the JSON output. */
   fields: object = {};
 
   constructor(
@@ -47,21 +47,21 @@ export function codeOf(error: unknown): string | undefined {
 
 const HOST_ADVICE: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space, or move LAB_HOME and LAB_CACHE to another disk.',
-  EDQUOT: 'The disk quota is used up. Free some space, or move LAB_HOME and LAB_CACHE to another disk.',
-  EACCES: 'Check who owns that path. It may have been made by `sudo lab`; run lab without sudo.',
+  EDQUOT: 'The disk quota is exceeded. Free some space, or move LAB_HOME and LAB_CACHE to another disk.',
+  EACCES: 'Check who owns that path. `sudo lab` may have created it. Run lab without sudo.',
   EPERM: 'Check who owns that path, and that no other program has it open.',
   EBUSY: 'Another program has that file open. Close it and try again.',
-  EROFS: 'That disk is read-only. LAB_HOME and LAB_CACHE move the folders that lab writes to.',
+  EROFS: 'That disk is read-only. Set LAB_HOME and LAB_CACHE to folders on a writable disk.',
 };
 
-/** Any failure in the form in which it is shown. */
+/** Converts any failure to an error that can be shown to the user. */
 export function asLabError(error: unknown): LabError {
   if (error instanceof LabError) return error;
   const advice = HOST_ADVICE[codeOf(error) ?? ''];
   if (advice) return hostLacks(messageOf(error), advice);
   return stepFailed(
     messageOf(error),
-    `lab did not expect this. To see where it happened, run ${setVariable('LAB_DEBUG', '1')}, and try again.`,
+    `This error is unexpected. To see where it happened, run ${setVariable('LAB_DEBUG', '1')}, and try again.`,
   );
 }
 

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { createReadStream, existsSync, rmSync } from 'node:fs';
-import { chmod, copyFile, mkdir, readdir, readFile, realpath, rm, statfs, writeFile } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, readdir, realpath, rm, statfs, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
@@ -22,14 +22,14 @@ export function rename(from: string, to: string): Promise<void> {
   });
 }
 
-/** Removes a file or a whole folder, if it exists. Like `rename`, it waits for a virus scanner. */
+/** Removes a file or a folder, if it exists. Like `rename`, it waits for a virus scanner. */
 export function remove(target: string): Promise<void> {
   return rm(target, { recursive: true, force: true, maxRetries: process.platform === 'win32' ? 10 : 3 });
 }
 
 const writeQueues = new Map<string, LimitFunction>();
 
-/** Writes a whole file or nothing, making its folder first. Writes to one file happen in the order of the calls. */
+/** Writes the complete file or nothing, and creates its folder. Writes to one file happen in the order of the calls. */
 export function writeAtomic(file: string, content: string | Buffer, mode = 0o644): Promise<void> {
   const queue = writeQueues.get(file) ?? pLimit(1);
   writeQueues.set(file, queue);
@@ -66,11 +66,6 @@ export function writeJson(file: string, value: unknown, mode?: number): Promise<
   return writeAtomic(file, jsonText(value), mode);
 }
 
-/** A JSON file's value, or undefined where the file is missing or is not JSON. */
-export async function readJson(file: string): Promise<unknown> {
-  return parseJson((await unlessMissing(readFile(file, 'utf8'))) ?? '');
-}
-
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -92,7 +87,7 @@ export async function unlessMissing<T>(access: Promise<T>): Promise<T | undefine
   }
 }
 
-/** On the disk that holds the folder, or would hold it. */
+/** The free space on the folder's disk. The folder does not need to exist. */
 export async function freeBytes(folder: string): Promise<number> {
   let existing = path.resolve(folder);
   while (!existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing);

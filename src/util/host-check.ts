@@ -5,13 +5,13 @@ export interface HostCheck {
   status: 'pass' | 'warn' | 'fail';
   detail: string;
   fix?: string;
-  /** Debian's names for the packages that mend a failed check. `up` offers to install them. */
+  /** Debian's names for the packages that fix a failed check. `up` offers to install them. */
   install?: string[];
 }
 
 export function programCheck(program: string, debianPackage: string): HostCheck {
   const found = findProgram(program);
   if (found) return { id: program, status: 'pass', detail: `${program} is at ${found}` };
-  const fix = `Install the package ${debianPackage}; \`lab up\` offers to.`;
+  const fix = `Install the package ${debianPackage}. \`lab up\` can install it for you.`;
   return { id: program, status: 'fail', detail: `${program} is not installed`, fix, install: [debianPackage] };
 }

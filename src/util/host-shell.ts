@@ -5,7 +5,7 @@ import { shellQuote } from './text.js';
 export function hostWord(word: string, platform = process.platform): string {
   if (platform !== 'win32') return shellQuote(word);
   if (/^(--)?[\w+=:./\\][\w+=:./\\-]*$/.test(word) || /^-\w+$/.test(word)) return word;
-  // PowerShell expands these inside double quotes. It is the default shell, so it wins over cmd.
+  // PowerShell expands these inside double quotes. It is the default shell, so it has priority over cmd.
   if (/[$`"“”„]/.test(word)) return powerShellQuote(word);
   // A backslash before the last quote would escape it.
   return `"${word.replace(/\\+$/, '$&$&')}"`;
@@ -13,11 +13,11 @@ export function hostWord(word: string, platform = process.platform): string {
 
 export function hostCommand(words: readonly string[], platform = process.platform): string {
   const line = words.map((word) => hostWord(word, platform)).join(' ');
-  // PowerShell takes a line that starts with a quote for a string.
+  // PowerShell reads a line that starts with a quote as a string.
   return platform === 'win32' && /^["']/.test(line) ? `& ${line}` : line;
 }
 
-/** The command that sets a variable, for each of this system's usual shells. lab cannot tell which one started it. */
+/** The command that sets a variable, for each default shell of this system. lab cannot detect which one is in use. */
 export function setVariableCommands(
   name: string,
   value: string,

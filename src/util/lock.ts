@@ -9,15 +9,15 @@ import { retryUntil, waitUntil } from './wait.js';
 
 type Release = () => Promise<void>;
 
-const LONGEST_WAIT_SECONDS = 2 * 60 * 60;
-// A killed holder stops refreshing its lock, which others may take after this long.
+const MAX_WAIT_SECONDS = 2 * 60 * 60;
+// A killed process stops refreshing its lock. Others can take the lock when it is stale.
 const OPTIONS = { realpath: false, stale: 10_000, update: 2000 };
 // After the computer has slept, every lock looks stale. Its holder gets this long to refresh it.
 const WAKE_UP_SECONDS = 3;
 
 /**
- * Runs `work` while no other process holds the same lock. `onWait` hears, once, who is in the way. If another process
- * takes the lock over, this process ends with an uncaught error, because nothing else stops `work` at once.
+ * Runs `work` while no other process holds the same lock. `onWait` is called once, with the holder. If another process
+ * takes the lock over, this process exits with an uncaught error, because nothing else stops `work` at once.
  */
 export async function withLock<T>(name: string, onWait: (holder: string) => void, work: () => Promise<T>): Promise<T> {
   await mkdir(path.dirname(name), { recursive: true });
@@ -26,12 +26,12 @@ export async function withLock<T>(name: string, onWait: (holder: string) => void
   if (!release) {
     const holder = (await unlessMissing(readFile(holderFile, 'utf8'))) || 'another process';
     onWait(holder);
-    release = await retryUntil(() => tryLock(name), Boolean, { seconds: LONGEST_WAIT_SECONDS, everyMs: 250 });
-    if (!release) throw hostLacks(`Gave up waiting for ${holder}.`, 'End that process and try again.');
+    release = await retryUntil(() => tryLock(name), Boolean, { seconds: MAX_WAIT_SECONDS, everyMs: 250 });
+    if (!release) throw hostLacks(`Timed out waiting for ${holder}.`, 'Stop that process and try again.');
   }
   const self = `\`lab ${process.argv[2] ?? ''}\` (process ${process.pid})`;
   const cancelCleanup = onExit(() => {
-    // After a takeover, the file is the other process's.
+    // After a takeover, the file belongs to the other process.
     if (existsSync(holderFile) && readFileSync(holderFile, 'utf8') === self) rmSync(holderFile);
   });
   try {
@@ -57,7 +57,7 @@ async function tryLock(name: string): Promise<Release | undefined> {
   const onCompromised = (): never => {
     throw hostLacks(
       `This command stopped because it lost its lock (${name}.lock).`,
-      'Another lab command takes a lock over if this one is suspended. Run this command again.',
+      'If a lab command is suspended, another one can take its lock. Run this command again.',
     );
   };
   try {

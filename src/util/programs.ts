@@ -7,7 +7,7 @@ import { lastLines } from './text.js';
 
 /**
  * Where the host's programs are. Debian keeps nft and runc off an ordinary user's PATH, and npm puts its
- * packages' commands in front of it, among them an `nft` that is no firewall.
+ * packages' commands in front of it, including an `nft` that is not the firewall tool.
  */
 export function searchPath(): string {
   const system = process.platform === 'linux' ? ['/usr/local/sbin', '/usr/sbin', '/sbin', '/usr/bin', '/bin'] : [];

@@ -18,7 +18,7 @@ type Rule = [pattern: RegExp, replace: (match: string, before: string, value: st
 
 // Every repetition before the secret is bounded, so that the time stays linear in the length of the text.
 const RULES: Rule[] = [
-  // Secrets with a form of their own. The first half of a bootstrap token is public, and names it in errors.
+  // Secrets that have a known format. The first half of a bootstrap token is public, and names it in errors.
   [/\b([a-z0-9]{6}\.)[a-z0-9]{16}/g, hide],
   [/(-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----)(?:[^-]|-(?!----))+/g, hide],
   [/()\beyJ[\w-]{10,}(?:\.[\w-]+){0,2}/g, hide],
@@ -32,7 +32,7 @@ const RULES: Rule[] = [
   [/(:\/\/)(?!\[secret\])(?:[^\s/"':]{1,200}:(?!\d{1,5}\/)[^\s"']{0,200}|[^\s/"']{1,400})(?=@(?!sha\d+:)[\w[])/g, hide],
   [/()(?<![\w.%\\/:@-])(?!mailto:)[\w.%\\@-]{1,100}:[^\s/"':][^\s/"']{0,200}(?=@(?!sha\d+:|if\d)[\w[])/g, hide],
 
-  // Secrets that are known by what stands before them.
+  // Secrets that are recognized by the text before them.
   [/(\bBearer |authorization["']?[:=] ?["'[]{0,2}(?:Basic|Digest|Negotiate|NTLM|Token) )[^\s"'[\]]+/gi, hide],
   [/(\s(?:-u|--user|--proxy-user|--creds)[ =]["']?[^\s:"']{1,100}:)(?!\d+\b)[^\s"']+/g, hide],
   [new RegExp(String.raw`((?:${NAME}|"auth)\\?"\s{0,9}:\s{0,9}\\?")(?:[^"\\\n]|\\[^"\n]|\\"(?![,}]))+`, 'gi'), hide],

@@ -2,12 +2,13 @@ import { readFile, realpath } from 'node:fs/promises';
 import { hostLacks } from './errors.js';
 import { remove, unlessMissing } from './files.js';
 
-/** Removes a folder with all in it, unless something is mounted there: that would be somebody else's data. */
+/** Removes a folder and its contents, unless it has a mount point. Mounted data does not belong to lab. */
 export async function removeTree(folder: string): Promise<void> {
   const real = await unlessMissing(realpath(folder));
   if (!real) return;
   const mounted = (await mountPoints()).find((point) => `${point}/`.startsWith(`${real}/`));
-  if (mounted) throw hostLacks(`Something is mounted at ${mounted}, so ${folder} stays.`, 'Unmount it and try again.');
+  if (mounted)
+    throw hostLacks(`Cannot remove ${folder}: a file system is mounted at ${mounted}.`, 'Unmount it and try again.');
   await remove(folder);
 }
 

@@ -6,7 +6,7 @@ import { indent, shellQuote } from './text.js';
 
 const engine = Handlebars.create();
 
-// A value reaches a file through the helper for that file's language, so that it stays a value.
+// Each file format has a helper that quotes values, so that a value cannot become code.
 engine.registerHelper({
   yaml: (value: unknown): string => yamlScalar(defined(value)),
   shell: (value: unknown): string => shellQuote(String(defined(value))),
@@ -21,7 +21,7 @@ engine.registerHelper({
 
 const compiled = new Map<string, HandlebarsTemplateDelegate>();
 
-/** Renders templates/NAME.hbs. A value that the template names and the data lacks is an error. */
+/** Renders templates/NAME.hbs. It is an error if the template uses a value that is not in the data. */
 export function renderTemplate(name: string, data: object): string {
   return renderFile(templateFile(name), data);
 }
@@ -34,7 +34,7 @@ function templateFile(name: string): string {
   return packageFile('templates', `${name}.hbs`);
 }
 
-/** In HTML and SVG, every value is escaped unless it stands in three braces. */
+/** In HTML and SVG, every value is escaped unless it is in three braces. */
 function compile(file: string): HandlebarsTemplateDelegate {
   const noEscape = !/\.(html|svg)\.hbs$/.test(file);
   const template = compiled.get(file) ?? engine.compile(readFileSync(file, 'utf8'), { strict: true, noEscape });
@@ -42,7 +42,7 @@ function compile(file: string): HandlebarsTemplateDelegate {
   return template;
 }
 
-/** Plain where every YAML reader takes it for the same value. cloud-init and kubeadm read YAML 1.1, where `no` is false. */
+/** Unquoted if every YAML parser reads the same value. cloud-init and kubeadm read YAML 1.1, where `no` is false. */
 function yamlScalar(value: unknown): string {
   const plain = stringify(value, { version: '1.1', lineWidth: 0 }).trimEnd();
   return /^[\w./=:@+-]+$/.test(plain) ? plain : JSON.stringify(value);
@@ -50,6 +50,6 @@ function yamlScalar(value: unknown): string {
 
 /** Handlebars' strict mode does not look at a helper's arguments. */
 function defined<T>(value: T | undefined): T {
-  if (value === undefined) throw new Error('a template names a value that it was not given');
+  if (value === undefined) throw new Error('a template uses a value that is undefined');
   return value;
 }

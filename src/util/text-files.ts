@@ -9,26 +9,26 @@ export function decodeText(bytes: Uint8Array, encoding = 'UTF-8'): string {
 }
 
 /** `kind` names the file in errors. */
-export async function readBytes(file: string, kind: string, mostBytes: number): Promise<Buffer> {
+export async function readBytes(file: string, kind: string, maxBytes: number): Promise<Buffer> {
   // Reading one byte past the limit also bounds pipes and devices, which have no size.
-  const bytes = await buffer(createReadStream(file, { end: mostBytes })).catch((error: unknown) => {
+  const bytes = await buffer(createReadStream(file, { end: maxBytes })).catch((error: unknown) => {
     throw badInput(`Cannot read ${file}: ${whyUnreadable(error)}.`);
   });
-  if (bytes.length > mostBytes) {
-    throw badInput(`${file} is larger than ${mostBytes / 1024} KiB, the limit for ${kind}.`);
+  if (bytes.length > maxBytes) {
+    throw badInput(`${file} is larger than ${maxBytes / 1024} KiB, the limit for ${kind}.`);
   }
   return bytes;
 }
 
 /** A user's text file, however it was saved. */
-export async function readText(file: string, kind: string, mostBytes: number): Promise<string> {
-  const bytes = await readBytes(file, kind, mostBytes);
+export async function readText(file: string, kind: string, maxBytes: number): Promise<string> {
+  const bytes = await readBytes(file, kind, maxBytes);
   const text = decodeText(bytes);
   if (text.includes('\0')) throw badInput(`${file} is not a text file.`, 'Save it as plain text, in UTF-8.');
   return cleanPastedText(text);
 }
 
-/** Text copied from a web page or a chat brings non-breaking spaces and code fences along. */
+/** Text copied from a web page or a chat can contain non-breaking spaces and code fences. */
 export function cleanPastedText(text: string): string {
   return text
     .replace(/\r\n?/g, '\n')

@@ -14,6 +14,7 @@ export function nearest(word: string, candidates: readonly string[]): string | u
   return best && best.edits <= Math.max(2, typed.length / 3) ? best.candidate : undefined;
 }
 
+/** `Intl.ListFormat` takes about 14 ms to load, and the lab file's schema calls this when most commands start. */
 export function listOf(words: readonly string[], conjunction: 'and' | 'or' = 'and'): string {
   return words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
 }
@@ -43,7 +44,7 @@ export function lastLines(text: string, amount: number): string[] {
     .slice(-amount);
 }
 
-/** Text from files and nodes must not steer the terminal. */
+/** Text from files and nodes must not control the terminal. */
 export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
 }

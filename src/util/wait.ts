@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import pLimit from 'p-limit';
 
 export interface Deadline {
   seconds: number;
@@ -6,14 +7,14 @@ export interface Deadline {
 }
 
 /**
- * The pause between two looks at something that the lab's own processors are busy with. Where a look costs
- * `timeoutScale` times as much, it is made more seldom still, because there it delays what it waits for.
+ * The pause between two polls. A poll uses the same CPUs as the work that it waits for, so on a slow host
+ * the pause grows faster than `timeoutScale`.
  */
-export function pauseMs(usual: number, timeoutScale: number): number {
-  return Math.round(usual * Math.max(1, 2 * timeoutScale - 1));
+export function pauseMs(defaultMs: number, timeoutScale: number): number {
+  return Math.round(defaultMs * Math.max(1, 2 * timeoutScale - 1));
 }
 
-/** Repeats `attempt` until `accept` likes its result or time is up, and returns the last result either way. */
+/** Repeats `attempt` until `accept` returns true or the deadline passes. Returns the last result in both cases. */
 export async function retryUntil<T>(
   attempt: () => Promise<T> | T,
   accept: (result: T) => boolean,
@@ -27,45 +28,35 @@ export async function retryUntil<T>(
   }
 }
 
-/** Whether the condition came true in time. */
+/** Whether the condition became true before the deadline. */
 export function waitUntil(condition: () => Promise<boolean> | boolean, deadline: Deadline): Promise<boolean> {
   return retryUntil(condition, (met) => met, deadline);
 }
 
-/** Like Promise.all, but lets everything finish before it fails, so that no work goes on behind an error. */
+/** Like Promise.all, but waits for all work before it fails, so that nothing still runs after an error. */
 export async function allFinished<T>(work: Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(work);
   return Promise.all(work);
 }
 
-/** Maps items with at most `lanes` under way at once. After a failure no further item is begun. */
+/** Maps at most `concurrency` items at a time. After a failure no more items start, and those that started finish. */
 export async function mapConcurrently<Item, Result>(
-  lanes: number,
+  concurrency: number,
   items: readonly Item[],
   work: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {
-  const results: Result[] = [];
-  // The lanes draw from one generator, which a failing lane closes for all.
-  const queue = (function* () {
-    yield* items.entries();
-  })();
-  const lane = async (): Promise<void> => {
-    for (const [index, item] of queue) results[index] = await work(item);
+  const limit = pLimit(concurrency);
+  let failure: { error: unknown } | undefined;
+  const run = async (item: Item): Promise<Result> => {
+    if (failure) throw failure.error;
+    try {
+      return await work(item);
+    } catch (error) {
+      failure ??= { error };
+      throw error;
+    }
   };
-  await allFinished(Array.from({ length: lanes }, lane));
-  return results;
-}
-
-/** Lets `lanes` pieces of work run at a time, whoever brings them. */
-export function limiter(lanes: number): <T>(work: () => Promise<T>) => Promise<T> {
-  const running = new Set<Promise<unknown>>();
-  return async (work) => {
-    while (running.size >= lanes) await Promise.race(running);
-    const result = work();
-    const ended: Promise<unknown> = result.catch(() => {}).finally(() => running.delete(ended));
-    running.add(ended);
-    return result;
-  };
+  return allFinished(items.map((item) => limit(run, item)));
 }
 
 /** The factor on every deadline that the user has asked for, if any. */

@@ -40,7 +40,7 @@ const SECRETS = {
     '-----BEGIN RSA PRIVATE KEY-----[secret]-----END',
 };
 
-// Rules find causes in these, so they must stay whole.
+// Rules find causes in these, so they must stay unchanged.
 const EVIDENCE = [
   'failed to fetch token: Post "https://192.168.56.11:6443/api/v1/x": dial tcp: i/o timeout',
   'failed to get token: Unauthorized',
@@ -60,7 +60,7 @@ const EVIDENCE = [
   '-A KUBE-SEP -p tcp -j DNAT --to-destination 10.244.1.2:53',
 ];
 
-test('credentials are taken out, and a second pass changes nothing', (t) => {
+test('credentials are removed, and a second pass changes nothing', (t) => {
   for (const [text, clean] of Object.entries(SECRETS)) {
     t.is(redact(text), clean);
     t.is(redact(clean), clean);

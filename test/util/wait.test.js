@@ -1,22 +1,31 @@
 import test from 'ava';
-import { limiter, pauseMs } from '../../dist/util/wait.js';
+import { mapConcurrently, pauseMs } from '../../dist/util/wait.js';
 
-test('a slow host spends a smaller share of its time on being polled, and a usual one is not kept waiting', (t) => {
+test('the pause between polls grows faster than the timeout scale', (t) => {
   t.is(pauseMs(250, 1), 250);
   t.is(pauseMs(250, 0.2), 250);
   for (const timeoutScale of [2, 10, 20]) t.true(pauseMs(250, timeoutScale) > 250 * timeoutScale);
 });
 
-test('a limiter keeps to its lanes, and a failure frees its lane', async (t) => {
-  const inLane = limiter(2);
-  let [now, most] = [0, 0];
-  const work = async (number) => {
-    most = Math.max(most, ++now);
+test('mapConcurrently limits the concurrency and keeps the order', async (t) => {
+  let [running, peak] = [0, 0];
+  const results = await mapConcurrently(2, [3, 1, 2, 1], async (ticks) => {
+    peak = Math.max(peak, ++running);
+    for (let tick = 0; tick < ticks; tick++) await new Promise(setImmediate);
+    running--;
+    return ticks;
+  });
+  t.deepEqual([results, peak], [[3, 1, 2, 1], 2]);
+});
+
+test('after a failure no more items start, and started items finish before the error', async (t) => {
+  const events = [];
+  const work = async (item) => {
+    events.push(`start ${item}`);
+    if (item === 'bad') throw new Error('failed');
     await new Promise(setImmediate);
-    now--;
-    if (number < 2) throw new Error('no');
-    return number;
+    events.push(`finish ${item}`);
   };
-  const outcomes = await Promise.all([0, 1, 2, 3, 4].map((number) => inLane(() => work(number)).catch(() => 'failed')));
-  t.deepEqual([outcomes, most], [['failed', 'failed', 2, 3, 4], 2]);
+  await t.throwsAsync(mapConcurrently(2, ['bad', 'slow', 'late'], work), { message: 'failed' });
+  t.deepEqual(events, ['start bad', 'start slow', 'finish slow']);
 });

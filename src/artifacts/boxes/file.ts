@@ -11,15 +11,15 @@ import { type CachePart, cachedPart } from '../cache/part.js';
 
 const DISK = 'disk';
 
-interface Fetch {
+interface FetchOptions {
   to: string;
   offline: boolean;
   note: Note;
-  /** Called when a download begins, with its size if the server tells it. */
+  /** Called when a download begins, with its size if the server reports it. */
   announce?(bytes: number | undefined): void;
 }
 
-export async function fetchBoxFile(file: BoxFile, { to, offline, note, announce }: Fetch): Promise<void> {
+export async function fetchBoxFile(file: BoxFile, { to, offline, note, announce }: FetchOptions): Promise<void> {
   const checksum =
     'value' in file.checksum
       ? file.checksum.value
@@ -28,7 +28,7 @@ export async function fetchBoxFile(file: BoxFile, { to, offline, note, announce 
   await download({ url: file.location, checksum, to, note, offline, onStart: announce });
 }
 
-/** The file as its vendor has it. A kit carries that, since only the student's own hypervisor can make a box of it. */
+/** The vendor's original file. A kit includes it, because only the student's hypervisor can convert it to a box. */
 export function boxFilePart(box: string, file: BoxFile, arch: Architecture, offline: boolean): CachePart {
   return {
     key: `disk-${box}-${arch}-${sha256(fileNameOf(file)).slice(0, 8)}`,

@@ -33,8 +33,8 @@ export async function fillBundle(plan: Plan, offline: boolean, progress: Progres
   const placed = await mapConcurrently(DOWNLOADS_AT_ONCE, await partsOf(plan, offline), async (part) => {
     const { folder, files } = await ensurePart(part, progress);
     return files.flatMap((file) => {
-      const place = part.place ? part.place(file.path) : file.path;
-      return place ? [{ ...file, path: place, original: path.join(folder, file.path) }] : [];
+      const pathInBundle = part.pathInBundle ? part.pathInBundle(file.path) : file.path;
+      return pathInBundle ? [{ ...file, path: pathInBundle, original: path.join(folder, file.path) }] : [];
     });
   });
   const chosen = new Map(placed.flat().map((file) => [file.path, file]));

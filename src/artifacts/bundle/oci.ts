@@ -10,7 +10,7 @@ export interface Descriptor {
   size: number;
 }
 
-/** An image archive in the making, in the OCI layout that `ctr images import` reads. */
+/** An image archive that is being built, in the OCI layout that `ctr images import` reads. */
 export class ImageArchive {
   private readonly layout: string;
 

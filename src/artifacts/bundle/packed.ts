@@ -11,7 +11,7 @@ import type { Bundle, BundleFile } from './index.js';
 export interface PackedFile {
   path: string;
   size: number;
-  /** For when it may be damaged. It is then made again. */
+  /** Deletes a file that may be damaged. The next call creates it again. */
   discard(): Promise<void>;
 }
 

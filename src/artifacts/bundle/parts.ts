@@ -27,15 +27,15 @@ export async function partsOf(plan: Plan, offline: boolean, target: Computer = t
   ];
 }
 
-/** Of the next release, the Kubernetes programs go into next/, and the images that the plan names beside the others. */
+/** The release to upgrade to. Its programs go into next/, and its images go into images/ with a prefix. */
 function upgradeParts(plan: Plan, offline: boolean, target: Computer): BundlePart[] {
   if (!plan.upgradeTo) return [];
   const wanted = [...KUBERNETES_PROGRAMS.map((name) => `next/${name}`), ...plan.images.map(imageFile)];
-  const place = (file: string): string | undefined =>
+  const pathInBundle = (file: string): string | undefined =>
     wanted.find((one) => one === file.replace(/^images\//, '$&next-').replace(/^bin\//, 'next/'));
   return SOURCES[plan.source]
     .programs({ ...plan, kubernetes: plan.upgradeTo }, offline, target)
-    .map((part) => ({ ...part, place }));
+    .map((part) => ({ ...part, pathInBundle }));
 }
 
 async function manifestParts({ cni, calico, versions }: Plan, offline: boolean): Promise<BundlePart[]> {
@@ -83,7 +83,7 @@ async function archivePart(image: PlannedImage, file: string): Promise<BundlePar
   const refuse = (reason: string): Error =>
     badInput(
       `Cannot use ${file} as the ${image.name} image: ${reason}.`,
-      'Give an archive as `docker save`, `podman save` or `ctr images export` writes it.',
+      'Use an archive from `docker save`, `podman save` or `ctr images export`.',
     );
   const checksum = await checksumOf(file).catch((error: unknown) => {
     throw refuse(whyUnreadable(error));
@@ -96,10 +96,10 @@ async function archivePart(image: PlannedImage, file: string): Promise<BundlePar
       const members: string[] = [];
       await list({ file, strict: true, onReadEntry: (entry) => members.push(path.posix.normalize(entry.path)) }).catch(
         () => {
-          throw refuse('it is not a whole tar archive');
+          throw refuse('it is not a complete tar archive');
         },
       );
-      if (!members.includes('index.json') && !members.includes('manifest.json')) throw refuse('it holds no image');
+      if (!members.includes('index.json') && !members.includes('manifest.json')) throw refuse('it contains no image');
       await copyInto(file, path.join(folder, imageFile(image)), 0o644);
     },
   };

@@ -17,7 +17,7 @@ const MANIFEST_TYPES = [
   'application/vnd.docker.distribution.manifest.v2+json',
 ];
 
-// A digest becomes a file name, so nothing but a digest may pass for one.
+// A digest becomes a file name, so its format is checked strictly.
 const descriptor = z.object({ digest: z.string().regex(/^sha256:[\da-f]{64}$/) });
 const platform = z.object({ os: z.string(), architecture: z.string() });
 const indexSchema = z.object({ manifests: z.array(descriptor.extend({ platform: platform.optional() })) });
@@ -54,7 +54,7 @@ export async function pullImage(
     found = await fetchManifest(repository, ours.digest);
   }
   const manifest = manifestSchema.safeParse(found.json).data;
-  if (!manifest) throw hostLacks(`What ${image.registry} sent for ${formatReference(image)} is not an image.`);
+  if (!manifest) throw hostLacks(`The response from ${image.registry} for ${formatReference(image)} is not an image.`);
 
   const archive = new ImageArchive(file);
   const blobs = [...new Set([manifest.config, ...manifest.layers].map(({ digest }) => digest))];
@@ -77,12 +77,12 @@ async function fetchManifest(
   const url = `${repository}/manifests/${version}`;
   const { bytes, type } = await fetchBytes(url, { ...options, headers: { accept: MANIFEST_TYPES.join(', ') } });
   if (version.startsWith('sha256:') && version !== `sha256:${sha256(bytes)}`) {
-    throw hostLacks(`${url} arrived with the wrong checksum.`, 'A proxy or a mirror may have changed it.');
+    throw hostLacks(`${url} has the wrong checksum.`, 'A proxy or a mirror may have changed it.');
   }
   return { bytes, json: parseJson(bytes.toString()), mediaType: type };
 }
 
-/** Public registries too want a token. A 401 says where to get it, at first and whenever it has expired. */
+/** Public registries also require a token. A 401 says where to get it, at first and whenever it has expired. */
 function anonymousToken(options: RequestOptions): TokenAuth {
   return {
     async renew(challenge) {

@@ -10,11 +10,11 @@ import { type CachePart, ensurePart } from '../cache/part.js';
 import { DEBIAN_RELEASE } from './packages/debian.js';
 
 const UBUNTU = '24.04';
-// Goes up when the package list changes, so that caches are filled anew.
+// Increase this when the package list changes, so that caches are filled again.
 const REVISION = 1;
 const SYSTEM = ['systemd', 'systemd-sysv', 'systemd-resolved', 'dbus', 'openssh-server', 'sudo', 'cloud-init'];
 const TOOLS = ['iproute2', 'iptables', 'nftables', 'conntrack', 'curl', 'ca-certificates', 'procps', 'kmod'];
-const COMFORTS = ['iputils-ping', 'tcpdump', 'less', 'nano', 'bash-completion'];
+const EXTRAS = ['iputils-ping', 'tcpdump', 'less', 'nano', 'bash-completion'];
 const ARCHIVE = 'root.tar';
 
 /** The operating system that every node starts from, as a cloud image has it: without any container runtime. */
@@ -64,7 +64,7 @@ function debianRoot(): CachePart {
         // In namespaces of its own, a build that is killed leaves no mount and no process behind.
         ...['unshare', '--mount', '--pid', '--fork', '--kill-child', '--mount-proc'],
         ...['mmdebstrap', '--mode=root', '--variant=apt', '--format=tar', '--dpkgopt=force-unsafe-io'],
-        ...[`--include=${[...SYSTEM, ...TOOLS, ...COMFORTS].join(',')}`, DEBIAN_RELEASE, '-'],
+        ...[`--include=${[...SYSTEM, ...TOOLS, ...EXTRAS].join(',')}`, DEBIAN_RELEASE, '-'],
       ];
       const stdout = { file: path.join(folder, ARCHIVE) };
       await runProgram(await asRoot(command, "build the nodes' system"), { input, stdout, buffer: { stdout: false } });

@@ -37,7 +37,7 @@ function releasePart(
       });
       if (isArchive) await takeMembers(to, targets);
       for (const target of targets) {
-        if (!(await unlessMissing(stat(target)))) throw hostLacks(`${url} does not hold ${path.basename(target)}.`);
+        if (!(await unlessMissing(stat(target)))) throw hostLacks(`${url} does not contain ${path.basename(target)}.`);
         await chmod(target, 0o755);
       }
     },

@@ -19,9 +19,10 @@ export function untrustedCertificateAdvice(
     platform === 'win32' ? 'C:\\path\\proxy.pem' : '/path/proxy.pem',
     platform,
   );
-  const cause = 'A proxy, a virus scanner or a Wi-Fi sign-in page may answer with its own certificate.';
+  const cause = 'A proxy, a virus scanner or a Wi-Fi sign-in page may be sending its own certificate.';
   const byFile = `the network's administrator for the certificate as a PEM file, and run ${setting}.`;
-  if (readsSystemStore) return [cause, `This computer does not trust it. Sign in with a browser, or ask ${byFile}`];
+  if (readsSystemStore)
+    return [cause, `This computer does not trust that certificate. Sign in with a browser, or ask ${byFile}`];
   return [
     cause,
     `If your browser works here, install Node 22.15 or newer. Node ${process.versions.node} ignores the system's certificates.`,

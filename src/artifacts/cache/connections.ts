@@ -32,7 +32,7 @@ async function newDispatcher(proxy: string | undefined): Promise<Dispatcher> {
     clientFactory(origin, options) {
       const pool = new Pool(origin, { ...options, headersTimeout: CONNECT_TIMEOUT_MS });
       const openTunnel = pool.connect.bind(pool);
-      // If a proxy hangs up on CONNECT, undici connects again at once, forever. Another error code ends that loop.
+      // If a proxy closes the connection on CONNECT, undici connects again at once, forever. Another error code ends that loop.
       const connectOnce = (request: Dispatcher.ConnectOptions): Promise<Dispatcher.ConnectData> =>
         openTunnel(request).catch((error: NodeJS.ErrnoException) => {
           throw error.code === 'UND_ERR_SOCKET' ? new Error('the proxy closed the connection') : error;

@@ -11,12 +11,12 @@ import type { DownloadNote } from './retry.js';
 
 export interface Download extends RequestOptions {
   url: string;
-  /** SHA-256 or SHA-512 in hex, told apart by length. A prefix such as `sha256:` may stand before it. */
+  /** SHA-256 or SHA-512 in hex. The length shows which. It may have a prefix such as `sha256:`. */
   checksum: string;
-  /** A path inside the cache. It appears only once the file is whole and verified. */
+  /** A path inside the cache. It appears only once the file is complete and verified. */
   to: string;
   note: DownloadNote;
-  /** Called once, with the whole file's size if the server tells it. Not called if nothing is left to download. */
+  /** Called once, with the file's total size if the server reports it. Not called if nothing is left to download. */
   onStart?(bytes: number | undefined): void;
 }
 
@@ -24,8 +24,8 @@ export interface Download extends RequestOptions {
 const storedFiles = new Map<string, string>();
 
 /**
- * What arrives is stored under its checksum, whole or not, until `releaseDownloads`. So a later run continues from
- * there, also where the download worked and a step after it failed.
+ * Complete and partial downloads are stored under their checksum until `releaseDownloads`. So a later run resumes
+ * them, even if the download succeeded and a later step failed.
  */
 export async function download(job: Download): Promise<void> {
   const expected = hexOf(job.checksum);
@@ -33,13 +33,13 @@ export async function download(job: Download): Promise<void> {
   storedFiles.set(job.to, stored);
   const onWait = (holder: string): void => job.note(`waiting for ${holder}`);
   await withLock(stored, onWait, async () => {
-    const isWhole = (await unlessMissing(checksumOf(stored, expected))) === expected;
-    if (!isWhole) await transferVerified(job, stored, expected);
+    const isComplete = (await unlessMissing(checksumOf(stored, expected))) === expected;
+    if (!isComplete) await transferVerified(job, stored, expected);
     await linkOrCopy(stored, job.to);
   });
 }
 
-/** Deletes the stored files behind the downloads into `folder`, once what was made of them is safe. */
+/** Deletes the stored files behind the downloads into `folder`, after the cache part is saved. */
 export async function releaseDownloads(folder: string): Promise<void> {
   for (const [to, stored] of storedFiles) {
     if (!to.startsWith(`${folder}${path.sep}`)) continue;
@@ -51,7 +51,7 @@ export async function releaseDownloads(folder: string): Promise<void> {
   }
 }
 
-/** A hard link where the disk has them, so that the file takes its space once. It appears whole or not at all. */
+/** A hard link where the disk has them, so that the file takes its space once. The copy is never partial. */
 export async function linkOrCopy(file: string, copy: string): Promise<void> {
   const draft = `${copy}.${process.pid}`;
   await mkdir(path.dirname(copy), { recursive: true });
@@ -94,7 +94,7 @@ async function transferVerified(job: Download, file: string, expected: string): 
   if (actual === expected) return;
   await remove(file);
   throw hostLacks(
-    `${job.url.replace(/\?.*/, '')} arrived with the wrong checksum, and was deleted.`,
+    `${job.url.replace(/\?.*/, '')} has the wrong checksum. lab deleted the download.`,
     `Expected ${expected}, got ${actual}.`,
     'Run the command again. If it fails again, a proxy or a mirror changes the file, or the checksum is out of date.',
   );
@@ -108,18 +108,18 @@ async function transfer(job: Download, file: string): Promise<{ wasResumed: bool
 
   async function read({ url, status, headers, body }: HttpResponse): Promise<void> {
     wasResumed = status !== 200;
-    // Nothing lies beyond what we have. The checksum tells whether it is right.
+    // The server has no more bytes. The checksum shows whether the file is correct.
     if (status === 416) return;
     // A server may ignore the range, or start it earlier.
     let position = status === 206 ? Number(/\d+/.exec(String(headers['content-range']))?.[0] ?? received) : 0;
-    if (position > received) throw new RequestFailure('refused', url, 'it sends the wrong part of the file');
+    if (position > received) throw new RequestFailure('refused', url, 'the server sent the wrong part of the file');
     const length = Number(headers['content-length']);
     const total = length > 0 ? position + length : undefined;
     onStart?.(total);
     onStart = undefined;
 
     for await (const chunk of body) {
-      // Cut only now, so that an answer which fails at once leaves the file as it is.
+      // Truncate only now, so that a response that fails at once leaves the file as it is.
       if (position < received) await truncate(file, position);
       await handle.appendFile(chunk);
       position += chunk.length;

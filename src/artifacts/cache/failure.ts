@@ -5,8 +5,8 @@ import { untrustedCertificateAdvice } from './certificates.js';
 /**
  * - `unreachable`: no connection was made.
  * - `interrupted`: a connection was reset or stalled.
- * - `busy`: the server asks for another try, with 429 or 5xx.
- * - `sign-in`: the network shows its own page in place of the server's answer.
+ * - `busy`: the server asks for a retry, with 429 or 5xx.
+ * - `sign-in`: the network shows its own page instead of the server's response.
  * - `refused`: any other failure that a retry cannot fix.
  */
 export type FailureKind = 'unreachable' | 'interrupted' | 'busy' | 'sign-in' | 'refused';
@@ -35,8 +35,8 @@ const SIGN_IN = 'If this Wi-Fi has a sign-in page, open a browser and sign in. T
 const PROXY_PASSWORD = 'Set HTTPS_PROXY to http://USER:PASSWORD@HOST:PORT. Write special characters as %XX.';
 
 const NO_CONNECTION: Record<string, string> = {
-  ENOTFOUND: 'DNS does not know the name',
-  EAI_AGAIN: 'DNS does not answer',
+  ENOTFOUND: 'the host name was not found in DNS',
+  EAI_AGAIN: 'the DNS server is not responding',
   ECONNREFUSED: 'the connection was refused',
   ENETUNREACH: 'the network is unreachable',
   ENETDOWN: 'the network is down',
@@ -47,7 +47,7 @@ const INTERRUPTIONS: Record<string, string> = {
   ECONNRESET: 'the connection was reset',
   UND_ERR_SOCKET: 'the connection was closed early',
   UND_ERR_RES_CONTENT_LENGTH_MISMATCH: 'the connection was closed early',
-  UND_ERR_HEADERS_TIMEOUT: 'the server did not answer in time',
+  UND_ERR_HEADERS_TIMEOUT: 'the request timed out',
   UND_ERR_BODY_TIMEOUT: 'the download stalled',
 };
 
@@ -61,7 +61,7 @@ export function connectionFailure(url: string, error: unknown): RequestFailure {
   const proxyStatus = Number(/^Proxy response \((\d+)\)/.exec(messageOf(cause))?.[1]);
   if (proxyStatus === 407) return fail('refused', 'the proxy asks for a user name and password', PROXY_PASSWORD);
   if (proxyStatus) {
-    return fail(isBusy(proxyStatus) ? 'interrupted' : 'refused', `the proxy answers ${named(proxyStatus)}`, BLOCKED);
+    return fail(isBusy(proxyStatus) ? 'interrupted' : 'refused', `the proxy returned ${named(proxyStatus)}`, BLOCKED);
   }
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID')
     return fail('sign-in', 'the certificate is for another host', SIGN_IN, BLOCKED);
@@ -73,7 +73,7 @@ export function connectionFailure(url: string, error: unknown): RequestFailure {
     return fail('refused', `the certificate is not trusted (${code})`, ...untrustedCertificateAdvice());
   }
   if (code === 'ERR_SSL_WRONG_VERSION_NUMBER') {
-    return fail('refused', 'the answer is not HTTPS', SIGN_IN, "A proxy's address usually starts with http://.");
+    return fail('refused', 'the response is not HTTPS', SIGN_IN, "A proxy's address usually starts with http://.");
   }
   if (code in NO_CONNECTION || (cause as NodeJS.ErrnoException | undefined)?.syscall === 'connect') {
     // A server can also reset a connection before Node reports it as open.
@@ -88,21 +88,21 @@ export function statusFailure(url: string, status: number, headers: ResponseHead
   if (isBusy(status)) {
     const advice =
       status === 429
-        ? 'The server limits requests from one address, and a class shares one. Try again later, or use a kit.'
+        ? 'The server limits the requests from each IP address, and a class usually shares one address. Try again later, or use a kit.'
         : 'The server has a problem. Run the command again later. Downloads continue where they stopped.';
-    const failure = new RequestFailure('busy', url, `it answers ${named(status)}`, [advice]);
+    const failure = new RequestFailure('busy', url, `the server returned ${named(status)}`, [advice]);
     return Object.assign(failure, { status, retryAfterSeconds: retryAfterSeconds(headers) });
   }
   const advice: Record<number, string> = {
-    401: 'Check the name. lab downloads without a login, so save a private image to an archive.',
+    401: 'Check the name. lab does not log in to registries. To use a private image, save it to an archive.',
     404: 'Check the version or name that the lab file asks for.',
   };
-  const reason = `it answers ${named(status)} for ${new URL(url).pathname}`;
+  const reason = `the server returned ${named(status)} for ${new URL(url).pathname}`;
   return Object.assign(new RequestFailure('refused', url, reason, [advice[status] ?? BLOCKED]), { status });
 }
 
 export function signInFailure(url: string): RequestFailure {
-  return new RequestFailure('sign-in', url, 'a web page arrived in place of the file', [SIGN_IN, BLOCKED]);
+  return new RequestFailure('sign-in', url, 'the response is a web page instead of the file', [SIGN_IN, BLOCKED]);
 }
 
 export function isBusy(status: number): boolean {

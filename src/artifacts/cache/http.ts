@@ -21,7 +21,7 @@ export interface TokenAuth {
 }
 
 export interface RequestOptions {
-  /** With this, only loopback is asked. */
+  /** If true, requests go only to loopback. */
   offline: boolean;
   headers?: Record<string, string>;
   credentials?: TokenAuth;
@@ -46,10 +46,10 @@ interface Reader<T> {
 
 type Response = Dispatcher.ResponseData;
 
-const MOST_REDIRECTS = 10;
+const MAX_REDIRECTS = 10;
 // A redirect may lead to one broken mirror among many, so the first server is asked again after this many failures.
 const TRIES_PER_REDIRECT = 4;
-const MOST_BYTES_IN_MEMORY = 8 * 2 ** 20;
+const MAX_BYTES_IN_MEMORY = 8 * 2 ** 20;
 
 const answeredOrigins = new Set<string>();
 
@@ -57,7 +57,7 @@ const answeredOrigins = new Set<string>();
 export function get<T>(wanted: string, options: RequestOptions, reader: Reader<T>): Promise<T> {
   const start = mirrored(wanted);
   const { origin } = new URL(start);
-  // A retry goes on from the last redirect, which saves requests where the first server limits them.
+  // A retry continues from the last redirect, which saves requests where the first server limits them.
   let url = start;
 
   // Redirects are followed here, so that each hop obeys `offline`.
@@ -65,7 +65,7 @@ export function get<T>(wanted: string, options: RequestOptions, reader: Reader<T
     const received = reader.received?.() ?? 0;
     let mayHaveExpired = url !== start;
     let mayRenewToken = true;
-    for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
+    for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       // A registry's token is for the registry, not for the storage that it redirects to.
       const credentials = new URL(url).origin === origin ? options.credentials : undefined;
       const range = received > 0 ? `bytes=${received}-` : undefined;
@@ -88,7 +88,7 @@ export function get<T>(wanted: string, options: RequestOptions, reader: Reader<T
         throw statusFailure(url, status, headers);
       }
     }
-    throw new RequestFailure('refused', start, 'it redirects too many times');
+    throw new RequestFailure('refused', start, 'there are too many redirects');
   }
 
   async function attempt(failures: number): Promise<T> {
@@ -119,7 +119,7 @@ export function fetchBytes(url: string, options: RequestOptions): Promise<{ byte
       for await (const chunk of answer.body) {
         chunks.push(chunk);
         size += chunk.length;
-        if (size > MOST_BYTES_IN_MEMORY) throw new RequestFailure('refused', answer.url, 'the answer is too large');
+        if (size > MAX_BYTES_IN_MEMORY) throw new RequestFailure('refused', answer.url, 'the response is too large');
       }
       return { bytes: Buffer.concat(chunks), type: String(answer.headers['content-type'] ?? '').replace(/;.*/, '') };
     },
@@ -135,7 +135,7 @@ async function send(url: string, options: RequestOptions, headers: ResponseHeade
   if (options.offline && !isLoopbackUrl(url)) {
     // A signed URL carries its secret in the query.
     throw hostLacks(
-      `The lab is offline, and the cache lacks ${origin}${pathname}.`,
+      `The lab is offline, and ${origin}${pathname} is not in the cache.`,
       'Run the command once without --offline and LAB_OFFLINE, to fill the cache.',
     );
   }
@@ -160,7 +160,7 @@ async function send(url: string, options: RequestOptions, headers: ResponseHeade
   }
 }
 
-/** lab never downloads a web page. One is noticed before the reader sees it, so it replaces nothing. */
+/** lab never downloads a web page. It is detected before the reader gets it, so it overwrites nothing. */
 async function* bodyOf(url: string, { statusCode, body }: Response): AsyncGenerator<Buffer> {
   let isStart = statusCode === 200;
   try {

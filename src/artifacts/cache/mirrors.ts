@@ -2,7 +2,7 @@ import { badInput } from '../../util/errors.js';
 
 /**
  * Applies LAB_MIRRORS, a list of HOST=URL separated by commas. The URL takes the place of https://HOST.
- * The host `*` stands for all others, which are then looked for at URL/HOST.
+ * The host `*` matches all other hosts. Their files are at URL/HOST.
  */
 export function mirrored(url: string): string {
   const { host, pathname, search } = new URL(url);
@@ -23,7 +23,10 @@ function parseMirrors(setting: string): Map<string, string> {
     entries.map((entry) => {
       const [, host, url] = /^([^=]+)=(https?:\/\/.+?)\/*$/.exec(entry) ?? [];
       if (host && url && URL.canParse(url)) return [host, url];
-      throw badInput(`LAB_MIRRORS has the entry "${entry}".`, 'Write HOST=URL, like dl.k8s.io=https://mirror.example.');
+      throw badInput(
+        `LAB_MIRRORS has an invalid entry: "${entry}".`,
+        'Write HOST=URL, such as dl.k8s.io=https://mirror.example.',
+      );
     }),
   );
 }

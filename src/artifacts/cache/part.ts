@@ -32,7 +32,7 @@ export interface FilledPart {
 
 export const RECORD = 'part.json';
 
-/** The part's files, from the cache where they are whole. A part appears complete or not at all. */
+/** The part's files, from the cache if they are valid. A part appears complete or not at all. */
 export async function ensurePart(part: CachePart, progress: Progress): Promise<FilledPart> {
   return (
     (await cachedPart(part.key)) ??
@@ -104,7 +104,7 @@ async function describeFiles(folder: string): Promise<FilledPart['files']> {
   );
 }
 
-/** A key as it stands in the cache. It is a key too, and names the same part. */
+/** A key as a folder name. The result is also a valid key for the same part. */
 export function plainKey(key: string): string {
   return key.replace(/[^\w.-]+/g, '_');
 }

@@ -38,7 +38,7 @@ export function unreachableError(problems: HostProblem[]): LabError {
     const hosts = listOf(problems.filter((problem) => problem.reason === reason).map(({ host }) => host));
     return reason
       ? `Cannot reach ${hosts}: ${reason}.`
-      : `The lab is offline, and the cache lacks files from ${hosts}.`;
+      : `The lab is offline, and files from ${hosts} are not in the cache.`;
   });
   return hostLacks(sentences.join(' '), ...new Set(problems.flatMap(({ advice }) => advice)));
 }
@@ -52,7 +52,7 @@ async function problemOf(url: string, offline: boolean, note: DownloadNote): Pro
     if (!(error instanceof LabError) || error.exitCode !== ExitCode.hostLacks) throw error;
     if (!(error instanceof DownloadError)) return { host, advice: error.advice, isTemporary: false };
     const { kind, status, message, url: failedUrl } = error.failure;
-    // A registry answers 401 without a token, and a 404 is better told by the download itself. Filters answer 403.
+    // A registry answers 401 without a token, and the download reports a 404 more clearly. Filters answer 403.
     if (status === 401 || status === 404) return undefined;
     const failedHost = new URL(failedUrl).host;
     const redirect = failedHost === new URL(mirrored(url)).host ? '' : `it redirects to ${failedHost}, and `;

@@ -18,7 +18,7 @@ export async function proxyFor(url: string): Promise<ProxyChoice | undefined> {
   return chooseProxy(new URL(url), process.env, await systemProxy);
 }
 
-/** The environment wins over the system's settings, and NO_PROXY over both. */
+/** The environment overrides the system's settings, and NO_PROXY overrides both. */
 export function chooseProxy(target: URL, env: NodeJS.ProcessEnv, system: SystemProxy): ProxyChoice | undefined {
   if (isListed(target, (env.no_proxy ?? env.NO_PROXY ?? '').split(/[,\s]+/))) return undefined;
   const isHttps = target.protocol === 'https:';
@@ -33,7 +33,8 @@ export function chooseProxy(target: URL, env: NodeJS.ProcessEnv, system: SystemP
 /** What a user needs to know about the proxy when a connection has failed. */
 export async function proxyAdvice(url: string): Promise<string[]> {
   const proxy = await proxyFor(url);
-  if (proxy) return [`lab used the proxy ${proxy.url.host}, from ${proxy.setIn}. NO_PROXY=* turns it off.`];
+  if (proxy)
+    return [`lab used the proxy ${proxy.url.host}, from ${proxy.setIn}. To connect without it, set NO_PROXY=*.`];
   const script = isLoopbackUrl(url) ? undefined : (await systemProxy)?.script;
   if (!script) return [];
   return [
@@ -50,12 +51,12 @@ function parseProxy(setting: string, setIn: string): ProxyChoice {
   if (/^https?:/i.test(address) && URL.canParse(address) && !hasStrayPercent) return { url: new URL(address), setIn };
   // The value is not shown, since it may hold a password.
   throw badInput(
-    `The proxy in ${setIn} is not an HTTP proxy's address.`,
+    `The proxy in ${setIn} is not a valid HTTP proxy address.`,
     'Write it as http://HOST:PORT or http://USER:PASSWORD@HOST:PORT. Write special characters as %XX.',
   );
 }
 
-/** An entry is a host, with or without a port. `*` stands for any text, and a leading dot for any subdomain. */
+/** An entry is a host, with or without a port. `*` matches any text, and a leading dot matches any subdomain. */
 function isListed({ hostname, port, protocol }: URL, entries: string[]): boolean {
   const names = [hostname, `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`];
   return entries.some((entry) => {

@@ -6,7 +6,7 @@ import { proxyAdvice } from './proxy.js';
 /** A step's status. A retry is marked, so that it can stay on the screen and in the log. */
 export type DownloadNote = (status: string, isRetry?: boolean) => void;
 
-/** A request that lab has given up on. */
+/** A request that failed and is not retried again. */
 export class DownloadError extends LabError {
   constructor(
     readonly failure: RequestFailure,
@@ -20,23 +20,23 @@ interface Budget {
   /** Failures in a row. New bytes start the count and the time again. */
   tries: number;
   seconds: number;
-  longestPause: number;
+  maxPause: number;
 }
 
 // A first download makes about 80 requests, of up to three hops each. If one hop in five fails, twelve tries lose
-// fewer than one run in 1,000. The pauses add up to a minute, which outlasts registry.k8s.io's 30 s rate limit.
-const HOST_HAS_ANSWERED: Budget = { tries: 12, seconds: 180, longestPause: 15 };
+// fewer than one run in 1,000. The pauses add up to a minute, which is longer than registry.k8s.io's 30 s rate limit.
+const HOST_HAS_ANSWERED: Budget = { tries: 12, seconds: 180, maxPause: 15 };
 // A filter that resets every connection should not cost that minute.
-const HOST_NEVER_ANSWERED: Budget = { tries: 12, seconds: 40, longestPause: 1 };
-const NO_CONNECTION: Budget = { tries: 6, seconds: 15, longestPause: 1 };
+const HOST_NEVER_ANSWERED: Budget = { tries: 12, seconds: 40, maxPause: 1 };
+const NO_CONNECTION: Budget = { tries: 6, seconds: 15, maxPause: 1 };
 
 const FIRST_PAUSE = 0.25;
-const LONGEST_RETRY_AFTER = 300;
+const MAX_RETRY_AFTER = 300;
 
 /** Tests replace the pause. */
 export const clock = { pause: (seconds: number): Promise<void> => delay(seconds * 1000) };
 
-interface Retrying {
+interface RetryOptions {
   hasAnswered(): boolean;
   /** How much has arrived so far. */
   received?(): number;
@@ -44,10 +44,10 @@ interface Retrying {
 }
 
 /**
- * Repeats `attempt`, which is told the number of failures in a row, until it works or its budget is used up.
+ * Repeats `attempt`, which receives the number of failures in a row, until it works or its budget is used up.
  * p-retry does not fit: its count cannot start again, and its pauses cannot follow Retry-After.
  */
-export async function withRetries<T>(attempt: (failures: number) => Promise<T>, job: Retrying): Promise<T> {
+export async function withRetries<T>(attempt: (failures: number) => Promise<T>, job: RetryOptions): Promise<T> {
   let furthest = job.received?.() ?? 0;
   let failures = 0;
   let since = performance.now();
@@ -62,14 +62,14 @@ export async function withRetries<T>(attempt: (failures: number) => Promise<T>, 
 
       const budget = budgetFor(failure, job.hasAnswered());
       const asked = failure.retryAfterSeconds ?? 0;
-      if (asked > LONGEST_RETRY_AFTER) {
-        throw await giveUp(failure, `The server asks for a pause of ${Math.ceil(asked / 60)} minutes.`);
+      if (asked > MAX_RETRY_AFTER) {
+        throw await giveUp(failure, `The server asks you to wait ${Math.ceil(asked / 60)} minutes.`);
       }
       if (!budget) throw await giveUp(failure);
       if (failures >= budget.tries || performance.now() - since > budget.seconds * 1000) throw await giveUp(failure);
 
-      // The random share keeps a class that failed together from retrying together.
-      const backoff = Math.min(budget.longestPause, FIRST_PAUSE * 2 ** (failures - 1)) * (0.5 + Math.random() / 2);
+      // Random jitter prevents all computers in a class from retrying at the same time.
+      const backoff = Math.min(budget.maxPause, FIRST_PAUSE * 2 ** (failures - 1)) * (0.5 + Math.random() / 2);
       const pause = asked + backoff;
       job.note?.(`${new URL(failure.url).host}: ${failure.message}; retry ${failures} in ${Math.ceil(pause)} s`, true);
       await clock.pause(pause);

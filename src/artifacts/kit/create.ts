@@ -23,7 +23,7 @@ import { writeKit } from './write.js';
 
 const DOWNLOADS_AT_ONCE = 3;
 
-export interface KitOrder {
+export interface KitRequest {
   dir: string;
   labs: LabFile[];
   /** Of each lab for each provider, all with one source. */
@@ -34,7 +34,7 @@ export interface KitOrder {
 }
 
 /** Everything is downloaded into the cache first. */
-export async function createKit(order: KitOrder, consent: Consent, progress: Progress): Promise<Kit> {
+export async function createKit(order: KitRequest, consent: Consent, progress: Progress): Promise<Kit> {
   const { dir, labs, plans, architectures, offline, pieceBytes = PIECE_BYTES } = order;
   const { old, edited } = await examineFolder(dir);
   if (edited.length > 0) await consent(`This replaces ${listOf(edited)} in ${dir}, which you edited. A copy is kept.`);
@@ -72,7 +72,7 @@ async function fill(
   progress: Progress,
 ): Promise<{ part: KitPart; folder: string }> {
   const { folder, files } = await ensurePart(part, progress);
-  // By their place, since a teacher's Windows has no modes to go by.
+  // Programs are recognized by their folder, because Windows has no file modes.
   const listed = files.map(({ path: file, size, sha256 }) => ({
     path: file,
     size,

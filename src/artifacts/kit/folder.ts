@@ -12,7 +12,7 @@ export const PAGE = 'START-HERE.html';
 export const INSTALLERS = 'installers';
 
 // File managers leave these in any folder that was opened.
-const LITTER = /^(\._.*|\.DS_Store|Thumbs\.db|desktop\.ini)$/i;
+const FILE_MANAGER_FILES = /^(\._.*|\.DS_Store|Thumbs\.db|desktop\.ini)$/i;
 
 /** What is in the folder that a kit goes to. */
 export interface KitFolder {
@@ -26,19 +26,19 @@ export interface KitFolder {
 /** Refuses a folder that is not a kit, and has something under one of a kit's names. */
 export async function examineFolder(dir: string): Promise<KitFolder> {
   if ((await unlessMissing(stat(dir)))?.isDirectory() === false) {
-    throw badInput(`${dir} is a file, and a kit is a folder.`);
+    throw badInput(`${dir} is a file. A kit must be a folder.`);
   }
   const old = await readKit(dir).catch((error: unknown) =>
     error instanceof LabError ? undefined : Promise.reject(error),
   );
-  const data = (await namesIn(path.join(dir, DATA))).filter((name) => !LITTER.test(name));
+  const data = (await namesIn(path.join(dir, DATA))).filter((name) => !FILE_MANAGER_FILES.test(name));
   const isDamagedKit = data.length > 0 && data.every(isPiece);
   const ownNames = [DATA, PROGRAM, MANIFEST, PAGE].map((name) => name.toLowerCase());
-  const inTheWay = (await namesIn(dir)).filter((name) => ownNames.includes(name.toLowerCase()));
-  if (!old && !isDamagedKit && inTheWay.length > 0) {
+  const conflicts = (await namesIn(dir)).filter((name) => ownNames.includes(name.toLowerCase()));
+  if (!old && !isDamagedKit && conflicts.length > 0) {
     throw badInput(
-      `${dir} has ${listOf(inTheWay)}, which a kit would replace.`,
-      'Name a new or empty folder with --out.',
+      `${dir} has ${listOf(conflicts)}, which a kit would replace.`,
+      'Choose a new or empty folder with --out.',
     );
   }
 
@@ -52,18 +52,18 @@ export async function examineFolder(dir: string): Promise<KitFolder> {
   return found;
 }
 
-/** What a new kit replaces as a whole. A copy of lab that runs from the kit stays. */
+/** What a new kit replaces completely. A copy of lab that runs from the kit stays. */
 export function replacedNames(dir: string): string[] {
   return runsFrom(dir) ? [PAGE] : [PAGE, PROGRAM];
 }
 
-/** Of a file, or of a folder's names and contents. */
+/** The checksum of a file, or of the names and contents in a folder. */
 export async function treeChecksum(entry: string): Promise<string> {
   const stats = await lstat(entry);
   if (!stats.isDirectory()) return stats.isFile() ? hashFile(entry) : 'not a file';
   const lines: string[] = [];
   for (const name of (await readdir(entry)).sort()) {
-    if (!LITTER.test(name)) lines.push(`${await treeChecksum(path.join(entry, name))} ${name}`);
+    if (!FILE_MANAGER_FILES.test(name)) lines.push(`${await treeChecksum(path.join(entry, name))} ${name}`);
   }
   return sha256(lines.join('\n'));
 }

@@ -21,7 +21,7 @@ export function partsForThisComputer({ dir, parts }: Kit): KitPart[] {
   if (own.length > 0) return own;
   throw hostLacks(
     `The kit ${dir} has nothing for this computer, which is ${kind}.`,
-    `It is for ${listOf([...new Set(parts.flatMap(({ neededBy }) => neededBy))])}. \`lab bundle create --arch\` adds others.`,
+    `It is for ${listOf([...new Set(parts.flatMap(({ neededBy }) => neededBy))])}. To add an architecture, use \`lab bundle create --arch\`.`,
   );
 }
 
@@ -30,7 +30,7 @@ export async function uncachedAmong(parts: KitPart[]): Promise<KitPart[]> {
   return parts.filter((_, index) => !cached[index]);
 }
 
-/** What the parts' files take in a kit, where each is stored once. */
+/** The size of the parts in a kit, which stores each file once. */
 export function bytesOf(parts: KitPart[]): number {
   const sizes = new Map(parts.flatMap(({ files }) => files.map(({ sha256, size }) => [sha256, size])));
   return [...sizes.values()].reduce((sum, size) => sum + size, 0);
@@ -42,7 +42,7 @@ export async function verifyKit(kit: Kit, parts: KitPart[], progress: Progress):
   await progress.step('Verify the kit', (note) => readAll(kit, parts, note, nowhere));
 }
 
-/** No part reaches the cache until all have been read and found whole. A part that the cache has is never replaced. */
+/** No part reaches the cache until all have been read and verified. A part that the cache has is never replaced. */
 export async function importKit(kit: Kit, progress: Progress): Promise<void> {
   const wanted = partsForThisComputer(kit);
   const inbox = cacheDir('incoming');
@@ -51,7 +51,7 @@ export async function importKit(kit: Kit, progress: Progress): Promise<void> {
     const parts = await uncachedAmong(wanted);
     await remove(inbox);
     try {
-      if (parts.length > 0) await progress.step('Import the kit', (note) => takeIn(kit, parts, inbox, note));
+      if (parts.length > 0) await progress.step('Import the kit', (note) => importParts(kit, parts, inbox, note));
     } finally {
       await remove(inbox);
     }
@@ -59,7 +59,7 @@ export async function importKit(kit: Kit, progress: Progress): Promise<void> {
   });
 }
 
-async function takeIn(kit: Kit, parts: KitPart[], inbox: string, note: Note): Promise<void> {
+async function importParts(kit: Kit, parts: KitPart[], inbox: string, note: Note): Promise<void> {
   const folderOf = (part: KitPart): string => path.join(inbox, String(parts.indexOf(part)));
   await readAll(kit, parts, note, async (part, file) => {
     const copy = path.join(folderOf(part), file.path);

@@ -13,8 +13,8 @@ import { RECORD } from '../cache/part.js';
 export const KIT_VERSION = 1;
 export const MANIFEST = 'kit.json';
 
-const MOST_BYTES = 4 * 2 ** 20;
-// A kit comes from someone else, and these names become paths. Windows takes some names for devices.
+const MAX_BYTES = 4 * 2 ** 20;
+// A kit comes from someone else, and these names become paths. Windows reserves some names for devices.
 const PLAIN_NAME = /^(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w.+-]{0,200}[\w+-])?$/i;
 const isPlain = (name: string): boolean => PLAIN_NAME.test(name);
 
@@ -22,7 +22,7 @@ const fileSchema = z.object({
   path: z.string().refine((file) => file.toLowerCase() !== RECORD && file.split('/').every(isPlain)),
   size: z.int().min(0),
   sha256: z.string().regex(/^[\da-f]{64}$/),
-  /** FAT32 and Windows would forget it. */
+  /** FAT32 and Windows do not store the executable bit. */
   isProgram: z.boolean(),
 });
 
@@ -40,7 +40,7 @@ const manifestSchema = z.object({
   written: z.record(z.string(), z.string()).optional(),
   parts: z.array(
     z.object({
-      // The cache's own drafts and locks lie beside its parts.
+      // The cache's own drafts and locks are in the same folder as its parts.
       key: z.string().refine((key) => isPlain(key) && !/\.(draft|lock|holder)$/i.test(key)),
       /** The kinds of computer that need it. */
       neededBy: z.array(z.string()),
@@ -64,10 +64,10 @@ export function computerKind({ platform, arch }: Computer): string {
 export async function readKit(given: string): Promise<Kit> {
   const dir = path.basename(given) === MANIFEST ? path.dirname(given) : given;
   if (!(await namesIn(dir)).includes(MANIFEST)) {
-    throw badInput(`${given} is not a kit: it has no ${MANIFEST}.`, '`lab bundle create` makes one.');
+    throw badInput(`${given} is not a kit: it has no ${MANIFEST}.`, 'To create a kit, run `lab bundle create`.');
   }
   const file = path.join(dir, MANIFEST);
-  const text = await readText(file, "a kit's list", MOST_BYTES);
+  const text = await readText(file, MANIFEST, MAX_BYTES);
   const stored = parseStored(text, { version: KIT_VERSION, schema: manifestSchema });
   if (stored.status === 'ok') return { ...stored.value, dir };
   if (stored.status === 'newer') {
@@ -76,9 +76,9 @@ export async function readKit(given: string): Promise<Kit> {
       "Use the copy of lab in the kit's own folder.",
     );
   }
-  throw damaged(dir, stored.key ? `\`${stored.key}\` in ${MANIFEST} is not allowed` : `${MANIFEST} is not whole`);
+  throw damaged(dir, stored.key ? `\`${stored.key}\` in ${MANIFEST} is not allowed` : `${MANIFEST} is incomplete`);
 }
 
 export function damaged(dir: string, what: string): Error {
-  return badInput(`The kit ${dir} is damaged: ${what}.`, 'Nothing was taken from it. Copy it again from the original.');
+  return badInput(`The kit ${dir} is damaged: ${what}.`, 'Nothing was imported. Copy the kit again from the original.');
 }

@@ -38,7 +38,7 @@ export async function neededParts(
 function computersFor({ provider, source, os }: Plan, arch: Architecture): Computer[] {
   if (source === 'packages' && arch !== hostArchitecture()) {
     throw badInput(
-      `The packages source builds for this computer's ${hostArchitecture()} alone.`,
+      `The packages source can build only for this computer's architecture, ${hostArchitecture()}.`,
       'Use --source upstream.',
     );
   }
@@ -55,7 +55,7 @@ function systemOf(plan: Plan, { arch }: Computer, offline: boolean): CachePart {
   const { name, file } = boxOf(plan, arch);
   if (file) return boxFilePart(name, file, arch, offline);
   throw badInput(
-    `${plan.name} names the installed box ${name}, which a kit cannot carry.`,
-    "Give the box's `url` and `checksum` in the lab file instead.",
+    `${plan.name} uses the installed box ${name}, which a kit cannot include.`,
+    "Set the box's `url` and `checksum` in the lab file instead.",
   );
 }

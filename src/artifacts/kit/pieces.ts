@@ -8,7 +8,7 @@ import { unlessMissing } from '../../util/files.js';
 import { damaged, type Kit, type KitFile } from './manifest.js';
 
 export const DATA = 'data';
-/** FAT32 ends at 4 GiB, and some programs that copy files at 2. */
+/** FAT32 limits a file to 4 GiB, and some copy tools to 2 GiB. */
 export const PIECE_BYTES = 2000 * 2 ** 20;
 
 const CHUNK = { highWaterMark: 2 ** 20 };
@@ -47,18 +47,18 @@ export async function storeInKit({ dir, pieceBytes }: Kit, file: KitFile, origin
   for (const { name, start, size } of piecesOf(file, pieceBytes)) {
     await pipeline(
       createReadStream(original, { ...CHUNK, start, end: start + size - 1 }),
-      // Flushed, because a stick is pulled out as soon as the command ends.
+      // Flushed, because the user may remove the USB stick as soon as the command ends.
       createWriteStream(path.join(dir, name), { flags: 'wx', flush: true }),
     );
   }
 }
 
-/** Finds a file that is missing or cut without reading any. */
+/** Finds a file that is missing or truncated, without reading it. */
 export async function requirePieces({ dir, pieceBytes }: Kit, file: KitFile): Promise<void> {
   for (const { name, size } of piecesOf(file, pieceBytes)) {
     const found = await unlessMissing(lstat(path.join(dir, name)));
     if (!found?.isFile()) throw damaged(dir, `${name} (${file.path}) is missing`);
-    if (found.size !== size) throw damaged(dir, `${name} (${file.path}) has ${found.size} bytes of ${size}`);
+    if (found.size !== size) throw damaged(dir, `${name} (${file.path}) has ${found.size} bytes instead of ${size}`);
   }
 }
 

@@ -29,7 +29,7 @@ export async function copyProgram(kitDir: string): Promise<void> {
   for (const [name, text] of Object.entries(LAUNCHERS)) await writeFile(path.join(copy, name), text, { mode: 0o755 });
 }
 
-/** Contents alone. FAT32 has no links, and refuses to be told a mode. */
+/** Copies only the contents, because FAT32 supports neither links nor modes. */
 async function copyPlainly(from: string, to: string): Promise<void> {
   await mkdir(path.dirname(to), { recursive: true });
   if (!(await stat(from)).isDirectory()) return writeFile(to, await readFile(from));

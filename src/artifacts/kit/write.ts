@@ -18,7 +18,7 @@ export interface CachedKitFile {
 }
 
 /**
- * What is new goes into a draft beside the old kit, which stays whole until a few renames replace it. Files that both
+ * What is new goes into a draft beside the old kit, which stays complete until a few renames replace it. Files that both
  * kits have are not written again.
  */
 export async function writeKit(kit: Kit, originals: CachedKitFile[], page: string, progress: Progress): Promise<void> {
@@ -33,7 +33,10 @@ export async function writeKit(kit: Kit, originals: CachedKitFile[], page: strin
     }
   } catch (error) {
     if (!codeOf(error)) throw error;
-    throw hostLacks(`Cannot write the kit to ${kit.dir}: ${messageOf(error)}.`, 'Fix that, or choose another --out.');
+    throw hostLacks(
+      `Cannot write the kit to ${kit.dir}: ${messageOf(error)}.`,
+      'Fix that error, or choose another --out.',
+    );
   } finally {
     // The next run removes it too.
     await remove(draft).catch(() => {});
@@ -73,17 +76,17 @@ async function requireSpace(dir: string, missing: CachedKitFile[]): Promise<void
   const hasOldKit = (await namesIn(dir)).includes(DATA);
   throw hostLacks(
     `The kit needs ${formatBytes(needed)} more, and ${dir} has ${formatBytes(free)} free.`,
-    'Use a larger stick, or fewer labs, providers or architectures. What was downloaded stays in the cache.',
+    'Use a larger USB stick, or fewer labs, providers or architectures. What was downloaded stays in the cache.',
     ...(hasOldKit ? [`The old kit is unchanged. To use its space, delete ${path.join(dir, DATA)} first.`] : []),
   );
 }
 
-/** The list comes last, so that half a kit is never taken for a whole one. */
+/** The manifest is replaced last, so that a partial kit never looks complete. */
 async function replaceWith(draft: string, dir: string, progress: Progress): Promise<void> {
   const { edited, unrecorded } = await examineFolder(dir);
   for (const folder of [DATA, INSTALLERS]) await mkdir(path.join(dir, folder), { recursive: true });
   for (const name of await namesIn(path.join(draft, DATA))) {
-    // macOS moves a file's `._` companion along with it.
+    // macOS moves a file's `._` companion file together with it.
     if (isPiece(name)) await rename(path.join(draft, DATA, name), path.join(dir, DATA, name));
   }
   for (const name of [...edited, ...unrecorded]) {

@@ -1,6 +1,6 @@
 import { connect, type Server } from 'node:net';
 
-/** Passes each connection that the listener accepts on to the given address. */
+/** Forwards each connection that the listener accepts to the given address. */
 export function forwardConnections(listener: Server, host: string, port: number): void {
   listener.on('connection', (client) => {
     const node = connect({ host, port, allowHalfOpen: true, noDelay: true });

@@ -14,13 +14,13 @@ const ROUTE_COMMANDS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = 
   win32: ['route', 'print', '-4'],
 };
 
-/** What planning must know of this host's networks. Only a host-only lab shares them. */
+/** The host's networks, for planning. Only a host-only lab can conflict with them. */
 export async function hostNetworks({ network }: LabSpec): Promise<Pick<Environment, 'hostRoutes' | 'hostOnlyRanges'>> {
   if (network.mode !== 'host-only') return {};
   const nodes = Range.parse(network.nodes);
   const isOwn = ({ range, device }: HostRoute): boolean =>
     nodes?.contains(Range.of(range)) === true && isHypervisorAdapter(device);
-  // Vagrant holds only Linux hosts to the list, now that macOS has another kind of host-only network.
+  // Vagrant enforces this list only on Linux, because macOS has another kind of host-only network.
   const allowed =
     process.platform === 'linux'
       ? parseNetworksConf(await unlessMissing(readFile('/etc/vbox/networks.conf', 'utf8')))

@@ -1,17 +1,18 @@
-// The process that relays.ts starts. It needs no signal to end, so no stale process id is ever killed.
+// The process that relays.ts starts. It exits without a signal, so lab never kills a stale process id.
 
 import { once } from 'node:events';
-import { readFileSync, watchFile } from 'node:fs';
+import { watchFile } from 'node:fs';
 import { createServer } from 'node:net';
+import path from 'node:path';
 import { messageOf } from '../../util/errors.js';
 import { forwardConnections } from './forwarding.js';
-import type { Relay } from './relays.js';
+import { type Relay, savedRelays } from './relays.js';
 
 const file = process.argv[2] ?? '';
 watchFile(file, { interval: 250 }, () => process.exit());
 
 try {
-  const { relays } = JSON.parse(readFileSync(file, 'utf8')) as { relays: Relay[] };
+  const relays = await savedRelays({ dir: path.dirname(file) });
   await Promise.all(relays.map(listen));
   process.send?.('listening');
 } catch (error) {

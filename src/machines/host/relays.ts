@@ -1,5 +1,5 @@
-// A small process relays ports, for as long as the file that lists them stays as it is. libvirt needs it, whose NAT
-// forwards none (Vagrant's SSH tunnels end when a guest reboots), and so do seats that are reached from elsewhere.
+// A small process forwards ports until the file that lists them changes. libvirt needs it, because its NAT forwards
+// no ports and Vagrant's SSH tunnels close when a guest reboots. Seats need it for access from other computers.
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -14,7 +14,7 @@ import { helperProgram } from '../../util/paths.js';
 import { readDisposable } from '../../util/stored.js';
 import { waitUntil } from '../../util/wait.js';
 
-interface LabLocation {
+interface RelayOwner {
   dir: string;
 }
 
@@ -33,13 +33,13 @@ const relaysSchema = z.object({
 
 export type Relay = z.infer<typeof relaysSchema>['relays'][number];
 
-export async function openPorts(place: LabLocation, relays: Relay[]): Promise<void> {
-  const unchanged = isDeepStrictEqual(await savedRelays(place), relays);
+export async function openPorts(owner: RelayOwner, relays: Relay[]): Promise<void> {
+  const unchanged = isDeepStrictEqual(await savedRelays(owner), relays);
   if (unchanged && (await listening(relays)).every(Boolean)) return;
 
-  await closePorts(place);
-  await writeJson(relaysFile(place), { version: 1, relays });
-  const relay = spawn(process.execPath, [helperProgram('relay'), relaysFile(place)], {
+  await closePorts(owner);
+  await writeJson(relaysFile(owner), { version: 1, relays });
+  const relay = spawn(process.execPath, [helperProgram('relay'), relaysFile(owner)], {
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
@@ -47,25 +47,25 @@ export async function openPorts(place: LabLocation, relays: Relay[]): Promise<vo
   if (relay.connected) relay.disconnect();
   relay.unref();
   if (answer === 'listening') return;
-  await rm(relaysFile(place));
+  await rm(relaysFile(owner));
   throw hostLacks(
-    `Cannot forward the lab's ports: ${answer ?? 'the relay ended'}.`,
-    'Free the port, and run the command again.',
+    `Cannot forward the lab's ports: ${answer ?? 'the relay process exited'}.`,
+    'Stop the program that uses the port, and run the command again.',
   );
 }
 
-export async function closePorts(place: LabLocation): Promise<void> {
-  const relays = await savedRelays(place);
-  await rm(relaysFile(place), { force: true });
+export async function closePorts(owner: RelayOwner): Promise<void> {
+  const relays = await savedRelays(owner);
+  await rm(relaysFile(owner), { force: true });
   await waitUntil(async () => !(await listening(relays)).some(Boolean), { seconds: 5 });
 }
 
-function relaysFile({ dir }: LabLocation): string {
+function relaysFile({ dir }: RelayOwner): string {
   return path.join(dir, 'relays.json');
 }
 
-export async function savedRelays(place: LabLocation): Promise<Relay[]> {
-  return (await readDisposable(relaysFile(place), relaysSchema))?.relays ?? [];
+export async function savedRelays(owner: RelayOwner): Promise<Relay[]> {
+  return (await readDisposable(relaysFile(owner), relaysSchema))?.relays ?? [];
 }
 
 function listening(relays: Relay[]): Promise<boolean[]> {

@@ -16,12 +16,12 @@ const EMULATED_TIMEOUT_SCALE = 10;
 
 let windows: Promise<WindowsProcessor> | undefined;
 
-/** How many times the usual timeouts a new lab gets, until its nodes have been timed. */
+/** The timeout scale of a new lab, until the speed of its nodes is measured. */
 export async function initialTimeoutScale(provider: ProviderName): Promise<number> {
   return traitsOf({ provider }).sharesKernel || (await hardwareVirtualization()) ? 1 : EMULATED_TIMEOUT_SCALE;
 }
 
-/** Whether VMs can run at native speed. /dev/kvm alone does not tell: some guests have it and cannot use it. */
+/** Whether VMs can run at native speed. /dev/kvm is no proof: some guests have it and cannot use it. */
 export async function hardwareVirtualization(): Promise<boolean> {
   if (process.platform === 'darwin') return (await answerOf('sysctl', ['-n', 'kern.hv_support'])) === '1';
   if (process.platform === 'win32') return (await askWindows()).canVirtualize;
@@ -42,10 +42,10 @@ function askWindows(): Promise<WindowsProcessor> {
   return windows;
 }
 
-/** Where Windows does not say, VirtualBox is left to try. */
+/** If Windows gives no answer, lab lets VirtualBox try. */
 export function readWindowsAnswer(answer: string): WindowsProcessor {
   const [hypervisor, firmware] = answer.split(/\s+/);
-  // Under Hyper-V the processor claims to have no virtualization, though VirtualBox can run on top of it.
+  // Under Hyper-V the processor reports no virtualization, though VirtualBox can run on top of it.
   return { isUnderHyperV: hypervisor === 'True', canVirtualize: hypervisor === 'True' || firmware !== 'False' };
 }
 

@@ -16,25 +16,25 @@ export interface Provider {
    * Called once, just before a new lab is stored. Returns its NAT network, if this host needs another than the plan's.
    * The lab stores the answer, and `destroy` releases whatever was reserved for it.
    */
-  chooseNat?(place: LabLocation, plan: Plan): Promise<NatNetwork | undefined>;
+  chooseNat?(lab: LabLocation, plan: Plan): Promise<NatNetwork | undefined>;
   /** The smallest timeout factor that this host allows, whatever a speed test finds. */
   minTimeoutScale?(): Promise<number>;
-  /** Creates the machines that are missing and starts those that are stopped. SSH need not answer yet. */
+  /** Creates the machines that are missing and starts those that are stopped. SSH may not be ready yet. */
   start(machines: Machines, progress: Progress): Promise<void>;
   /** Keeps all that a new node's stopped containerd has unpacked, so that later machines are made with it. */
   keepImages?(machines: Machines, node: string): Promise<void>;
-  /** Throws if the hypervisor cannot be asked. That says nothing about the lab. */
+  /** Throws if the hypervisor does not respond. The state of the lab is then unknown. */
   status(machines: Machines): Promise<Record<string, MachineState>>;
   halt(machines: Machines, progress: Progress): Promise<void>;
-  /** Halts without asking the guests, for disks that are about to be replaced. */
+  /** Stops the machines without a graceful shutdown, for disks that are about to be replaced. */
   powerOff(machines: Machines): Promise<void>;
   /** Removes all that the provider made, its snapshots too. Needs no plan, so it works when the state is damaged. */
-  destroy(place: LabLocation, progress: Progress): Promise<void>;
-  /** Removes some machines of a halted lab for good. */
+  destroy(lab: LabLocation, progress: Progress): Promise<void>;
+  /** Permanently removes some machines of a halted lab. */
   remove(machines: Machines, nodes: string[]): Promise<void>;
   /** All three are called with the machines halted. `id` is letters, digits and hyphens, and is never used twice. */
   snapshots: Record<SnapshotAction, (machines: Machines, id: string) => Promise<void>>;
-  /** Lifts that rule for `delete`. */
+  /** Whether `delete` also works while the machines run. */
   deletesSnapshotsLive?: boolean;
 }
 
@@ -56,9 +56,9 @@ export interface Machines extends LabLocation {
   /** Each is bound to 127.0.0.1 on the host. The one to a node's port 22 is its SSH port. */
   forwards: PortForward[];
   keys: SshKeys;
-  /** The bundle's folder. A provider may show it to nodes at BUNDLE_ON_NODE, which saves copying it. */
+  /** The bundle's folder. A provider may mount it on nodes at BUNDLE_ON_NODE, which saves copying it. */
   bundleDir?: string;
-  /** How many times longer than usual things may take on this host. */
+  /** The factor on every timeout. */
   timeoutScale: number;
 }
 
@@ -77,7 +77,7 @@ export interface KeyPair {
 export interface SshKeys {
   /** Logs in as the plan's user. */
   client: KeyPair & { file: string };
-  /** By node. SSH connections refuse a node that shows another. */
+  /** By node. SSH connections refuse a node that has another key. */
   hosts: Record<string, KeyPair>;
 }
 

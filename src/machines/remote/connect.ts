@@ -10,13 +10,13 @@ export interface SshTarget {
   privateKey: string;
   /** The node's public key, as OpenSSH writes it. */
   hostKey: string;
-  /** How many times slower than usual the node may be. */
+  /** The factor on every timeout. */
   timeoutScale: number;
 }
 
 const HANDSHAKE_SECONDS = 20;
 
-/** Tries until the deadline, because a booting node refuses at first, and may show a provisional host key. */
+/** Retries until the deadline: a booting node refuses connections at first, and may have a temporary host key. */
 export async function connect(target: SshTarget, seconds: number): Promise<NodeSSH> {
   const outcome = await retryUntil(
     () => connectOnce(target, Math.min(seconds, HANDSHAKE_SECONDS * target.timeoutScale)),
@@ -25,13 +25,13 @@ export async function connect(target: SshTarget, seconds: number): Promise<NodeS
   );
   if (outcome instanceof NodeSSH) return outcome;
   throw stepFailed(
-    `${target.node} does not let SSH in at 127.0.0.1:${target.port}: ${outcome}.`,
-    '`lab status` shows whether it runs; `lab halt` and `lab up` restart it.',
+    `Cannot connect to ${target.node} over SSH at 127.0.0.1:${target.port}: ${outcome}.`,
+    'To see whether the node is running, run `lab status`. To restart it, run `lab halt` and then `lab up`.',
   );
 }
 
 async function connectOnce(target: SshTarget, seconds: number): Promise<NodeSSH | string> {
-  let isStranger = false;
+  let hasWrongKey = false;
   try {
     const ssh = await new NodeSSH().connect({
       host: '127.0.0.1',
@@ -43,16 +43,16 @@ async function connectOnce(target: SshTarget, seconds: number): Promise<NodeSSH 
       keepaliveCountMax: Math.ceil(12 * target.timeoutScale),
       algorithms: { serverHostKey: ['ssh-ed25519'] },
       hostVerifier: (key: Buffer): boolean => {
-        isStranger = key.toString('base64') !== target.hostKey.split(' ')[1];
-        return !isStranger;
+        hasWrongKey = key.toString('base64') !== target.hostKey.split(' ')[1];
+        return !hasWrongKey;
       },
     });
-    // Commands are many small messages, each of which Nagle's algorithm would hold back.
+    // Commands are many small messages, and Nagle's algorithm would delay each one.
     ssh.connection?.setNoDelay(true);
     // A broken connection is reported by the command that was using it.
     ssh.connection?.on('error', () => {});
     return ssh;
   } catch (error) {
-    return isStranger ? "its host key is not this lab's" : messageOf(error);
+    return hasWrongKey ? 'the host key does not belong to this lab' : messageOf(error);
   }
 }

@@ -1,12 +1,12 @@
 import { lastLines } from '../../util/text.js';
 
-const TROUBLE = /error|fail|fatal|refused|denied|timed out|timeout|no such|not found|no space|cannot|unable/i;
-const MOST_LINES = 8;
-const MOST_COLUMNS = 300;
+const ERROR_WORDS = /error|fail|fatal|refused|denied|timed out|timeout|no such|not found|no space|cannot|unable/i;
+const MAX_LINES = 8;
+const MAX_COLUMNS = 300;
 
-/** The few lines of a failed command's output that say why: those that speak of trouble, else the last ones. */
+/** The lines of a failed command's output that look like errors. If there are none, the last lines. */
 export function errorLines(output: string): string[] {
-  const lines = [...new Set(lastLines(output, 2000).map((line) => line.trim().slice(0, MOST_COLUMNS)))];
-  const trouble = lines.filter((line) => TROUBLE.test(line) && !/\[WARNING|stack trace/.test(line));
-  return (trouble.length > 0 ? trouble : lines).slice(-MOST_LINES);
+  const lines = [...new Set(lastLines(output, 2000).map((line) => line.trim().slice(0, MAX_COLUMNS)))];
+  const errors = lines.filter((line) => ERROR_WORDS.test(line) && !/\[WARNING|stack trace/.test(line));
+  return (errors.length > 0 ? errors : lines).slice(-MAX_LINES);
 }

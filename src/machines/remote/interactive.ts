@@ -6,7 +6,7 @@ import { connect, type SshTarget } from './connect.js';
 // What OpenSSH exits with when the connection is lost.
 const CONNECTION_LOST = 255;
 
-/** Joins this process's streams to a command on a node, or to a shell, and returns its exit status. */
+/** Connects this process's streams to a command on a node, or to a shell, and returns its exit status. */
 export async function runAttached(target: SshTarget, command: string | undefined, seconds: number): Promise<number> {
   const { stdin, stdout, stderr } = process;
   const client = (await connect(target, seconds)).connection as Client;
@@ -23,7 +23,7 @@ export async function runAttached(target: SshTarget, command: string | undefined
   stdin.pipe(channel);
   channel.pipe(stdout);
   channel.stderr.pipe(stderr);
-  // A pipe whose reader has gone stops the flow, and the command on the node would wait forever.
+  // If the reader of a pipe exits, the output blocks, and the command on the node would wait forever.
   stderr.once('error', () => channel.stderr.unpipe(stderr).resume());
   return new Promise((resolve) => {
     const finish = (status: number): void => {

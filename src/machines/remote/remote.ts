@@ -9,7 +9,7 @@ import { errorLines } from './error-lines.js';
 import { NODE_PATH } from './script.js';
 
 export interface CommandOptions {
-  /** Secrets go in here, where no log and no process list shows them. */
+  /** Pass secrets here, so that they appear in no log or process list. */
   input?: string | Readable;
   /** Keeps the output out of the log. */
   secretOutput?: boolean;
@@ -19,13 +19,13 @@ export interface CommandOptions {
 }
 
 export interface CommandResult {
-  /** Absent where the command did not get to its end. */
+  /** Undefined if the command did not finish. */
   code?: number;
   stdout: string;
   stderr: string;
 }
 
-const USUAL_SECONDS = 120;
+const DEFAULT_SECONDS = 120;
 const KILL_SECONDS = 2;
 
 /** One SSH connection to a node. Scripts run as root in bash, and stop at the first command that fails. */
@@ -34,7 +34,7 @@ export class Remote {
     readonly node: string,
     private readonly ssh: NodeSSH,
     private readonly log: (text: string) => void,
-    /** Every deadline is this many times the usual. */
+    /** The factor on every timeout. */
     public timeoutScale: number,
   ) {}
 
@@ -47,7 +47,7 @@ export class Remote {
     const { code, stdout, stderr } = await this.attempt(script, options);
     if (code === 0) return stdout;
     throw stepFailed(
-      `On ${this.node}, this ${code === undefined ? 'did not finish' : `ended with status ${code}`}:`,
+      `On ${this.node}, this command ${code === undefined ? 'did not finish' : `exited with status ${code}`}:`,
       ...redact(script)
         .split('\n')
         .map((line) => `$ ${line}`),
@@ -59,7 +59,7 @@ export class Remote {
   /** A script that times out is killed on the node, with every process that it started. */
   async attempt(
     script: string,
-    { input, secretOutput, seconds = USUAL_SECONDS }: CommandOptions = {},
+    { input, secretOutput, seconds = DEFAULT_SECONDS }: CommandOptions = {},
   ): Promise<CommandResult> {
     const limit = seconds * this.timeoutScale;
     // Every child inherits this variable, also one that leaves the process group.
@@ -67,7 +67,7 @@ export class Remote {
     let result = await this.execute(script, limit, [tag], input);
     if (!result) {
       await this.execute(killScript(tag), KILL_SECONDS * this.timeoutScale);
-      result = { stdout: '', stderr: `No answer within ${limit} s.` };
+      result = { stdout: '', stderr: `Timed out after ${limit} s.` };
     }
     const output = [secretOutput ? '' : result.stdout, result.stderr].filter(Boolean).join('\n');
     this.log(`${this.node}# ${script}\n${indent(output, 2)}\n  status ${result.code ?? 'unknown'}`);
@@ -75,7 +75,7 @@ export class Remote {
   }
 
   close(): void {
-    // A polite goodbye would wait for ever on a node that no longer answers.
+    // A graceful close would wait forever if the node does not respond.
     this.ssh.connection?.destroy();
   }
 
@@ -91,14 +91,14 @@ export class Remote {
     const environment = [`PATH=${NODE_PATH}`, ...variables].join(' ');
     const command = `sudo -n env ${environment} ${timeout} bash -e -o pipefail -c ${shellQuote(script)}`;
     let timer: NodeJS.Timeout | undefined;
-    const tooLate = new Promise<undefined>((resolve) => {
+    const timedOut = new Promise<undefined>((resolve) => {
       timer = setTimeout(() => resolve(undefined), seconds * 1000);
     });
     const finished = this.ssh.execCommand(command, { stdin }).then(
       ({ code, stdout, stderr }) => ({ code: code ?? undefined, stdout, stderr }),
       (error: unknown) => ({ stdout: '', stderr: messageOf(error) }),
     );
-    return Promise.race([finished, tooLate]).finally(() => clearTimeout(timer));
+    return Promise.race([finished, timedOut]).finally(() => clearTimeout(timer));
   }
 }
 

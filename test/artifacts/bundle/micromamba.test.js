@@ -29,7 +29,7 @@ const ensure = () => ensureMicromamba(temporaryFolder(), true, () => {});
 
 test('a micromamba with the wrong checksum is refused', async (t) => {
   await publish(t, 'something else');
-  await t.throwsAsync(ensure(), { message: /micromamba-linux-\w+ arrived with the wrong checksum/ });
+  await t.throwsAsync(ensure(), { message: /micromamba-linux-\w+ has the wrong checksum/ });
 });
 
 test('a host without micromamba gets one that runs', async (t) => {

@@ -1,4 +1,4 @@
-// A whole first download, from hosts that redirect and ask for tokens, over a network that fails.
+// A complete first download, from hosts that redirect and ask for tokens, over a network that fails.
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import ava from 'ava';
@@ -86,7 +86,7 @@ test('with one request in five failing, ten of ten first downloads work, with at
     t.log(`seed ${seed}: ${seen.faults} of ${seen.urls.length} failed, ${(seen.bytes / clean.bytes).toFixed(2)} x`);
     t.true(seen.faults > seen.urls.length / 10);
     t.true(seen.bytes <= 1.2 * clean.bytes);
-    t.regex(said.join('\n'), /^Download .*: it answers (429|503) .*; retry \d+ in \d+ s$/m);
+    t.regex(said.join('\n'), /^Download .*: the server returned (429|503) .*; retry \d+ in \d+ s$/m);
   }
 });
 

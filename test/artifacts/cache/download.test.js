@@ -39,7 +39,7 @@ function ranged(content, starts, limit = () => content.length, instead = (respon
 const stall = () => {};
 const cut = (response) => response.socket.end();
 
-test('a download that stalls goes on where it stopped', async (t) => {
+test('a download that stalls resumes where it stopped', async (t) => {
   const [content, starts] = [randomBytes(3000), []];
   const server = await serve(
     t,
@@ -51,7 +51,7 @@ test('a download that stalls goes on where it stopped', async (t) => {
   t.deepEqual(starts, [0, 1000, 2000]);
 });
 
-test('a download that was given up goes on in a later run', async (t) => {
+test('a failed download resumes in a later run', async (t) => {
   const [content, starts] = [randomBytes(3000), []];
   const limits = [1000];
   const server = await serve(
@@ -67,7 +67,7 @@ test('a download that was given up goes on in a later run', async (t) => {
   t.is(starts.at(-1), 1000);
 });
 
-test('a server that cuts the connection and knows no ranges is asked from the start', async (t) => {
+test('the download restarts if the server closes the connection and does not support ranges', async (t) => {
   const content = randomBytes(3000);
   let calls = 0;
   const server = await serve(t, (_request, response) => {
@@ -80,14 +80,14 @@ test('a server that cuts the connection and knows no ranges is asked from the st
   t.deepEqual(await readFile(job.to), content);
 });
 
-test('a file with the wrong checksum is thrown away', async (t) => {
+test('a file with the wrong checksum is deleted', async (t) => {
   const server = await serve(t, (_request, response) => response.end('something else'));
   const job = jobFor(randomBytes(10), server.url);
   await t.throwsAsync(download(job), { message: /wrong checksum/ });
   t.false(existsSync(job.to) || existsSync(path.join(process.env.LAB_CACHE, 'downloads', job.checksum)));
 });
 
-test('a redirect is followed, and the token stays behind', async (t) => {
+test('a redirect is followed, without the token', async (t) => {
   const content = randomBytes(10);
   const storage = await serve(t, (request, response) => response.end(request.headers.authorization ?? content));
   const registry = await serve(t, (_request, response) => response.writeHead(307, { location: storage.url }).end());
@@ -96,23 +96,23 @@ test('a redirect is followed, and the token stays behind', async (t) => {
   t.deepEqual(await readFile(job.to), content);
 });
 
-test('offline, nothing but loopback is asked, not even after a redirect', async (t) => {
+test('offline, requests go only to loopback, even after a redirect', async (t) => {
   const server = await serve(t, (_request, response) =>
     response.writeHead(302, { location: 'http://lab.invalid/a' }).end(),
   );
   await t.throwsAsync(download(jobFor('a', server.url)), {
-    message: /offline, and the cache lacks http:\/\/lab.invalid\/a/,
+    message: /offline, and http:\/\/lab.invalid\/a is not in the cache/,
   });
 });
 
 test('a refusal names the URL and the status', async (t) => {
   const server = await serve(t, (_request, response) => response.writeHead(404).end());
   await t.throwsAsync(download(jobFor('b', `${server.url}/kubelet`)), {
-    message: `Cannot download from ${new URL(server.url).host}: it answers 404 Not Found for /kubelet.`,
+    message: `Cannot download from ${new URL(server.url).host}: the server returned 404 Not Found for /kubelet.`,
   });
 });
 
-test("publishers' checksum files are read in their usual forms", async (t) => {
+test("publishers' checksum files are read in their common formats", async (t) => {
   const [wanted, other] = [sha256('a'), sha256('b')];
   const forms = [
     wanted,
@@ -144,11 +144,11 @@ test.serial('the proxy in the environment is used', async (t) => {
   t.deepEqual(await readFile(job.to), content);
 });
 
-test.serial('a mirror stands in for its host, and * for all others', (t) => {
+test.serial('a mirror replaces its host, and * matches all other hosts', (t) => {
   process.env.LAB_MIRRORS = 'dl.k8s.io=https://m.example/k8s/, *=https://m.example/all';
   t.is(mirrored('https://dl.k8s.io/release/a?b'), 'https://m.example/k8s/release/a?b');
   t.is(mirrored('https://ghcr.io/v2/'), 'https://m.example/all/ghcr.io/v2/');
   process.env.LAB_MIRRORS = 'm.example';
-  t.throws(() => mirrored('https://ghcr.io/'), { message: /LAB_MIRRORS has the entry "m.example"/ });
+  t.throws(() => mirrored('https://ghcr.io/'), { message: /LAB_MIRRORS has an invalid entry: "m.example"/ });
   delete process.env.LAB_MIRRORS;
 });

@@ -20,7 +20,7 @@ function countingPart(key) {
   return part;
 }
 
-test('two at once fill a part once', async (t) => {
+test('two concurrent calls fill a part once', async (t) => {
   const part = countingPart('shared');
   const [first, second] = await Promise.all([ensurePart(part, silentProgress), ensurePart(part, silentProgress)]);
   t.deepEqual(first, second);

@@ -66,13 +66,16 @@ unless(
 
 test("the advice about a certificate fits the system's shell and the version of Node", (t) => {
   t.regex(untrustedCertificateAdvice('win32', false).join(' '), /install Node 22.15.*\$env:NODE_EXTRA_CA_CERTS = /);
-  t.regex(untrustedCertificateAdvice('darwin', true).join(' '), /does not trust it.*export NODE_EXTRA_CA_CERTS=/);
+  t.regex(
+    untrustedCertificateAdvice('darwin', true).join(' '),
+    /does not trust that certificate.*export NODE_EXTRA_CA_CERTS=/,
+  );
 });
 
 for (const [what, reply, message, tries] of [
   ['wants a password', 'HTTP/1.1 407 No\r\n\r\n', /the proxy asks for a user name and password/, 1],
-  ['blocks the host', 'HTTP/1.1 403 No\r\n\r\n', /the proxy answers 403 Forbidden/, 1],
-  ['is overloaded', 'HTTP/1.1 503 No\r\n\r\n', /the proxy answers 503/, 12],
+  ['blocks the host', 'HTTP/1.1 403 No\r\n\r\n', /the proxy returned 403 Forbidden/, 1],
+  ['is overloaded', 'HTTP/1.1 503 No\r\n\r\n', /the proxy returned 503/, 12],
   ['hangs up', '', /the proxy closed the connection/, 12],
 ]) {
   test.serial(`a proxy that ${what} is named, without its password`, async (t) => {
@@ -96,7 +99,7 @@ test.serial('a proxy that is down is not mistaken for the host', async (t) => {
   });
 });
 
-test('the environment wins over the system, and each has its exceptions', (t) => {
+test('the environment overrides the system settings, and each has its exceptions', (t) => {
   const system = { https: 'system:3128', bypass: ['*.school.example', '10.*', '<local>'] };
   const proxyOf = (host, env = {}) => chooseProxy(new URL(`https://${host}/`), env, system)?.url.host;
   t.is(proxyOf('ghcr.io'), 'system:3128');

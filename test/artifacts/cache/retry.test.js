@@ -40,10 +40,10 @@ function jobFor(content, url) {
   return { url, checksum: sha256(content), to: path.join(process.env.LAB_CACHE, 'file'), offline: true, note() {} };
 }
 
-test('pauses grow, are random, and outlast a rate limit of 30 s', async (t) => {
+test('pauses grow, are random, and last longer than a rate limit of 30 s', async (t) => {
   const { url, asked } = await scripted(t, answer(429));
-  const error = await t.throwsAsync(fetchText(url, offline), { message: /it answers 429 Too Many Requests/ });
-  t.regex(error.advice[0], /a class shares one/);
+  const error = await t.throwsAsync(fetchText(url, offline), { message: /the server returned 429 Too Many Requests/ });
+  t.regex(error.advice[0], /a class usually shares one address/);
   t.is(asked.length, 12);
   t.true(pauses.slice(1, 6).every((pause, index) => pause >= pauses[index]));
   t.is(new Set(pauses).size, pauses.length);
@@ -64,11 +64,11 @@ test("Retry-After counts as seconds, or as a date on the server's clock", async 
 
 test('a Retry-After of hours is reported at once', async (t) => {
   const { url } = await scripted(t, answer(429, { 'retry-after': '21600' }));
-  t.is((await t.throwsAsync(fetchText(url, offline))).advice[0], 'The server asks for a pause of 360 minutes.');
+  t.is((await t.throwsAsync(fetchText(url, offline))).advice[0], 'The server asks you to wait 360 minutes.');
   t.deepEqual(pauses, []);
 });
 
-test('a host that never answered is given up in seconds, and one that was lost gets a minute', async (t) => {
+test('retries last seconds for a host that never responded, and a minute for one that did', async (t) => {
   await t.throwsAsync(fetchText(`http://127.0.0.1:${await closedPort()}`, offline), { message: /was refused/ });
   t.true(sum(pauses.splice(0)) < 4);
   const server = await serve(t, (_request, response) => response.end());
@@ -81,9 +81,9 @@ test('a host that never answered is given up in seconds, and one that was lost g
 for (const [what, reply, message] of [
   ['a 404', answer(404), /404 Not Found/],
   ['a 403', answer(403), /403 Forbidden/],
-  ['a sign-in page', answer(200, {}, '\ufeff\r\n<!DOCTYPE HTML><title>Wi-Fi</title>'), /a web page arrived/],
-  ['a 511', answer(511), /a web page arrived/],
-  ['a loop of redirects', answer(302, { location: '/' }), /redirects too many times/],
+  ['a sign-in page', answer(200, {}, '\ufeff\r\n<!DOCTYPE HTML><title>Wi-Fi</title>'), /the response is a web page/],
+  ['a 511', answer(511), /the response is a web page/],
+  ['a loop of redirects', answer(302, { location: '/' }), /too many redirects/],
   ['a redirect that is not HTTP', answer(302, { location: 'ftp://127.0.0.1/a' }), /302 Found/],
 ]) {
   test(`${what} is not retried`, async (t) => {
@@ -106,18 +106,18 @@ test('a retry continues at the signed URL, and one that has expired is signed ag
   t.deepEqual(asked, ['/', '/old', '/old bytes=1000-', '/ bytes=1000-', '/new bytes=1000-']);
 });
 
-test('a sign-in page in the middle of a download costs none of it', async (t) => {
+test('a sign-in page in the middle of a download loses no downloaded data', async (t) => {
   const content = randomBytes(3000);
   const page = answer(200, {}, '<html>Sign in</html>');
   const { url, asked } = await scripted(t, cutAfter(content, 1000), page, answer(206, {}, content.subarray(1000)));
   const job = jobFor(content, url);
-  await t.throwsAsync(download(job), { message: /a web page arrived/ });
+  await t.throwsAsync(download(job), { message: /the response is a web page/ });
   await download(job);
   t.deepEqual(await readFile(job.to), content);
   t.is(asked.length, 3);
 });
 
-test('a download that gains on every try never runs out of tries', async (t) => {
+test('a download that makes progress on every retry never reaches the retry limit', async (t) => {
   const content = randomBytes(3000);
   const cuts = Array.from({ length: 29 }, (_, index) => cutAfter(content, 100 * (index + 1)));
   const job = jobFor(content, (await scripted(t, ...cuts, answer(200, {}, content))).url);

@@ -78,7 +78,7 @@ test('every name in it suits FAT32, and none is a link', async (t) => {
   for (const name of names) t.false((await lstat(path.join(stick, name))).isSymbolicLink());
 });
 
-test("lab runs from the stick, and after an import lacks nothing for the kit's labs", async (t) => {
+test("lab runs from the stick, and after an import has every file for the kit's labs", async (t) => {
   const lab = student();
   const sourceCheck = async (name) =>
     (await lab.json(['doctor', name, '--source', 'upstream', '--provider', 'virtualbox'])).checks.find(
@@ -100,11 +100,11 @@ test("lab runs from the stick, and after an import lacks nothing for the kit's l
 });
 
 for (const [what, damage, message] of [
-  ['a file that is cut', ({ piece }) => truncate(piece, 3), /has 3 bytes of/],
+  ['a truncated file', ({ piece }) => truncate(piece, 3), /has 3 bytes instead of/],
   ['a file that is missing', ({ piece }) => rm(piece), /is missing/],
   ['a changed byte', ({ piece }) => writeFile(piece, '\0', { flag: 'r+' }), /wrong checksum/],
   ['a link in the place of a file', ({ piece }) => rm(piece).then(() => symlink('../kit.json', piece)), /is missing/],
-  ['a list that is cut', ({ copy }) => truncate(path.join(copy, 'kit.json'), 500), /kit.json is not whole/],
+  ['a truncated manifest', ({ copy }) => truncate(path.join(copy, 'kit.json'), 500), /kit.json is incomplete/],
   ['a later format', ({ manifest, save }) => save(Object.assign(manifest, { version: 2 })), /newer release/],
   ...['..', '../out', 'a.draft'].map((key) => [
     `the key ${key}`,
@@ -137,7 +137,7 @@ test('`verify`, `--source` and a second import find damage too', async (t) => {
   t.regex((await lab(['bundle', 'import', copy])).stderr, /wrong checksum/);
 });
 
-test("somebody's own folder is not written over", async (t) => {
+test('a folder that is not a kit is not overwritten', async (t) => {
   const lab = student();
   await lab(['bundle', 'import', stick]);
   await mkdir(path.join(lab.folder, 'data'));
@@ -155,7 +155,7 @@ async function teacherWithKit(t) {
   return { create, inKit, verify: () => lab.json(['bundle', 'verify', 'kit']) };
 }
 
-test("a new kit takes the old one's place, repairs it, and leaves other people's files", async (t) => {
+test("a new kit replaces the old one, repairs it, and keeps the user's other files", async (t) => {
   const { create, inKit, verify } = await teacherWithKit(t);
   const before = await listing(inKit('data'));
   for (const name of before.slice(0, 8)) await writeFile(inKit('data', name), '\0', { flag: 'r+' });
@@ -180,7 +180,7 @@ test('what was edited in a kit is replaced only with --force, and a copy is kept
   t.is(await readFile(inKit('lab.old/labs/mine.yaml'), 'utf8'), 'workers: 1');
 });
 
-test('a kit with no record of what lab wrote is replaced unasked, and a copy is kept', async (t) => {
+test('a kit with no record of what lab wrote is replaced without a question, and a copy is kept', async (t) => {
   const { create, inKit } = await teacherWithKit(t);
   await writeFile(inKit('kit.json'), JSON.stringify({ ...(await manifestOf(inKit())), written: undefined }));
   await writeFile(inKit('START-HERE.html'), 'Room 12');
@@ -188,7 +188,7 @@ test('a kit with no record of what lab wrote is replaced unasked, and a copy is 
   t.is(await readFile(inKit('START-HERE.old.html'), 'utf8'), 'Room 12');
 });
 
-test('the old kit stays whole when the new one does not fit, or fails part-way', async (t) => {
+test('the old kit stays complete when the new one does not fit, or fails part-way', async (t) => {
   const [dir, { dir: _, ...manifest }] = [temporaryFolder(), await readKit(stick)];
   await cp(stick, dir, { recursive: true });
   const before = [await listing(dir), await manifestOf(dir)];
@@ -208,7 +208,7 @@ test("a page of the same name does not make somebody's folder a kit", async (t) 
   await t.throwsAsync(examineFolder(dir), { message: /has START-HERE.html and data, which a kit would replace/ });
 });
 
-test('a large file is stored in pieces, and comes back whole', async (t) => {
+test('a large file is stored in pieces, and is read back complete', async (t) => {
   const kit = { dir: temporaryFolder(), pieceBytes: 4 };
   const [original, content] = [path.join(kit.dir, 'original'), '0123456789'];
   const file = { path: 'disk', size: content.length, sha256: sha256(content) };

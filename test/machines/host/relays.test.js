@@ -29,7 +29,7 @@ async function setUp(t) {
   return { place, guest, relay };
 }
 
-test.serial("a port leads to the guest, outlasts the guest's restart, and is free once closed", async (t) => {
+test.serial('a port forwards to the guest, survives its restart, and is free after closing', async (t) => {
   const { place, guest, relay } = await setUp(t);
   await openPorts(place, [relay]);
   t.is(await ask(relay.host, 'hello'), 'hello');
@@ -41,7 +41,7 @@ test.serial("a port leads to the guest, outlasts the guest's restart, and is fre
   await t.throwsAsync(ask(relay.host, ''), { code: 'ECONNREFUSED' });
 });
 
-test.serial('opening the same ports again leaves connections alone', async (t) => {
+test.serial('opening the same ports again keeps the connections', async (t) => {
   const { place, relay } = await setUp(t);
   await openPorts(place, [relay]);
   const session = connect(relay.host, '127.0.0.1');

@@ -9,5 +9,5 @@ const ANSWERS = {
 };
 
 for (const [title, [answer, meaning]] of Object.entries(ANSWERS)) {
-  test(`Windows tells of ${title}`, (t) => t.deepEqual(readWindowsAnswer(answer), meaning));
+  test(`Windows reports ${title}`, (t) => t.deepEqual(readWindowsAnswer(answer), meaning));
 }

@@ -26,7 +26,7 @@ test("a node with another lab's host key is refused before it is offered a login
     timeoutScale: 1,
   });
 
-  await t.throwsAsync(connect(expecting(other), 3), { message: /its host key is not this lab's/ });
+  await t.throwsAsync(connect(expecting(other), 3), { message: /the host key does not belong to this lab/ });
   t.is(logins, 0);
   (await connect(expecting(own), 20)).dispose();
   t.is(logins, 1);

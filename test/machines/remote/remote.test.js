@@ -62,7 +62,7 @@ test('a script that times out is killed, with children that ignore SIGTERM, or l
   const children = ['env -i sleep 90', "(trap '' TERM; exec sleep 90)", 'setsid sleep 90'];
   const { result, pids, end } = await startWith(await localRemote(t), children);
   t.is(pids.length, 4);
-  t.deepEqual(await result, { stdout: '', stderr: 'No answer within 5 s.' });
+  t.deepEqual(await result, { stdout: '', stderr: 'Timed out after 5 s.' });
   t.true(await end());
 });
 

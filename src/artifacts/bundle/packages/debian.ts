@@ -16,7 +16,7 @@ export function libraryFolder(): string {
   return `/usr/lib/${hostArchitecture() === 'amd64' ? 'x86_64' : 'aarch64'}-linux-gnu`;
 }
 
-/** The shared libraries that programs need from an unpacked root, as a map from the path they are sought at. */
+/** The shared libraries that programs need from an unpacked root, by the path where the loader looks for them. */
 export async function librariesOf(programs: string[], root: string): Promise<Map<string, string>> {
   const loaderPath = hostArchitecture() === 'amd64' ? '/lib64/ld-linux-x86-64.so.2' : '/lib/ld-linux-aarch64.so.1';
   const libraries = path.join(root, libraryFolder());
@@ -26,7 +26,7 @@ export async function librariesOf(programs: string[], root: string): Promise<Map
     // Debian's own loader lists them, and fails on a static program, which needs none.
     const listed = await tryProgram([loader, '--library-path', '.', '--list', program], { cwd: libraries });
     if (/cannot open shared object/.test(listed.stderr))
-      throw hostLacks(`Debian's packages lack a library: ${listed.stderr}`);
+      throw hostLacks(`A library is missing from Debian's packages: ${listed.stderr}`);
     if (listed.ok) needed.set(loaderPath, loader);
     for (const [, name = ''] of listed.stdout.matchAll(/^\s*(lib\S+) =>/gm)) {
       needed.set(`${libraryFolder()}/${name}`, await realpath(path.join(libraries, name)));

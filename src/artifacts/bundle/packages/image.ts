@@ -6,7 +6,7 @@ import { ImageArchive, packFolder } from '../oci.js';
 import { librariesOf } from './debian.js';
 
 export interface ImageRecipe {
-  /** Programs and plugins on the host, by their path in the image. Their libraries come along. */
+  /** Programs and plugins on the host, by their path in the image. Their libraries are included too. */
   programs: Record<string, string>;
   /** Symbolic links' targets, by the link's path. */
   links?: Record<string, string>;

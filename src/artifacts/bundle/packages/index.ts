@@ -13,7 +13,7 @@ import { assembleImage } from './image.js';
 import { ensureMicromamba, micromambaChecksumUrl } from './micromamba.js';
 import { DEBIAN_PACKAGES, imageRecipes } from './recipes.js';
 
-// Goes up when a recipe changes, so that caches are filled again.
+// Increase this when a recipe changes, so that caches are filled again.
 const REVISION = 2;
 
 /** Programs and images assembled from Debian and conda-forge, for networks that block container registries. */
@@ -45,7 +45,7 @@ async function assemble(kubernetes: string, folder: string, offline: boolean, no
     ['bin', path.join(debian, 'usr/sbin/runc')] as const,
     ...CNI_PLUGINS.map((name) => ['cni', path.join(debian, 'usr/lib/cni', name)] as const),
   ];
-  for (const [place, file] of programs) await copyInto(file, path.join(folder, place, path.basename(file)));
+  for (const [subfolder, file] of programs) await copyInto(file, path.join(folder, subfolder, path.basename(file)));
 
   for (const [name, recipe] of Object.entries(await imageRecipes(debian, conda))) {
     note(`making the ${name} image`);

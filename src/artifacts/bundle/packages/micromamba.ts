@@ -13,7 +13,7 @@ export function micromambaChecksumUrl(): string | undefined {
   return findProgram('micromamba') ? undefined : `${RELEASE}/${NAMES[hostArchitecture()]}.sha256`;
 }
 
-/** The host's own micromamba, or its makers' release, downloaded into `folder`. Nothing is installed. */
+/** The host's own micromamba, or the official release, downloaded into `folder`. Nothing is installed. */
 export async function ensureMicromamba(folder: string, offline: boolean, note: DownloadNote): Promise<string> {
   const installed = findProgram('micromamba');
   if (installed) return installed;

@@ -6,7 +6,7 @@ import { asRoot } from '../../../util/root.js';
 import { lastLines } from '../../../util/text.js';
 import type { Operations } from './privileged/operations.js';
 
-/** Runs one operation in a process of root's. The request holds keys, so it goes in on standard input. */
+/** Runs one operation in a process that runs as root. The request holds keys, so it goes in on standard input. */
 export async function callPrivileged<Name extends keyof Operations>(
   name: Name,
   request: Parameters<Operations[Name]>[0],
@@ -14,7 +14,7 @@ export async function callPrivileged<Name extends keyof Operations>(
   const command = ['env', `PATH=${searchPath()}`, process.execPath, helperProgram('privileged'), name];
   const result = await tryProgram(await asRoot(command, 'run nodes as containers'), { input: JSON.stringify(request) });
   if (result.ok) return;
-  const told = parseJson(result.stdout) as { exitCode: ExitCode; message: string; advice: string[] } | undefined;
-  if (told) throw new LabError(told.exitCode, told.message, told.advice);
-  throw stepFailed(`The container provider could not ${name}.`, ...lastLines(result.stderr, 8));
+  const reported = parseJson(result.stdout) as { exitCode: ExitCode; message: string; advice: string[] } | undefined;
+  if (reported) throw new LabError(reported.exitCode, reported.message, reported.advice);
+  throw stepFailed(`The container provider's operation "${name}" failed.`, ...lastLines(result.stderr, 8));
 }

@@ -36,7 +36,7 @@ async function rootCheck(): Promise<HostCheck> {
   return {
     id: 'root',
     status: 'fail',
-    detail: 'the container provider needs root, and sudo cannot be asked for it',
+    detail: 'the container provider needs root, and lab cannot use sudo here',
     fix: 'Run lab in a terminal, as a user who may use sudo.',
   };
 }
@@ -46,6 +46,6 @@ async function inotifyChecks(nodes: number): Promise<HostCheck[]> {
   if (!limit) return [];
   const detail = `the host allows ${limit} inotify instances`;
   if (limit >= nodes * INOTIFY_INSTANCES_PER_NODE) return [{ id: 'inotify', status: 'pass', detail }];
-  const fix = 'If kubelets stop with "too many open files": sudo sysctl fs.inotify.max_user_instances=2048';
-  return [{ id: 'inotify', status: 'warn', detail: `${detail}, which is little for ${nodes} nodes`, fix }];
+  const fix = 'If kubelets stop with "too many open files", run: sudo sysctl fs.inotify.max_user_instances=2048';
+  return [{ id: 'inotify', status: 'warn', detail: `${detail}, which may be too few for ${nodes} nodes`, fix }];
 }

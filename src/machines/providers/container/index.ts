@@ -17,20 +17,20 @@ export const container: Provider = {
   doctor: containerDoctor,
   start,
   keepImages: (machines, node) =>
-    callPrivileged('keepImages', { ...placeOf(machines), node, imageStore: imageStoreOf(machines) }),
+    callPrivileged('keepImages', { ...locationOf(machines), node, imageStore: imageStoreOf(machines) }),
   status,
-  halt: (machines, progress) => progress.step('Halt the nodes', () => callPrivileged('halt', placeOf(machines))),
-  powerOff: (machines) => callPrivileged('kill', placeOf(machines)),
-  async destroy(place, progress) {
-    if (!existsSync(machinesDir(place)) && !(await findSupervisor(place))) return;
-    await progress.step('Remove the nodes', () => callPrivileged('destroy', placeOf(place)));
+  halt: (machines, progress) => progress.step('Halt the nodes', () => callPrivileged('halt', locationOf(machines))),
+  powerOff: (machines) => callPrivileged('kill', locationOf(machines)),
+  async destroy(lab, progress) {
+    if (!existsSync(machinesDir(lab)) && !(await findSupervisor(lab))) return;
+    await progress.step('Remove the nodes', () => callPrivileged('destroy', locationOf(lab)));
   },
-  remove: (machines, nodes) => callPrivileged('remove', { ...placeOf(machines), nodes }),
+  remove: (machines, nodes) => callPrivileged('remove', { ...locationOf(machines), nodes }),
   deletesSnapshotsLive: true,
   snapshots: {
-    save: (machines, snapshot) => callPrivileged('saveSnapshot', { ...placeOf(machines), snapshot }),
-    restore: (machines, snapshot) => callPrivileged('restoreSnapshot', { ...placeOf(machines), snapshot }),
-    delete: (machines, snapshot) => callPrivileged('deleteSnapshot', { ...placeOf(machines), snapshot }),
+    save: (machines, snapshot) => callPrivileged('saveSnapshot', { ...locationOf(machines), snapshot }),
+    restore: (machines, snapshot) => callPrivileged('restoreSnapshot', { ...locationOf(machines), snapshot }),
+    delete: (machines, snapshot) => callPrivileged('deleteSnapshot', { ...locationOf(machines), snapshot }),
   },
 };
 
@@ -49,7 +49,7 @@ async function start(machines: Machines, progress: Progress): Promise<void> {
   const online = isOffline ? undefined : { hostRanges: (await hostRoutes()).map(({ range }) => range) };
   const imageStore = bundleDir && imageStoreOf(machines);
   const request = { nodes, nat, labRanges: [nodeRange, pods, services], online, forwards, bundleDir, imageStore, root };
-  await progress.step('Start the containers', () => callPrivileged('boot', { ...placeOf(machines), ...request }));
+  await progress.step('Start the containers', () => callPrivileged('boot', { ...locationOf(machines), ...request }));
 }
 
 async function status(machines: Machines): Promise<Record<string, MachineState>> {
@@ -61,12 +61,12 @@ async function status(machines: Machines): Promise<Record<string, MachineState>>
   return Object.fromEntries(machines.plan.nodes.map(({ name }) => [name, stateOf(name)]));
 }
 
-/** The bundle's name stands for its files, containerd among them. The images' names come from the plan. */
+/** The bundle's name identifies its files, including containerd. The images' names come from the plan. */
 function imageStoreOf({ bundleDir = '', plan }: Machines): string {
   const names = [path.basename(bundleDir), ...plan.images.map(({ reference }) => reference)];
   return cacheDir('unpacked', sha256(names.join('\n')).slice(0, 16));
 }
 
-function placeOf({ id, dir }: LabLocation): LabLocation {
+function locationOf({ id, dir }: LabLocation): LabLocation {
   return { id, dir };
 }

@@ -8,13 +8,13 @@ import { namesIn } from '../../../util/files.js';
 import { readDisposable } from '../../../util/stored.js';
 import type { LabLocation, PortForward } from '../provider.js';
 
-/** All that the privileged half is told about a lab. */
+/** Everything that the root process knows about a lab. */
 export interface BootRequest extends LabLocation {
   nodes: (Pick<PlannedNode, 'name' | 'address' | 'nics'> & { seed: Seed })[];
   nat: NatNetwork;
-  /** Never leave through the NAT. */
+  /** Traffic to these ranges never leaves through the NAT. */
   labRanges: string[];
-  /** Present where nodes may reach the internet. The host's own networks stay out of reach. */
+  /** Present where nodes may reach the internet. The host's own networks stay unreachable. */
   online?: { hostRanges: string[] };
   forwards: PortForward[];
   bundleDir?: string;
@@ -34,23 +34,23 @@ export function machinesDir({ dir }: LabLocation, ...parts: string[]): string {
   return path.join(dir, 'machines', ...parts);
 }
 
-export function diskDir(place: LabLocation, node: string): string {
-  return machinesDir(place, 'disks', node);
+export function diskDir(lab: LabLocation, node: string): string {
+  return machinesDir(lab, 'disks', node);
 }
 
 /** Where a restore keeps the present disks until the snapshot's are in their place. */
 export const REPLACED_DISKS = 'disks.old';
 
 /** True also after an interrupted restore, which the next boot undoes. */
-export function hasDisk(place: LabLocation, node: string): boolean {
-  return existsSync(machinesDir(place, existsSync(machinesDir(place, 'disks')) ? 'disks' : REPLACED_DISKS, node));
+export function hasDisk(lab: LabLocation, node: string): boolean {
+  return existsSync(machinesDir(lab, existsSync(machinesDir(lab, 'disks')) ? 'disks' : REPLACED_DISKS, node));
 }
 
-export async function readStatus(place: LabLocation): Promise<SupervisorStatus | undefined> {
-  return readDisposable(machinesDir(place, 'status.json'), statusSchema);
+export async function readStatus(lab: LabLocation): Promise<SupervisorStatus | undefined> {
+  return readDisposable(machinesDir(lab, 'status.json'), statusSchema);
 }
 
-/** Found by its command line, which no crash can lose and no reused process id can fake. */
+/** Searches by command line, because a PID file can be lost in a crash and a process id can be reused. */
 export async function findSupervisor({ id }: LabLocation): Promise<number | undefined> {
   for (const pid of (await namesIn('/proc')).filter((name) => /^\d+$/.test(name))) {
     const read = (file: string): Promise<string> => readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '');

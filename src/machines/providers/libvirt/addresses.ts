@@ -7,12 +7,12 @@ import type { Machines } from '../provider.js';
 import type { HostSystem } from '../vagrant/host.js';
 import { virsh } from './virsh.js';
 
-/** Where each of the lab's ports must lead. */
+/** The destination of each forwarded port. */
 export async function relaysOf(host: HostSystem, machines: Machines): Promise<Relay[]> {
   const saved = await savedRelays(machines);
   const relaysTo = async (node: PlannedNode): Promise<Relay[]> => {
     const forwards = machines.forwards.filter((forward) => forward.node === node.name);
-    // A lease runs out while a laptop sleeps, but the guest slept too, and keeps its address.
+    // A DHCP lease expires while a laptop sleeps, but the guest slept too, and keeps its address.
     const earlier = saved.find((relay) => relay.host === forwards[0]?.host)?.address;
     const address = await awaitAddress(host, machines, node, earlier);
     return forwards.map((forward) => ({ host: forward.host, address, guest: forward.guest }));
@@ -32,6 +32,7 @@ export async function awaitAddress(
     return new RegExp(`${node.macs.nat}\\s+ipv4\\s+([\\d.]+)`).exec(leases)?.[1] ?? earlier;
   };
   const address = await retryUntil(leased, Boolean, { seconds: BOOT_SECONDS * timeoutScale, everyMs: 1000 });
-  if (!address) throw stepFailed(`${node.name} has no address from libvirt.`, 'Run `lab halt`, and then `lab up`.');
+  if (!address)
+    throw stepFailed(`${node.name} did not get an IP address from libvirt.`, 'Run `lab halt`, and then `lab up`.');
   return address;
 }

@@ -10,17 +10,17 @@ import { parseEvents } from '../vagrant/machine-readable.js';
 import { freeRange, NO_FREE_RANGE, routesOf } from './management.js';
 import { virsh, virshNames } from './virsh.js';
 
-// The first with snapshots.
-const OLDEST_PLUGIN = '0.10.0';
+// The first version that supports snapshots.
+const MIN_PLUGIN = '0.10.0';
 const INSTALL_PLUGIN =
-  "With your distribution's Vagrant, install its package vagrant-libvirt. With HashiCorp's, as on Ubuntu 24.04, " +
+  'If Vagrant is from your distribution, install the package vagrant-libvirt. If it is from HashiCorp, as on Ubuntu 24.04, ' +
   'run `sudo apt install build-essential pkg-config libvirt-dev` (Fedora: gcc make libvirt-devel), ' +
   'and then `vagrant plugin install vagrant-libvirt`.';
 
 export async function libvirtDoctor(host: HostSystem, vagrant: string | undefined, plan?: Plan): Promise<HostCheck[]> {
   if (host.platform !== 'linux' || host.arch() !== 'amd64') {
     const fix = `Use --provider ${host.platform === 'linux' ? 'container' : 'virtualbox'}.`;
-    return [{ id: 'libvirt', status: 'fail', detail: 'lab uses libvirt only on amd64 Linux.', fix }];
+    return [{ id: 'libvirt', status: 'fail', detail: 'lab supports libvirt only on amd64 Linux.', fix }];
   }
   const daemon = await daemonCheck(host);
   if (daemon.status === 'fail') return [daemon];
@@ -70,8 +70,8 @@ async function pluginCheck(host: HostSystem): Promise<HostCheck> {
   const version = event?.data[0]?.split(',')[0];
   const fix = INSTALL_PLUGIN;
   if (!version) return { id, status: 'fail', detail: "Vagrant's libvirt plugin is not installed.", fix };
-  if (isOlder(version, OLDEST_PLUGIN)) {
-    return { id, status: 'fail', detail: `${id} ${version} is older than ${OLDEST_PLUGIN}.`, fix };
+  if (isOlder(version, MIN_PLUGIN)) {
+    return { id, status: 'fail', detail: `${id} ${version} is older than ${MIN_PLUGIN}.`, fix };
   }
   return { id, status: 'pass', detail: `${id} ${version}` };
 }
@@ -82,12 +82,12 @@ async function virtualizationCheck(host: HostSystem): Promise<HostCheck> {
   return {
     id,
     status: 'warn',
-    detail: 'KVM is not available, so the machines are emulated, and a cluster takes half an hour or more.',
-    fix: "Turn on VT-x or AMD-V in the computer's firmware settings, or use --provider container.",
+    detail: 'KVM is not available, so the VMs are emulated. A cluster takes 30 minutes or more to start.',
+    fix: "Turn on VT-x or AMD-V in the computer's firmware (BIOS or UEFI) settings, or use --provider container.",
   };
 }
 
-/** Unlike VirtualBox's NAT, libvirt's network is among the host's own routes. */
+/** Unlike VirtualBox's NAT, libvirt's network is in the host's routing table. */
 async function managementNetworkCheck(host: HostSystem, plan: Plan): Promise<HostCheck> {
   const id = 'management-network';
   const { label, range } = plan.network.nat;
@@ -99,15 +99,15 @@ async function managementNetworkCheck(host: HostSystem, plan: Plan): Promise<Hos
       ? { id, status: 'pass', detail: `${free} is free for ${label}.` }
       : { id, status: 'fail', ...NO_FREE_RANGE };
   }
-  const rival = (await routesOf(host)).find(
+  const conflict = (await routesOf(host)).find(
     (route) => !route.device.startsWith('virbr') && Range.of(route.range).overlaps(Range.of(range)),
   );
-  if (!rival) return { id, status: 'pass', detail: `${range} is free for ${label}.` };
+  if (!conflict) return { id, status: 'pass', detail: `${range} is free for ${label}.` };
   return {
     id,
     // A wider route loses only these addresses to libvirt's narrower one.
-    status: Range.of(rival.range).prefix < Range.of(range).prefix ? 'warn' : 'fail',
-    detail: `${label} ${range} overlaps ${rival.range}, which the host reaches through ${rival.device}.`,
-    fix: 'Leave that network or VPN while the lab runs. Or destroy the lab and run `lab up`, which picks a free range.',
+    status: Range.of(conflict.range).prefix < Range.of(range).prefix ? 'warn' : 'fail',
+    detail: `${label} ${range} overlaps ${conflict.range}, which the host reaches through ${conflict.device}.`,
+    fix: 'Disconnect from that network or VPN while the lab runs. Or run `lab destroy` and then `lab up`, which chooses a free range.',
   };
 }

@@ -34,16 +34,16 @@ export function libvirtOn(host: HostSystem): Provider {
     serialLog: ({ id, dir }, node) => readVolume(host, volumeName(id, node, 'serial.log'), dir),
     powerOff: (id, node) => powerOff(host, machineName(id, node)),
     snapshot: (action, machine, id) => virsh(host, ...SNAPSHOT[action], machine, id),
-    chooseNat: (place, plan) => reserveManagementNetwork(host, place, plan),
+    chooseNat: (lab, plan) => reserveManagementNetwork(host, lab, plan),
     prepareNetwork: (machines) => startManagementNetwork(host, machines),
     removeMachine: (id, node) => removeMachine(host, machineName(id, node)),
-    sweep: ({ id }) => sweep(host, id),
+    removeLeftovers: ({ id }) => removeLeftovers(host, id),
     prepare: async () => ({
       libvirt: { driver: (await canUseKvm(host)) ? 'kvm' : 'qemu', poolFolder: await ensurePool(host) },
     }),
-    handOver: (id, node, file) => uploadVolume(host, volumeName(id, node, path.basename(file)), file),
-    // vagrant-libvirt takes a machine without an address for one that is off, and fails to start it.
-    awaitSeenAsRunning: (machines, node) => awaitAddress(host, machines, node),
+    shareWithVm: (id, node, file) => uploadVolume(host, volumeName(id, node, path.basename(file)), file),
+    // vagrant-libvirt treats a machine without an address as stopped, and fails to start it.
+    awaitResumable: (machines, node) => awaitAddress(host, machines, node),
     ports: { open: async (machines) => openPorts(machines, await relaysOf(host, machines)), close: closePorts },
   });
 }
@@ -69,10 +69,10 @@ async function removeMachine(host: HostSystem, machine: string): Promise<void> {
   await deleteVolumes(host, (name) => name === `${machine}.img` || name.startsWith(`${machine}_`));
 }
 
-async function sweep(host: HostSystem, id: string): Promise<void> {
+async function removeLeftovers(host: HostSystem, id: string): Promise<void> {
   for (const node of Object.keys(await states(host, id))) await removeMachine(host, machineName(id, node));
   await deleteVolumes(host, (name) => name.startsWith(machineName(id, '')));
-  // Stopping and forgetting a network are separate acts.
+  // libvirt stops a network and undefines it in separate commands.
   const isOwn = (network: string): boolean => [id, decoyNetworkName(id), managementNetworkName(id)].includes(network);
   for (const name of (await virshNames(host, 'net-list')).filter(isOwn)) await virsh(host, 'net-destroy', name);
   for (const name of (await virshNames(host, 'net-list', '--all')).filter(isOwn))

@@ -15,24 +15,24 @@ import type { HostSystem } from '../vagrant/host.js';
 import { runTool } from '../vagrant/known-errors.js';
 import { virsh, virshNames } from './virsh.js';
 
-/** Clear of vagrant-libvirt's 192.168.121.0/24 and libvirt's 192.168.122.0/24, which others expect to find free. */
+/** These avoid vagrant-libvirt's 192.168.121.0/24 and libvirt's 192.168.122.0/24, which other projects use. */
 const POOLS = ['192.168.128.0/17', '172.29.0.0/16'].map(Range.of);
 const CANDIDATES = POOLS.flatMap((pool) => pool.withPrefix(24).series(pool.size / 256));
 
 export const NO_FREE_RANGE = {
   detail: `No /24 in ${POOLS.join(' or ')} is free for the lab's management network.`,
-  fix: "Destroy labs that you no longer need, or move the lab file's ranges out of these.",
+  fix: 'Destroy labs that you no longer need, or use other ranges in the lab file.',
 };
 
-/** Defines the network without starting it. That reserves its range against the labs of all users. */
-export function reserveManagementNetwork(host: HostSystem, place: LabLocation, plan: Plan): Promise<NatNetwork> {
+/** Defines the network without starting it. This reserves its range, so that no lab of any user can take it. */
+export function reserveManagementNetwork(host: HostSystem, lab: LabLocation, plan: Plan): Promise<NatNetwork> {
   return withLock(
     cacheDir('locks', 'libvirt-ranges'),
     () => {},
     async () => {
       const range = await freeRange(host, plan);
       if (!range) throw hostLacks(NO_FREE_RANGE.detail, NO_FREE_RANGE.fix);
-      await define(host, place, range, true);
+      await define(host, lab, range, true);
       return { ...plan.network.nat, range: String(range), gateway: range.at(1), resolver: range.at(1) };
     },
   );
@@ -45,11 +45,11 @@ export async function freeRange(host: HostSystem, { id, network }: Plan): Promis
     if (name !== managementNetworkName(id)) taken.push(...rangesIn(await virsh(host, 'net-dumpxml', name)));
   }
   const routes = (await routesOf(host)).map(({ range }) => Range.of(range));
-  const firstClearOf = (ranges: Range[]): Range | undefined =>
+  const firstOutside = (ranges: Range[]): Range | undefined =>
     CANDIDATES.find((candidate) => !ranges.some((range) => range.overlaps(candidate)));
   // A VPN may claim all private ranges. Its wider route then loses only this /24.
   return (
-    firstClearOf([...taken, ...routes]) ?? firstClearOf([...taken, ...routes.filter(({ prefix }) => prefix >= 24)])
+    firstOutside([...taken, ...routes]) ?? firstOutside([...taken, ...routes.filter(({ prefix }) => prefix >= 24)])
   );
 }
 
@@ -79,25 +79,25 @@ export async function startManagementNetwork(host: HostSystem, machines: Machine
 
 async function moveNic(
   host: HostSystem,
-  place: LabLocation,
+  lab: LabLocation,
   node: PlannedNode,
   network: string,
   link: 'up' | 'down',
 ): Promise<void> {
-  const machine = machineName(place.id, node.name);
+  const machine = machineName(lab.id, node.name);
   const nics = (await virsh(host, 'dumpxml', machine)).match(/<interface .*?<\/interface>/gs);
   const nic = nics?.find((xml) => xml.includes(`'${node.macs.nat}'`));
   if (!nic || nic.includes(`network='${network}'`)) return;
   const moved = nic
     .replace(/<link [^>]*>/, '')
     .replace(/<source [^>]*>/, `<source network='${network}'/><link state='${link}'/>`);
-  await virshWithXml(host, place, moved, 'update-device', '--live', machine);
+  await virshWithXml(host, lab, moved, 'update-device', '--live', machine);
 }
 
-function define(host: HostSystem, place: LabLocation, range: Range, offline: boolean): Promise<void> {
-  const hash = sha256(place.id);
+function define(host: HostSystem, lab: LabLocation, range: Range, offline: boolean): Promise<void> {
+  const hash = sha256(lab.id);
   const xml = renderTemplate('libvirt/management.xml', {
-    name: managementNetworkName(place.id),
+    name: managementNetworkName(lab.id),
     // libvirt replaces a definition only if the UUID is the same.
     uuid: hash.slice(0, 32),
     bridge: `virbr-${hash.slice(0, 8)}`,
@@ -107,7 +107,7 @@ function define(host: HostSystem, place: LabLocation, range: Range, offline: boo
     leases: { first: range.at(2), last: range.at(range.size - 2) },
     offline,
   });
-  return virshWithXml(host, place, xml, 'net-define');
+  return virshWithXml(host, lab, xml, 'net-define');
 }
 
 async function virshWithXml(host: HostSystem, { dir }: LabLocation, xml: string, ...args: string[]): Promise<void> {

@@ -1,5 +1,5 @@
-// The system's QEMU runs as a user of its own, who cannot enter the lab's folder. Files reach it, and
-// come back from it, as volumes of the storage pool that also holds the machines' disks.
+// The system's QEMU runs as a separate user, who cannot read the lab's folder. So files are exchanged
+// with it as volumes of the storage pool that also holds the machines' disks.
 import { readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { DEFAULT_LIBVIRT } from '../../../config/render/vagrantfile.js';
@@ -9,7 +9,7 @@ import { virsh, virshNames } from './virsh.js';
 
 const POOL = 'default';
 
-/** Starts the pool, and returns its folder. A new libvirt has none, and gets the one that Vagrant would make. */
+/** Starts the pool, and returns its folder. If there is no pool, it creates the one that Vagrant would create. */
 export async function ensurePool(host: HostSystem): Promise<string> {
   if (!(await isActive(host))) {
     if (!(await isDefined(host))) {
@@ -38,8 +38,8 @@ export async function readVolume(host: HostSystem, name: string, scratchFolder: 
   }
 }
 
-export async function deleteVolumes(host: HostSystem, isDoomed: (name: string) => boolean): Promise<void> {
-  for (const name of (await volumes(host)).filter(isDoomed)) await virsh(host, 'vol-delete', name, '--pool', POOL);
+export async function deleteVolumes(host: HostSystem, shouldDelete: (name: string) => boolean): Promise<void> {
+  for (const name of (await volumes(host)).filter(shouldDelete)) await virsh(host, 'vol-delete', name, '--pool', POOL);
 }
 
 async function volumes(host: HostSystem): Promise<string[]> {
@@ -48,7 +48,7 @@ async function volumes(host: HostSystem): Promise<string[]> {
     // After the host restarts the pool may be stopped, with the lab's disks still in it.
     await virsh(host, 'pool-start', POOL);
   }
-  // Serial logs appear without the pool's knowledge. A pool that is taking another lab's box cannot be refreshed.
+  // The pool lists new serial logs only after a refresh. A pool that is receiving another lab's box cannot be refreshed.
   await virsh(host, 'pool-refresh', POOL).catch(ignoring(/asynchronous jobs running/));
   return virshNames(host, 'vol-list', POOL);
 }

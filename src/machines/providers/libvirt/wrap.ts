@@ -1,16 +1,18 @@
-import { open } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
 import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { badInput } from '../../../util/errors.js';
 import { rename, writeJson } from '../../../util/files.js';
 
 const QCOW2_MAGIC = 0x514649fb;
+const HEADER_BYTES = 32;
 
-/** A libvirt box is the disk as it is, and a note of its size. */
+/** A libvirt box contains the unchanged disk, and metadata with its size. */
 export async function wrapForLibvirt(image: string, contents: string): Promise<void> {
-  const header = await firstBytes(image, 32);
+  const header = Buffer.concat([await buffer(createReadStream(image, { end: HEADER_BYTES - 1 }))], HEADER_BYTES);
   if (header.readUInt32BE(0) !== QCOW2_MAGIC) {
     throw badInput(
-      "The lab's disk image is not in the qcow2 format, the only one that libvirt's boxes hold.",
+      "The lab's disk image is not in the qcow2 format. A libvirt box supports only qcow2.",
       'Unpack it if it is an archive, or convert it with `qemu-img convert -O qcow2 FROM TO`.',
     );
   }
@@ -21,13 +23,4 @@ export async function wrapForLibvirt(image: string, contents: string): Promise<v
     format: 'qcow2',
     virtual_size: sizeGiB,
   });
-}
-
-async function firstBytes(file: string, amount: number): Promise<Buffer> {
-  const handle = await open(file);
-  try {
-    return (await handle.read(Buffer.alloc(amount), 0, amount, 0)).buffer;
-  } finally {
-    await handle.close();
-  }
 }

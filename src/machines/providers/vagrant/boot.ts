@@ -23,7 +23,7 @@ export interface BootJob {
 }
 
 const SWITCHED_ON = /^Waiting for (machine to boot|domain to get an IP)/;
-// Between its stages Vagrant lists settings, and warns of each try at SSH, which is no cause for worry.
+// Between its stages Vagrant lists settings, and prints a harmless warning for each SSH retry.
 const STAGE = /^(?!Warning).*\.\.\.$/;
 
 /** Boots as many at a time as there is memory for. */
@@ -34,24 +34,24 @@ export async function bootAll(job: BootJob, nodes: PlannedNode[], spareMemoryMiB
     return left >= 0;
   });
   await mapConcurrently(Math.max(1, fitting.length), nodes, ({ name }) =>
-    job.progress.step(`Boot ${name}`, (note) => bootTwice(job, name, note)),
+    job.progress.step(`Boot ${name}`, (note) => bootWithRetry(job, name, note)),
   );
 }
 
-/** Whether a machine has got through its first boot. */
+/** Whether a machine has completed its first boot. */
 export function hasBooted({ dir, plan }: Machines, node: string): boolean {
   return existsSync(path.join(dir, bootMark(plan.provider, node)));
 }
 
-async function bootTwice(job: BootJob, node: string, note: Note): Promise<void> {
+async function bootWithRetry(job: BootJob, node: string, note: Note): Promise<void> {
   const { machines, hypervisor, vagrant, progress } = job;
   if (await boot(job, node, note)) return;
 
   progress.say(
-    `${node} hung while it booted, and is started again. Its console is kept in ${await keepLog(job, node)}.`,
+    `${node} stopped responding during boot, so lab restarts it. Its console log is in ${await keepLog(job, node)}.`,
   );
   await hypervisor.powerOff(machines.id, node);
-  // cloud-init and Ignition do not take up a first boot where it broke off.
+  // cloud-init and Ignition cannot resume an interrupted first boot.
   if (!hasBooted(machines, node)) await vagrant(['destroy', '--force', node]);
   if (await boot(job, node, note)) return;
 
@@ -59,14 +59,14 @@ async function bootTwice(job: BootJob, node: string, note: Note): Promise<void> 
   const kept = await keepLog(job, node);
   await hypervisor.powerOff(machines.id, node);
   throw stepFailed(
-    `${node} hung twice while it booted.`,
+    `${node} stopped responding during boot, twice.`,
     ...lastLines(printable(console), 5),
-    console ? `Its whole console is in ${kept}.` : 'Its console is empty: the kernel did not start.',
+    console ? `The full console log is in ${kept}.` : 'The console log is empty: the kernel did not start.',
     `On a slow or busy computer, close other programs, or allow more time: run ${setVariable('LAB_PATIENCE', String(Math.ceil(machines.timeoutScale * 4)))}.`,
   );
 }
 
-/** False where the machine hung. */
+/** False if the machine stopped responding. */
 async function boot(job: BootJob, node: string, note: Note): Promise<boolean> {
   const { machines, hypervisor } = job;
   // A provisioner that was interrupted must run again, though Vagrant has noted it as done.
@@ -82,7 +82,7 @@ async function boot(job: BootJob, node: string, note: Note): Promise<boolean> {
 }
 
 /**
- * Two Vagrants that look for a network at the same moment both create it. So machines are set up one after
+ * Two Vagrant processes that look for a network at once both create it. So machines are set up one after
  * another, across all labs, and only the long wait for their guests overlaps.
  */
 async function upInTurn({ vagrant }: BootJob, args: string[], note: Note): Promise<void> {
@@ -98,7 +98,7 @@ async function upInTurn({ vagrant }: BootJob, args: string[], note: Note): Promi
         () => resolve(),
       );
     });
-  await withLock(cacheDir('locks', 'vagrant-up'), () => note('waiting for its turn'), untilSwitchedOn);
+  await withLock(cacheDir('locks', 'vagrant-up'), () => note('waiting for another VM to start'), untilSwitchedOn);
   await up;
 }
 

@@ -28,15 +28,15 @@ export interface BoxJob {
   progress: Progress;
 }
 
-// Goes up when the contents of a wrapped box change.
+// Increase this when the contents of a wrapped box change.
 const FORMAT = 1;
 const BOX_FILE = 'lab.box';
 
-/** Makes sure that Vagrant has the box, so that it never goes looking for it in a registry. */
+/** Makes sure that Vagrant has the box, so that it never searches a registry for it. */
 export async function ensureBox(job: BoxJob): Promise<void> {
   const { box, hypervisor, vagrant, progress } = job;
   const onWait = (holder: string): void => progress.say(`Waiting for ${holder}, which is adding a box.`);
-  // Of two Vagrants that add the same box, the second fails.
+  // If two Vagrant processes add the same box, the second one fails.
   await withLock(cacheDir('locks', 'vagrant-box'), onWait, async () => {
     if ((await isInVagrantsFolder(job)) || (await hasBox(vagrant, box.name, hypervisor.name))) return;
     const { file } = box;
@@ -58,12 +58,12 @@ export async function ensureBox(job: BoxJob): Promise<void> {
 export async function checkBoxSource(job: BoxJob): Promise<void> {
   const { box, hypervisor, vagrant } = job;
   if (await isInVagrantsFolder(job)) return;
-  const error = box.file ? await downloadObstacle(job, box.file) : noSuchBox(job);
+  const error = box.file ? await downloadProblem(job, box.file) : noSuchBox(job);
   // Asked last, since Vagrant takes seconds to start.
   if (error && !(await hasBox(vagrant, box.name, hypervisor.name))) throw error;
 }
 
-async function downloadObstacle(job: BoxJob, file: BoxFile): Promise<LabError | undefined> {
+async function downloadProblem(job: BoxJob, file: BoxFile): Promise<LabError | undefined> {
   if (!isUrl(file.location)) return undefined;
   if ((await cachedPart(keyOf(job))) || (await importedBoxFile(job.box.name, file, job.arch))) return undefined;
   const url = 'listUrl' in file.checksum ? file.checksum.listUrl : file.location;
@@ -74,7 +74,7 @@ async function downloadObstacle(job: BoxJob, file: BoxFile): Promise<LabError | 
 function noSuchBox({ box, hypervisor }: BoxJob): LabError {
   return hostLacks(
     `Vagrant has no box named ${box.name} for ${hypervisor.name}.`,
-    '`vagrant box list` shows those that it has. Add this one, or give its `url` and `checksum` in the lab file.',
+    'To see the installed boxes, run `vagrant box list`. Add this box, or set its `url` and `checksum` in the lab file.',
   );
 }
 
@@ -82,7 +82,7 @@ function keyOf({ box, arch, hypervisor }: BoxJob): string {
   return `box-v${FORMAT}-${box.name}-${arch}-${hypervisor.name}`;
 }
 
-/** Where `vagrant box add` puts a box of lab's. A look there saves starting Vagrant, and a miss proves nothing. */
+/** Checks the folder that `vagrant box add` uses, which is faster than starting Vagrant. False proves nothing. */
 async function isInVagrantsFolder({ box, host, hypervisor }: BoxJob): Promise<boolean> {
   const home = host.env.VAGRANT_HOME ?? path.join(host.env.USERPROFILE ?? homedir(), '.vagrant.d');
   return (await host.read(path.join(home, 'boxes', box.name, '0', hypervisor.name, 'metadata.json'))) !== undefined;
@@ -111,12 +111,12 @@ async function makeBox(job: BoxJob, file: BoxFile, draft: string, note: Note): P
 async function obtain(job: BoxJob, file: BoxFile, to: string, note: Note): Promise<void> {
   const imported = await importedBoxFile(job.box.name, file, job.arch);
   if (imported) return copyFile(imported, to);
-  const announce = async (bytes?: number): Promise<void> => job.progress.say(forecast(job, file, bytes));
+  const announce = async (bytes?: number): Promise<void> => job.progress.say(downloadNotice(job, file, bytes));
   await fetchBoxFile(file, { to, note, offline: job.offline, announce });
 }
 
-function forecast({ hypervisor }: BoxJob, file: BoxFile, bytes?: number): string {
+function downloadNotice({ hypervisor }: BoxJob, file: BoxFile, bytes?: number): string {
   const start = `Downloading ${fileNameOf(file)}, once for all labs`;
-  if (!bytes) return `${start}. The server does not tell its size.`;
+  if (!bytes) return `${start}. The server does not report its size.`;
   return `${start}: ${formatBytes(bytes)}, which will take about ${formatBytes(bytes * hypervisor.storedPerByte)} on disk.`;
 }

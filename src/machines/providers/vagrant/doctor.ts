@@ -9,13 +9,14 @@ import type { Hypervisor } from './hypervisor.js';
 import { brokenTool, VAGRANT_ERRORS } from './known-errors.js';
 import { INSTALL_VAGRANT } from './vagrant.js';
 
-const OLDEST_VAGRANT = '2.3.0';
+const MIN_VAGRANT = '2.3.0';
 
 export async function doctor(host: HostSystem, hypervisor: Hypervisor, plan?: Plan): Promise<HostCheck[]> {
   const command = ['vagrant', '--version'];
-  const ran = await host.run(command);
-  const version = versionIn(ran?.stdout);
-  const vagrant = ran && !version ? brokenTool('vagrant', command, ran, VAGRANT_ERRORS) : vagrantCheck(host, version);
+  const result = await host.run(command);
+  const version = versionIn(result?.stdout);
+  const vagrant =
+    result && !version ? brokenTool('vagrant', command, result, VAGRANT_ERRORS) : vagrantCheck(host, version);
   return [vagrant, ...(await hypervisor.doctor(version, plan)), ...(plan ? osChecks(host, plan) : [])];
 }
 
@@ -33,8 +34,8 @@ function vagrantCheck(host: HostSystem, version: string | undefined): HostCheck 
     host.platform === 'linux' ? " Ubuntu 24.04 has no vagrant package: add HashiCorp's repository from that page." : '';
   const fix = INSTALL_VAGRANT + note;
   if (!version) return { id, status: 'fail', detail: 'Vagrant is not installed.', fix };
-  if (isOlder(version, OLDEST_VAGRANT)) {
-    return { id, status: 'fail', detail: `Vagrant ${version} is older than ${OLDEST_VAGRANT}.`, fix };
+  if (isOlder(version, MIN_VAGRANT)) {
+    return { id, status: 'fail', detail: `Vagrant ${version} is older than ${MIN_VAGRANT}.`, fix };
   }
   return { id, status: 'pass', detail: `Vagrant ${version}` };
 }
@@ -55,8 +56,8 @@ function osChecks(host: HostSystem, plan: Plan): HostCheck[] {
   }
   if (usesIgnition && !hypervisor.passesIgnitionFile && boxOf(plan, host.arch()).madeFrom === 'image') {
     return refuse(
-      `${hypervisor.label} cannot pass a whole Ignition file to a ${label} disk image.`,
-      `Use ${label}'s Vagrant box instead. It takes the file over SSH.`,
+      `${hypervisor.label} cannot pass a complete Ignition file to a ${label} disk image.`,
+      `Use ${label}'s Vagrant box instead. The box receives the file over SSH.`,
     );
   }
   return [];

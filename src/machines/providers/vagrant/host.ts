@@ -6,7 +6,7 @@ import { type Architecture, hostArchitecture } from '../../../util/platform.js';
 import { tryProgram } from '../../../util/programs.js';
 import { hardwareVirtualization, isUnderHyperV } from '../../host/virtualization.js';
 
-/** The computer as the VM providers see it. Tests put recordings of other computers in its place. */
+/** The computer as the VM providers see it. Tests replace it with recordings of other computers. */
 export interface HostSystem {
   platform: NodeJS.Platform;
   env: NodeJS.ProcessEnv;
@@ -24,7 +24,7 @@ export interface HostSystem {
 
 export interface RunOptions {
   env?: NodeJS.ProcessEnv;
-  /** Hears standard output as it comes. */
+  /** Called for each line of standard output. */
   onLine?(line: string): void;
 }
 
@@ -40,7 +40,7 @@ export const thisHost: HostSystem = {
   arch: hostArchitecture,
   canVirtualize: hardwareVirtualization,
   isUnderHyperV,
-  // macOS counts its file cache as used, so what it calls free says little.
+  // macOS counts its file cache as used, so its free memory is misleading.
   spareMemoryMiB: () => (process.platform === 'darwin' ? os.totalmem() / 2 : os.freemem()) / 2 ** 20,
   nameservers: () => dns.getServers(),
   exists: existsSync,

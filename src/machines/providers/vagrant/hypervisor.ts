@@ -9,36 +9,36 @@ import type { KnownError } from './known-errors.js';
 export interface Hypervisor {
   name: VagrantProviderName;
   knownErrors: KnownError[];
-  /** `vagrantVersion` is absent where Vagrant is. */
+  /** `vagrantVersion` is undefined if Vagrant is not installed. */
   doctor(vagrantVersion: string | undefined, plan?: Plan): Promise<HostCheck[]>;
-  chooseNat(place: LabLocation, plan: Plan): Promise<NatNetwork | undefined>;
+  chooseNat(lab: LabLocation, plan: Plan): Promise<NatNetwork | undefined>;
 
-  /** Fills `folder` with the contents of a box that boots the image. It may use the image up. */
+  /** Fills `folder` with the contents of a box that boots the image. It may move or delete the image. */
   wrap(image: string, folder: string): Promise<void>;
   /** The disk space that a box takes in the end, with all its copies, for each byte that was downloaded. */
   storedPerByte: number;
 
-  /** By node. Vagrant would need seconds to tell, and knows nothing of machines whose records it has lost. */
+  /** By node. Vagrant would take seconds, and does not list machines whose records it has lost. */
   states(id: string): Promise<Record<string, MachineState>>;
   /** What the guest has written to its console since it was switched on. */
-  serialLog(place: LabLocation, node: string): Promise<string>;
+  serialLog(lab: LabLocation, node: string): Promise<string>;
   /** Throws if the machine stays on. */
   powerOff(id: string, node: string): Promise<void>;
-  /** Of a machine that is off. Vagrant would make the same call, after seconds of starting up. */
+  /** The machine must be off. Vagrant would make the same call, after seconds of starting up. */
   snapshot(action: SnapshotAction, machine: string, id: string): Promise<unknown>;
-  /** Removes a machine that Vagrant has left, because its records are gone. */
+  /** Removes a machine that Vagrant did not remove, because its records are missing. */
   removeMachine(id: string, node: string): Promise<void>;
-  /** Removes whatever is left of a lab once Vagrant has done what it could. */
-  sweep(place: LabLocation): Promise<void>;
+  /** Removes everything that is left of a lab after `vagrant destroy`. */
+  removeLeftovers(lab: LabLocation): Promise<void>;
 
-  /** Readies the hypervisor for machines, and says what the Vagrantfile must know of it. */
+  /** Prepares the hypervisor, and returns the settings that the Vagrantfile needs. */
   prepare?(): Promise<{ libvirt: LibvirtHost }>;
-  /** Sets up what Vagrant cannot of the lab's networks. `isRunning` tells whether any of its machines runs. */
+  /** Does the network setup that Vagrant cannot do. `isRunning` is true if any machine of the lab is running. */
   prepareNetwork(machines: Machines, isRunning: boolean, progress: Progress): Promise<void>;
-  /** Makes a file of a node's readable to its VM. */
-  handOver?(id: string, node: string, file: string): Promise<void>;
-  /** Waits until Vagrant can take up a first boot that went on without it. */
-  awaitSeenAsRunning?(machines: Machines, node: PlannedNode): Promise<unknown>;
+  /** Makes a node's file readable by its VM. */
+  shareWithVm?(id: string, node: string, file: string): Promise<void>;
+  /** Waits until Vagrant can resume a first boot that continued without it. */
+  awaitResumable?(machines: Machines, node: PlannedNode): Promise<unknown>;
   /** For a hypervisor whose NAT forwards no ports. */
-  ports?: { open(machines: Machines): Promise<void>; close(place: LabLocation): Promise<void> };
+  ports?: { open(machines: Machines): Promise<void>; close(lab: LabLocation): Promise<void> };
 }

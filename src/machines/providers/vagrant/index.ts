@@ -42,7 +42,7 @@ export function vagrantProvider(host: HostSystem, hypervisor: Hypervisor): Provi
     await hypervisor.prepareNetwork(machines, Object.values(states).includes('running'), progress);
     const waiting = plan.nodes.filter(({ name }) => states[name] !== 'running' || !hasBooted(machines, name));
     for (const node of waiting.filter(({ name }) => states[name] === 'running')) {
-      await hypervisor.awaitSeenAsRunning?.(machines, node);
+      await hypervisor.awaitResumable?.(machines, node);
     }
     await bootAll({ machines, hypervisor, vagrant, progress }, waiting, host.spareMemoryMiB());
     await hypervisor.ports?.open(machines);
@@ -54,26 +54,26 @@ export function vagrantProvider(host: HostSystem, hypervisor: Hypervisor): Provi
     const made = Object.keys(await hypervisor.states(machines.id));
     const haltOne = async (node: string): Promise<void> => {
       await vagrant(['halt', node]);
-      // vagrant-libvirt passes over a machine that has no address.
+      // vagrant-libvirt skips a machine that has no address.
       await hypervisor.powerOff(machines.id, node);
     };
     await allFinished(made.map((node) => progress.step(`Halt ${node}`, () => haltOne(node))));
   }
 
-  async function destroy(place: LabLocation, progress: Progress): Promise<void> {
-    if (!isProjectFor(hypervisor, place)) return;
+  async function destroy(lab: LabLocation, progress: Progress): Promise<void> {
+    if (!isProjectFor(hypervisor, lab)) return;
     await progress.step('Remove the machines', async () => {
-      await hypervisor.ports?.close(place);
-      // With a damaged folder Vagrant gives up, and the sweep finds the machines by name.
-      await vagrantAt(place, progress)(['destroy', '--force']).catch((error) => progress.log(messageOf(error)));
-      await hypervisor.sweep(place);
+      await hypervisor.ports?.close(lab);
+      // Vagrant fails if the folder is damaged. `removeLeftovers` then finds the machines by name.
+      await vagrantAt(lab, progress)(['destroy', '--force']).catch((error) => progress.log(messageOf(error)));
+      await hypervisor.removeLeftovers(lab);
     });
   }
 
   const snapshot =
     (action: SnapshotAction) =>
     async (machines: Machines, id: string): Promise<void> => {
-      // A machine that is gone has taken its snapshots along, and `up` makes it anew.
+      // A deleted machine has no snapshots, and `up` creates it again.
       const made = Object.keys(await hypervisor.states(machines.id));
       await allFinished(made.map((node) => hypervisor.snapshot(action, machineName(machines.id, node), id)));
     };
@@ -86,9 +86,9 @@ export function vagrantProvider(host: HostSystem, hypervisor: Hypervisor): Provi
       const [arch, vagrant] = [host.arch(), vagrantIn(host, packageFile(), hypervisor)];
       return checkBoxSource({ box: boxOf(plan, arch), arch, offline, host, hypervisor, vagrant, progress });
     },
-    async chooseNat(place, plan) {
-      await markProject(hypervisor, place);
-      return hypervisor.chooseNat(place, plan);
+    async chooseNat(lab, plan) {
+      await markProject(hypervisor, lab);
+      return hypervisor.chooseNat(lab, plan);
     },
     minTimeoutScale,
     start,

@@ -6,8 +6,8 @@ import type { HostSystem, ToolOutput } from './host.js';
 
 export interface KnownError {
   id: string;
-  /** Looked for in what the tool printed, which for Vagrant includes the error's class. */
-  sign: RegExp;
+  /** Matched against the tool's output. For Vagrant, that includes the error's class. */
+  pattern: RegExp;
   cause: string;
   fix: string;
 }
@@ -17,12 +17,12 @@ export class ToolError extends LabError {
   readonly id: string | undefined;
 
   constructor(command: string[], output: string, known: KnownError[]) {
-    const match = known.find(({ sign }) => sign.test(output));
+    const match = known.find(({ pattern }) => pattern.test(output));
     const lines = lastLines(printable(output), 200).filter((line) => !/^(\d+%\.*)+$|^\s+from .*:\d+:in /.test(line));
     const failed = `This command failed: ${hostCommand(command)}`;
     if (match) {
-      const telling = lines.filter((line) => match.sign.test(line)).slice(0, 2);
-      super(ExitCode.hostLacks, match.cause, [match.fix, failed, ...telling]);
+      const matched = lines.filter((line) => match.pattern.test(line)).slice(0, 2);
+      super(ExitCode.hostLacks, match.cause, [match.fix, failed, ...matched]);
     } else {
       super(ExitCode.failed, failed, lines.slice(-10));
     }
@@ -33,10 +33,10 @@ export class ToolError extends LabError {
 /** Runs a hypervisor's own tool, and returns what it printed. */
 export async function runTool(host: HostSystem, command: string[], known: KnownError[]): Promise<string> {
   // Known errors and states are recognised by their English words.
-  const ran = await host.run(command, { env: { LANGUAGE: 'en' } });
-  if (!ran) throw hostLacks(`${command[0]} is not installed.`, '`lab doctor` says what this provider needs.');
-  if (!ran.ok) throw new ToolError(command, `${ran.stdout}\n${ran.stderr}`, known);
-  return ran.stdout;
+  const result = await host.run(command, { env: { LANGUAGE: 'en' } });
+  if (!result) throw hostLacks(`${command[0]} is not installed.`, 'To see what this provider needs, run `lab doctor`.');
+  if (!result.ok) throw new ToolError(command, `${result.stdout}\n${result.stderr}`, known);
+  return result.stdout;
 }
 
 /** The check of a tool that is installed, and fails. */
@@ -48,70 +48,70 @@ export function brokenTool(
 ): HostCheck {
   const error = new ToolError(command, `${stdout}\n${stderr}`, known);
   if (error.id) return { id, status: 'fail', detail: error.message, fix: error.advice[0] };
-  const detail = `\`${hostCommand(command)}\` failed: ${error.advice.join(' ') || 'it printed nothing'}`;
+  const detail = `\`${hostCommand(command)}\` failed: ${error.advice.join(' ') || 'no output'}`;
   return { id, status: 'fail', detail, fix: 'Fix that error, or install the program again.' };
 }
 
-/** For `catch`: lets one expected complaint of a tool pass, and no other failure. */
-export function ignoring(complaint: RegExp): (error: unknown) => void {
+/** For `catch`: ignores one expected error of a tool, and throws any other. */
+export function ignoring(expected: RegExp): (error: unknown) => void {
   return (error) => {
-    if (!(error instanceof ToolError && complaint.test(error.advice.join('\n')))) throw error;
+    if (!(error instanceof ToolError && expected.test(error.advice.join('\n')))) throw error;
   };
 }
 
 export const VAGRANT_ERRORS: KnownError[] = [
   {
     id: 'disk-full',
-    sign: /No space left on device|VERR_DISK_FULL/,
+    pattern: /No space left on device|VERR_DISK_FULL/,
     cause: 'The disk is full.',
     fix: 'Free some space, and run the command again.',
   },
   {
     id: 'hung-boot',
-    sign: /VMBootTimeout|VMBootBadState|Fog::Errors::TimeoutError/,
-    cause: 'The machine hung while it booted.',
-    fix: 'Close other programs and run `lab up` again. On Windows, `lab doctor` tells whether Hyper-V is the reason.',
+    pattern: /VMBootTimeout|VMBootBadState|Fog::Errors::TimeoutError/,
+    cause: 'The VM stopped responding during boot.',
+    fix: 'Close other programs and run `lab up` again. On Windows, `lab doctor` shows whether Hyper-V is the cause.',
   },
   {
     id: 'machine-locked',
-    sign: /MachineActionLockedError|MachineLocked|EnvironmentLockedError/,
-    cause: 'Another Vagrant is working on this machine.',
-    fix: 'Let it finish, or end it, and run the command again.',
+    pattern: /MachineActionLockedError|MachineLocked|EnvironmentLockedError/,
+    cause: 'Another Vagrant process is using this VM.',
+    fix: 'Wait for that process to finish, or stop it. Then run the command again.',
   },
   {
     id: 'port-taken',
-    sign: /ForwardPortCollision/,
-    cause: 'Another program listens on a port that the lab forwards.',
-    fix: 'End that program, or choose another `host` under `ports` in the lab file.',
+    pattern: /ForwardPortCollision/,
+    cause: 'A port that the lab forwards is already in use by another program.',
+    fix: 'Stop that program, or choose another `host` port under `ports` in the lab file.',
   },
   {
     id: 'machine-forgotten',
-    sign: /VMNameExists|DomainNameExists/,
-    cause: "The machine exists, but Vagrant's record of it (the lab's .vagrant folder) is gone.",
-    fix: 'Run `lab destroy`, which finds the machines by name, and then `lab up`.',
+    pattern: /VMNameExists|DomainNameExists/,
+    cause: "The VM exists, but Vagrant's record of it (the lab's .vagrant folder) is missing.",
+    fix: 'Run `lab destroy`, which finds the VMs by name. Then run `lab up`.',
   },
   {
     id: 'broken-box',
-    sign: /BoxUnpackageFailure|BoxMetadataFileNotFound|BoxMetadataCorrupted|BoxMetadataMissingRequiredFields/,
+    pattern: /BoxUnpackageFailure|BoxMetadataFileNotFound|BoxMetadataCorrupted|BoxMetadataMissingRequiredFields/,
     cause: 'The file is not a Vagrant box.',
-    fix: 'Only the name of a box may end in .box. Give a disk image another ending, such as .qcow2.',
+    fix: 'Use the extension .box only for a Vagrant box. For a disk image, use another extension, such as .qcow2.',
   },
   {
     id: 'box-for-other-provider',
-    sign: /BoxProviderDoesntMatch/,
+    pattern: /BoxProviderDoesntMatch/,
     cause: 'The box was made for another provider.',
-    fix: "Name the publisher's box for this provider, or a disk image, which suits all.",
+    fix: "Use the publisher's box for this provider. Or use a disk image, which works with every VM provider.",
   },
   {
     id: 'broken-plugin',
-    sign: /PluginInitError|PluginLoadError|failed to initialize/i,
-    cause: "One of Vagrant's plugins does not fit this Vagrant, as happens after an upgrade.",
+    pattern: /PluginInitError|PluginLoadError|failed to initialize/i,
+    cause: 'A Vagrant plugin is not compatible with this version of Vagrant. This can happen after an upgrade.',
     fix: 'Run `vagrant plugin expunge --reinstall`.',
   },
   {
     id: 'non-ascii-home',
-    sign: /Encoding::(Compatibility|UndefinedConversion)Error|incompatible character encodings/,
-    cause: 'Vagrant trips over a letter outside ASCII in a path, usually the name of the user.',
+    pattern: /Encoding::(Compatibility|UndefinedConversion)Error|incompatible character encodings/,
+    cause: 'Vagrant cannot use a path that has non-ASCII characters. They are usually in the user name.',
     fix: 'Set VAGRANT_HOME, LAB_HOME and LAB_CACHE to folders with ASCII names, such as C:\\lab\\home.',
   },
 ];

@@ -28,7 +28,7 @@ export function headline({ type, data }: VagrantEvent): string | undefined {
   return lines.find(Boolean);
 }
 
-/** Vagrant leaves backslashes as they are, so the `\n` in `C:\labs\nodes` must not be taken for a line break. */
+/** Vagrant leaves backslashes as they are, so the `\n` in `C:\labs\nodes` must not be read as a line break. */
 function unescapeField(field: string): string {
   return field
     .replaceAll('%!(VAGRANT_COMMA)', ',')

@@ -33,20 +33,20 @@ export async function writeProject(
     for (const [name, content] of Object.entries(renderNodeFiles(plan, node))) {
       await writeAtomic(path.join(folder, name), content);
     }
-    const carrier = path.join(folder, setupFileName(plan, node));
+    const setupFile = path.join(folder, setupFileName(plan, node));
     const credentials = { authorizedKey: keys.client.public, hostKey: keys.hosts[node.name], offline };
-    await writeAtomic(carrier, renderSetupFile(plan, node, credentials), 0o600);
-    if (setupMethodOf(plan) !== 'script') await hypervisor.handOver?.(machines.id, node.name, carrier);
+    await writeAtomic(setupFile, renderSetupFile(plan, node, credentials), 0o600);
+    if (setupMethodOf(plan) !== 'script') await hypervisor.shareWithVm?.(machines.id, node.name, setupFile);
   }
 }
 
-/** Whether this hypervisor may hold something of the lab's. It can be told without the lab's state or any tool. */
-export function isProjectFor(hypervisor: Hypervisor, place: LabLocation): boolean {
-  return existsSync(markOf(hypervisor, place));
+/** Whether this hypervisor may have resources of the lab. The check needs no state file and no tool. */
+export function isProjectFor(hypervisor: Hypervisor, lab: LabLocation): boolean {
+  return existsSync(markOf(hypervisor, lab));
 }
 
-export function markProject(hypervisor: Hypervisor, place: LabLocation): Promise<void> {
-  return writeAtomic(markOf(hypervisor, place), '');
+export function markProject(hypervisor: Hypervisor, lab: LabLocation): Promise<void> {
+  return writeAtomic(markOf(hypervisor, lab), '');
 }
 
 function markOf({ name }: Hypervisor, { dir }: LabLocation): string {

@@ -4,7 +4,7 @@ import type { Hypervisor } from './hypervisor.js';
 import { ToolError, VAGRANT_ERRORS } from './known-errors.js';
 import { headline, parseEvent, parseEvents, type VagrantEvent } from './machine-readable.js';
 
-/** Runs one Vagrant command. `onMessage` hears what Vagrant would have shown on a terminal. */
+/** Runs one Vagrant command. `onMessage` receives each line that Vagrant would show on a terminal. */
 export type Vagrant = (args: string[], onMessage?: (line: string) => void) => Promise<VagrantEvent[]>;
 
 export const INSTALL_VAGRANT = 'Install Vagrant from https://developer.hashicorp.com/vagrant/install.';
@@ -19,7 +19,7 @@ export function vagrantIn(
     VAGRANT_CWD: folder,
     VAGRANT_DEFAULT_PROVIDER: name,
     VAGRANT_CHECKPOINT_DISABLE: '1',
-    // Set for the user's own projects, these would lead Vagrant away from the lab's.
+    // The user may have set these for other projects. Vagrant would then ignore the lab's files.
     VAGRANT_VAGRANTFILE: undefined,
     VAGRANT_DOTFILE_PATH: undefined,
   };
@@ -35,15 +35,15 @@ export function vagrantIn(
       onMessage?.(message);
     };
     log(command.join(' '));
-    const ran = await host.run([...command, '--machine-readable'], { env, onLine });
-    if (!ran) throw hostLacks('Vagrant is not installed.', INSTALL_VAGRANT);
-    const events = parseEvents(ran.stdout);
-    if (ran.ok) return events;
+    const result = await host.run([...command, '--machine-readable'], { env, onLine });
+    if (!result) throw hostLacks('Vagrant is not installed.', INSTALL_VAGRANT);
+    const events = parseEvents(result.stdout);
+    if (result.ok) return events;
 
-    log(ran.stderr);
+    log(result.stderr);
     // A crash, unlike an error that Vagrant expects, leaves no event.
-    const reason = events.find(({ type }) => type === 'error-exit')?.data.join(': ') ?? ran.stderr;
-    // What a provisioner's script complained of is among the messages, not in the error.
+    const reason = events.find(({ type }) => type === 'error-exit')?.data.join(': ') ?? result.stderr;
+    // The output of a failed provisioner script is in the messages, not in the error.
     const context = /VagrantError: The SSH command/.test(reason) ? messages.slice(-5) : [];
     throw new ToolError(command, [reason, ...context].join('\n'), [...knownErrors, ...VAGRANT_ERRORS]);
   };

@@ -30,20 +30,20 @@ export function virtualboxOn(host: HostSystem): Provider {
     serialLog: async ({ dir }, node) => (await host.read(path.join(dir, 'nodes', node, 'serial.log'))) ?? '',
     powerOff: (id, node) => powerOff(host, machineName(id, node)),
     snapshot: (action, machine, id) => onceUnlocked(host, 'snapshot', machine, action === 'save' ? 'take' : action, id),
-    chooseNat: (_place, plan) => chooseSharedNat(host, plan),
+    chooseNat: (_lab, plan) => chooseSharedNat(host, plan),
     prepareNetwork: (machines, isRunning, progress) => prepareNat(host, machines, isRunning, progress),
     removeMachine: (id, node) => remove(host, machineName(id, node)),
-    async sweep(place) {
-      for (const node of await nodesOf(host, place.id)) await remove(host, machineName(place.id, node));
-      await removeNatNetwork(host, place);
-      await forgetSeeds(host, place.dir);
+    async removeLeftovers(lab) {
+      for (const node of await nodesOf(host, lab.id)) await remove(host, machineName(lab.id, node));
+      await removeNatNetwork(host, lab);
+      await unregisterSeeds(host, lab.dir);
     },
   });
 }
 
-/** VirtualBox goes on listing a CD after the last machine that held it is gone. */
-async function forgetSeeds(host: HostSystem, dir: string): Promise<void> {
-  // Windows garbles a user's name in this list, so only the end of each path is read.
+/** VirtualBox still lists a CD after the last machine that used it is deleted. */
+async function unregisterSeeds(host: HostSystem, dir: string): Promise<void> {
+  // Windows corrupts a user's name in this list, so only the end of each path is read.
   const listed = (await vboxManage(host, 'list', 'dvds')).matchAll(
     /^Location: .*[\\/](.+)[\\/]nodes[\\/](.+)[\\/]seed\.iso$/gm,
   );

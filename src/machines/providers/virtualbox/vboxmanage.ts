@@ -5,7 +5,7 @@ import type { HostSystem } from '../vagrant/host.js';
 import { runTool, ToolError } from '../vagrant/known-errors.js';
 import { VIRTUALBOX_ERRORS } from './known-errors.js';
 
-/** VirtualBox's server ends when it has been idle for a few seconds, and a call that meets it on its way out fails. */
+/** VirtualBox's server exits after a few idle seconds. A call fails if the server is exiting, so it is retried. */
 export async function vboxManage(host: HostSystem, ...args: string[]): Promise<string> {
   const attempt = (): Promise<string> => runTool(host, [vboxManagePath(host), ...args], VIRTUALBOX_ERRORS);
   return attempt().catch((error: unknown) =>
@@ -13,7 +13,7 @@ export async function vboxManage(host: HostSystem, ...args: string[]): Promise<s
   );
 }
 
-/** On Windows the installer leaves the PATH alone. These are Vagrant's places in its order, so both run the same one. */
+/** On Windows the installer does not change PATH. lab searches in Vagrant's order, so both run the same file. */
 export function vboxManagePath({ platform, env, exists }: HostSystem): string {
   if (platform !== 'win32') return 'VBoxManage';
   const drive = env.SYSTEMDRIVE ?? 'C:';
@@ -33,13 +33,13 @@ export async function nodesOf(host: HostSystem, id: string): Promise<string[]> {
   return [...listed].flatMap(([, name = '']) => (name.startsWith(prefix) ? name.slice(prefix.length) : []));
 }
 
-/** VirtualBox's own word, such as running, paused, saved or poweroff. */
+/** The state as VirtualBox names it, such as running, paused, saved or poweroff. */
 export async function machineState(host: HostSystem, machine: string): Promise<string> {
   const info = await vboxManage(host, 'showvminfo', machine, '--machinereadable');
   const state = /^VMState="(.+)"$/m.exec(info)?.[1];
   if (state) return state;
   throw stepFailed(
     `VirtualBox does not report the state of ${machine}.`,
-    'Open VirtualBox to see what is wrong with it.',
+    'Open VirtualBox to see what is wrong with the VM.',
   );
 }

@@ -7,29 +7,29 @@ import { vboxManage } from './vboxmanage.js';
 /** Turns a disk image into the contents of a box, with VBoxManage alone. */
 export async function wrapForVirtualBox(host: HostSystem, image: string, contents: string): Promise<void> {
   const folder = path.dirname(image);
-  const bench: BoxBuild = {
+  const build: BoxBuild = {
     vm: `lab-box-${sha256(folder).slice(0, 8)}`,
     folder,
     image,
     disk: path.join(folder, 'disk.vdi'),
     ovf: path.join(contents, 'box.ovf'),
   };
-  await forget(host, bench);
+  await unregisterBuild(host, build);
   try {
-    for (const args of virtualboxRecipe(bench, host.arch())) {
+    for (const args of virtualboxRecipe(build, host.arch())) {
       // A disk cannot shrink.
-      if (args.includes('--resize') && (await capacityMiB(host, bench.disk)) >= DISK_GIB * 1024) continue;
+      if (args.includes('--resize') && (await capacityMiB(host, build.disk)) >= DISK_GIB * 1024) continue;
       await vboxManage(host, ...args);
     }
   } catch (error) {
-    await forget(host, bench);
+    await unregisterBuild(host, build);
     throw error;
   }
   await writeJson(path.join(contents, 'metadata.json'), { provider: 'virtualbox' });
 }
 
-/** VirtualBox remembers the machine and disks of a run that broke off, and would refuse to make them again. */
-async function forget(host: HostSystem, { vm, image, disk }: BoxBuild): Promise<void> {
+/** VirtualBox remembers the machine and disks of an interrupted run, and would refuse to make them again. */
+async function unregisterBuild(host: HostSystem, { vm, image, disk }: BoxBuild): Promise<void> {
   const removals = [
     ['unregistervm', vm, '--delete'],
     ['closemedium', 'disk', disk],

@@ -23,11 +23,11 @@ test('a lease is waited for', async (t) => {
   t.deepEqual(await relays(t, ['', LEASE]), relayTo('192.168.121.40'));
 });
 
-test('a new lease wins over the earlier address, which serves where the lease has run out', async (t) => {
+test('a new lease replaces the earlier address, which is used if the lease has expired', async (t) => {
   t.deepEqual(await relays(t, [LEASE], relayTo('192.168.121.9')), relayTo('192.168.121.40'));
   t.deepEqual(await relays(t, [''], relayTo('192.168.121.9')), relayTo('192.168.121.9'));
 });
 
 test('a node that never gets an address is named', async (t) => {
-  await t.throwsAsync(relays(t, []), { message: 'cp1 has no address from libvirt.' });
+  await t.throwsAsync(relays(t, []), { message: 'cp1 did not get an IP address from libvirt.' });
 });

@@ -20,7 +20,7 @@ async function troubles(printed, changes) {
   return checks.filter(({ status }) => status !== 'pass').map(({ id, status }) => `${id} ${status}`);
 }
 
-test("a fit host passes, another lab's management network notwithstanding", async (t) => {
+test("a correct host passes, even with another lab's management network", async (t) => {
   t.deepEqual(await troubles({}), []);
 });
 
@@ -29,7 +29,7 @@ test('KVM counts only where both libvirt and the processor offer it', async (t) 
   t.deepEqual(await troubles({}, { canVirtualize: async () => false }), ['virtualization warn']);
 });
 
-test('the plugin must be there, and know snapshots', async (t) => {
+test('the plugin must be installed, and support snapshots', async (t) => {
   t.deepEqual(await troubles({ 'plugin list': '' }), ['vagrant-libvirt fail']);
   t.deepEqual(await troubles({ 'plugin list': '17,vagrant-libvirt,plugin-version,0.7.0' }), ['vagrant-libvirt fail']);
 });
@@ -41,7 +41,7 @@ test('the advice names what the plugin is built with, and where Ubuntu gets Vagr
   t.regex(await fixOf('vagrant-libvirt', { 'plugin list': new Error('PluginLoadError') }), /plugin expunge/);
 });
 
-test("an existing lab's management network is held against the host's routes, and a new lab avoids them", async (t) => {
+test("an existing lab's management network is compared with the host's routes, and a new lab avoids them", async (t) => {
   const made = { '--name --all': 'demo_cp1' };
   t.deepEqual(await troubles({ ...made, 'ip -4 route': '192.168.121.0/24 dev wlan0' }), ['management-network fail']);
   t.deepEqual(await troubles({ ...made, 'ip -4 route': '192.168.0.0/16 dev tun0' }), ['management-network warn']);

@@ -25,7 +25,7 @@ async function peaks(t, spareMemoryMiB, expected) {
   const enter = (phase) => Object.assign(most, { [phase]: Math.max(most[phase], ++now[phase]) });
   const job = await jobWith(t, async (_args, onMessage) => {
     enter('settingUp');
-    // Gives another machine the chance to barge in.
+    // Gives another machine the chance to start.
     await waitUntil(() => most.settingUp > 1, { seconds: 0.3 });
     now.settingUp--;
     enter('booting');

@@ -46,7 +46,7 @@ test('a file is a box if its name says so, in a URL or a Windows path', (t) => {
   t.is(madeFrom('https://example.org/disk.img?from=a.box'), 'image');
 });
 
-test.serial("the vendor's image becomes a box that holds it and tells its size", async (t) => {
+test.serial("the vendor's image becomes a box that contains it and records its size", async (t) => {
   const { dir, disk } = await newStage(t);
   const [, add] = await addBox({ os: 'debian' }, [['lab-debian-13', 'virtualbox']]);
   await extract({ file: add.at(-1), cwd: dir });
@@ -94,14 +94,14 @@ test.serial('a box that Vagrant has is not added again', async (t) => {
 test.serial("an image that differs from the vendor's list is refused", async (t) => {
   const { disk } = await newStage(t);
   await appendFile(disk, 'changed on the way');
-  await t.throwsAsync(addBox({ os: 'debian' }), { message: /arrived with the wrong checksum/ });
+  await t.throwsAsync(addBox({ os: 'debian' }), { message: /has the wrong checksum/ });
 });
 
 test.serial("the image's host is checked only while the box is missing", async (t) => {
   await newStage(t);
   const check = (os, installed = []) => addBox({ os }, installed, { action: checkBoxSource });
   t.deepEqual(await check('debian'), []);
-  await t.throwsAsync(check('ubuntu'), { message: /lacks files from cloud-images.ubuntu.com/ });
+  await t.throwsAsync(check('ubuntu'), { message: /files from cloud-images.ubuntu.com are not in the cache/ });
   await t.notThrowsAsync(check('ubuntu', [['lab-ubuntu-24.04', 'libvirt']]));
   await addBox({ os: 'debian' });
   process.env.LAB_MIRRORS = '';
@@ -125,7 +125,7 @@ test.serial("a file of the user's must exist, match its checksum and suit libvir
   t.is((await addBox({ box: { url: disk, checksum: `SHA256:${checksum.toUpperCase()}` } })).length, 2);
 });
 
-test.serial('Vagrant is not started for a box that lies in its folder', async (t) => {
+test.serial('Vagrant is not started for a box that is in its folder', async (t) => {
   await newStage(t);
   const metadata = join('/elsewhere', 'boxes/lab-debian-13/0/libvirt/metadata.json');
   const host = hostWith({

@@ -1,4 +1,4 @@
-// A tool that fails, or does not do what it was told, must not pass for success.
+// A tool that fails, or does not do what it was told, must not count as a success.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import test from 'ava';
@@ -31,7 +31,7 @@ test('a VM that never powers off fails halt, powerOff and destroy', async (t) =>
   }
 });
 
-test('a VM that powers itself off at the same moment is no failure', async (t) => {
+test('a VM that powers itself off at the same moment is not a failure', async (t) => {
   const showvminfo = ['running', 'running', 'poweroff'].map((state) => `VMState="${state}"`);
   const controlvm = new Error("VBoxManage: error: Machine 'demo_cp1' is not currently running.");
   const provider = virtualboxOn(hostAnswering({ ...ONE_VM, showvminfo, controlvm }));
@@ -106,7 +106,7 @@ test('up says so when a running machine cannot go online, as up to VirtualBox 7.
   t.deepEqual(await saidOn('7.1.4r1'), []);
 });
 
-test('a box that Vagrant lacks is found before the lab is made', async (t) => {
+test('a missing box is reported before the lab is created', async (t) => {
   const { plan } = await labOn('virtualbox', 'box: {name: bento/debian-13}');
   const check = (listed) => virtualboxOn(hostAnswering({ 'box list': listed })).checkImage(plan, true, silentProgress);
   await t.throwsAsync(check(''), { message: /no box named bento/ });

@@ -50,7 +50,7 @@ test.serial('without hardware virtualization libvirt warns, and emulates', async
   t.regex(await readFile(join(dir, 'Vagrantfile'), 'utf8'), /lv\.driver = "qemu"/);
 });
 
-test.serial('a hung boot is made anew once, and each console is kept', async (t) => {
+test.serial('a boot that stops responding is retried once, and each console log is kept', async (t) => {
   const consoles = ['first console\n', 'Begin: Loading essential drivers ...\n'];
   const nextConsole = () => (consoles.length > 1 ? consoles.shift() : consoles[0]);
   const read = async (file) => (file.endsWith('.log') ? nextConsole() : undefined);
@@ -59,9 +59,9 @@ test.serial('a hung boot is made anew once, and each console is kept', async (t)
     asked.flatMap((command) => /^vagrant (up|destroy --force) cp1/.exec(command)?.[1] ?? []),
     ['up', 'destroy --force', 'up'],
   );
-  t.like(outcome, { exitCode: 1, message: 'cp1 hung twice while it booted.' });
+  t.like(outcome, { exitCode: 1, message: 'cp1 stopped responding during boot, twice.' });
   t.is(outcome.advice[0], 'Begin: Loading essential drivers ...');
-  t.is(await readFile(/is kept in (.+)\.$/.exec(said[0])[1], 'utf8'), 'first console\n');
+  t.is(await readFile(/console log is in (.+)\.$/.exec(said[0])[1], 'utf8'), 'first console\n');
   t.is((await readdir(join(dir, 'nodes/cp1'))).filter((name) => name.startsWith('hung-')).length, 2);
 });
 
@@ -72,22 +72,22 @@ test.serial("destroy finds a machine by name when Vagrant's records are gone", a
   t.deepEqual(outcome.left, { cp1: 'missing' });
 });
 
-test.serial('doctor foresees that Vagrant will refuse a newer VirtualBox', async (t) => {
+test.serial('doctor reports that Vagrant will refuse a newer VirtualBox', async (t) => {
   const { outcome } = await replay(t, 'virtualbox-too-new');
   t.is(statuses(outcome.doctor)['versions-fit'], 'fail');
   t.like(outcome.failure, { id: 'vagrant-too-old', exitCode: 3 });
 });
 
-test.serial('a known error comes as cause, fix, command and the line that told', async (t) => {
+test.serial('a known error shows the cause, the fix, the command and the matching line', async (t) => {
   const { outcome } = await replay(t, 'virtualbox-port-taken');
-  t.is(outcome.message, 'Another program listens on a port that the lab forwards.');
+  t.is(outcome.message, 'A port that the lab forwards is already in use by another program.');
   t.regex(
     outcome.advice.join('\n'),
-    /^End that program.*\nThis command failed: vagrant up cp1 .*\n.*ForwardPortCollision/,
+    /^Stop that program.*\nThis command failed: vagrant up cp1 .*\n.*ForwardPortCollision/,
   );
 });
 
-test.serial('what is no disk, no box or not installed is refused before any machine is made', async (t) => {
+test.serial('an invalid disk, an invalid box or a missing box is refused before any machine is created', async (t) => {
   const { outcome, asked } = await replay(t, 'virtualbox-bad-boxes');
   t.is(outcome['junk.qcow2'].id, 'unreadable-image');
   t.is(outcome['junk.box'].id, 'broken-box');
@@ -95,14 +95,14 @@ test.serial('what is no disk, no box or not installed is refused before any mach
   t.false(asked.some((command) => command.startsWith('vagrant up')));
 });
 
-test.serial('on arm64 the box has EFI and VirtioSCSI, in words that VBoxManage accepted', async (t) => {
+test.serial('on arm64 the box has EFI and VirtioSCSI, with options that VBoxManage accepted', async (t) => {
   const commands = (await replay(t, 'virtualbox-arm64')).asked.join('\n');
   t.regex(commands, /createvm .*Ubuntu_arm64 --platform-architecture arm/);
   t.regex(commands, /modifyvm .*--firmware efi/);
   t.regex(commands, /storagectl .*--add virtio/);
 });
 
-test.serial("doctor tells that libvirt's daemon is stopped", async (t) => {
+test.serial("doctor reports that libvirt's daemon is stopped", async (t) => {
   const { outcome } = await replay(t, 'libvirt-stopped');
   t.like(outcome.at(-1), { status: 'fail', detail: "libvirt's daemon is not running." });
 });

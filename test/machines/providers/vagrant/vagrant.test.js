@@ -13,7 +13,7 @@ function failureOf(t, stdout, stderr = '') {
   return t.throwsAsync(vagrantIn(host, '/lab', { name: 'virtualbox', knownErrors: VIRTUALBOX_ERRORS })(['up']));
 }
 
-test('events are read with their commas and line breaks, and other lines are passed over', (t) => {
+test('events are read with their commas and line breaks, and other lines are skipped', (t) => {
   const [event, ...others] = parseEvents(
     'Host cp1, plain text, in between\r\n17,cp1,ui,detail,    cp1: \\n    cp1: One%!(VAGRANT_COMMA) two\\r\\nthree\r\n',
   );
@@ -63,7 +63,7 @@ test("destroy needs no tool where the folder is not this provider's", async (t) 
   }
 });
 
-test('the real host hands over lines as they come, and tells a missing program from a failing one', async (t) => {
+test('the real host streams lines, and distinguishes a missing program from a failing one', async (t) => {
   const lines = [];
   const script = 'process.stdout.write("a\\r\\nb\\r\\n"); console.error("why"); process.exitCode = 1';
   const ran = await thisHost.run([process.execPath, '-e', script], { onLine: (line) => lines.push(line) });

@@ -28,11 +28,14 @@ test("a machine's own NAT needs no choice", async (t) => {
   t.is(await natOn(providerOf('7.2.4', ['192.168.1.1']), ''), undefined);
 });
 
-test('doctor warns of a stored resolver that no longer answers, and not of a lab that is yet to be made', async (t) => {
+test('doctor warns about a stored resolver that no longer responds, but not for a new lab', async (t) => {
   const plan = planOf(SHARED, await natOn(providerOf('7.2.4', ['192.168.1.1']), SHARED));
   const warning = async (...host) =>
     (await providerOf(...host).doctor(plan)).find(({ id }) => id === 'resolver')?.detail;
   t.is(await warning('7.2.4', ['192.168.1.1'], '"demo_cp1" {0a}'), undefined);
   t.is(await warning('7.2.4', ['172.20.0.1']), undefined);
-  t.regex(await warning('7.2.4', ['172.20.0.1'], '"demo_cp1" {0a}'), /ask 192.168.1.1 .* needs 172.20.0.1/);
+  t.regex(
+    await warning('7.2.4', ['172.20.0.1'], '"demo_cp1" {0a}'),
+    /use the DNS server 192.168.1.1\. .* needs 172.20.0.1/,
+  );
 });

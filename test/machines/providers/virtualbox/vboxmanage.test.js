@@ -5,12 +5,12 @@ import { hostWith } from '../vagrant/recording.js';
 const NO_SERVER = { ok: false, stdout: '', stderr: 'VBoxManage: error: Failed to create the VirtualBox object!' };
 const listAfter = (...answers) => vboxManage(hostWith({ run: async () => answers.shift() }), 'list', 'vms');
 
-test('a call that finds no server is made once more', async (t) => {
+test('a call that finds no server is retried once', async (t) => {
   t.is(await listAfter(NO_SERVER, { ok: true, stdout: 'listed', stderr: '' }), 'listed');
   t.like(await t.throwsAsync(listAfter(NO_SERVER, NO_SERVER)), { id: 'no-server' });
 });
 
-test("on Windows, VBoxManage is looked for in Vagrant's places and order", (t) => {
+test('on Windows, VBoxManage is searched for in the same folders and order as in Vagrant', (t) => {
   const env = { PATH: 'C:\\Windows;E:\\bin', VBOX_INSTALL_PATH: 'D:\\gone;D:\\VBox\\' };
   const files = ['C:\\Program Files\\Oracle\\VirtualBox', 'E:\\bin', 'D:\\VBox'].map((dir) => `${dir}\\VBoxManage.exe`);
   const pathWith = (present) => vboxManagePath({ platform: 'win32', env, exists: (file) => present.includes(file) });

@@ -14,7 +14,7 @@ import { removeCgroups } from './cgroups.js';
 import { ensureDisks } from './disks.js';
 import { withDisks } from './snapshots.js';
 
-/** Returns once every node runs. The supervisor that it starts stays behind. */
+/** Returns once every node runs. The supervisor keeps running. */
 export async function boot(request: BootRequest): Promise<void> {
   await loadKernelModules();
   await withDisks(request, () => ensureDisks(request));
@@ -36,11 +36,11 @@ export async function boot(request: BootRequest): Promise<void> {
   throw hostLacks('The containers did not start.', ...lastLines(reason, 8));
 }
 
-/** Nodes may not load modules. The kernel fetches the others by itself when they are first used. */
+/** Nodes may not load modules. The kernel loads the other modules when they are first used. */
 async function loadKernelModules(): Promise<void> {
   if (existsSync('/proc/sys/net/bridge')) return;
   await runProgram(['modprobe', 'br_netfilter']).catch((error: unknown) => {
-    throw hostLacks("This host's kernel lacks br_netfilter, without which services do not work.", messageOf(error));
+    throw hostLacks('Cannot load the kernel module br_netfilter. Kubernetes Services need it.', messageOf(error));
   });
 }
 
@@ -60,7 +60,7 @@ async function launchSupervisor(request: BootRequest): Promise<ChildProcess> {
     },
   );
   await once(child, 'spawn');
-  // A socket keeps the network it was made in, so the supervisor listens on the host and dials inside the lab.
+  // A socket keeps the network it was made in, so the supervisor listens on the host and connects inside the lab.
   for (const [index, listener] of listeners.entries()) {
     await new Promise((sent) => child.send({ forward: request.forwards[index] }, listener, sent));
   }

@@ -6,7 +6,7 @@ import { runProgram } from '../../../../util/programs.js';
 const COPY = ['cp', '--archive'];
 export const STORE = 'containerd';
 // Images never change, and a container that has ended never runs again.
-const SETTLED = ['blobs', 'snapshots'];
+const IMMUTABLE = ['blobs', 'snapshots'];
 
 /** Copies a halted node's disk. */
 export async function copyDisk(original: string, copy: string): Promise<void> {
@@ -32,7 +32,7 @@ export async function copyStore(original: string, copy: string): Promise<void> {
 async function unshareDatabases(original: string, copy: string): Promise<void> {
   for (const entry of await readdir(original, { withFileTypes: true })) {
     const [from, to] = [path.join(original, entry.name), path.join(copy, entry.name)];
-    if (entry.isDirectory() && !SETTLED.includes(entry.name)) await unshareDatabases(from, to);
+    if (entry.isDirectory() && !IMMUTABLE.includes(entry.name)) await unshareDatabases(from, to);
     if (entry.isFile()) await rm(to).then(() => copyFile(from, to));
   }
 }

@@ -8,13 +8,13 @@ import { runProgram } from '../../../../util/programs.js';
 import { removeTree } from '../../../../util/remove.js';
 import { renderTemplate } from '../../../../util/template.js';
 import { type BootRequest, diskDir } from '../layout.js';
-import { lendImages } from './image-store.js';
+import { copyCachedImages } from './image-store.js';
 
-/** Kept outside the overlay, because containerd's own overlays cannot lie on another one. */
+/** Kept outside the overlay, because containerd's own overlays cannot be on top of another overlay. */
 export const VOLUMES = { containerd: '/var/lib/containerd', kubelet: '/var/lib/kubelet' };
 export const REBOOT_MARK = 'var/lib/lab-reboot';
 
-// These would act on the host's kernel, clock or disks, or wait for hardware that a container lacks.
+// These would act on the host's kernel, clock or disks, or wait for hardware that a container does not have.
 const MASKED_UNITS = [
   ...['systemd-udevd', 'systemd-udev-trigger', 'systemd-binfmt', 'systemd-modules-load', 'systemd-pstore'],
   ...['systemd-timesyncd', 'chrony', 'apparmor', 'multipathd', 'lvm2-monitor', 'console-getty', 'getty@tty1'],
@@ -29,7 +29,7 @@ const MASKED_GENERATORS = ['ssh', 'gpt-auto', 'hibernate-resume', 'tpm2', 'getty
 
 const KEEPERS = ['burstable', 'besteffort'].map((quality) => `kubepods-${quality}-keeper.slice`);
 
-/** A node's disk holds what differs from the shared system, to which its link `base` leads. */
+/** A node's disk holds what differs from the shared system. Its link `base` points to that system. */
 export async function ensureDisks(request: BootRequest): Promise<void> {
   for (const node of request.nodes) {
     const disk = diskDir(request, node.name);
@@ -54,8 +54,8 @@ async function unpackRoot({ archive, dir }: BootRequest['root']): Promise<void> 
       const draft = `${dir}.draft`;
       await removeTree(draft);
       await mkdir(draft);
-      const faithful = ['--numeric-owner', '--xattrs', '--xattrs-include=security.capability', '--exclude=./dev/*'];
-      await runProgram(['tar', '--extract', ...faithful, '--file', archive], { cwd: draft });
+      const preserve = ['--numeric-owner', '--xattrs', '--xattrs-include=security.capability', '--exclude=./dev/*'];
+      await runProgram(['tar', '--extract', ...preserve, '--file', archive], { cwd: draft });
       await rename(draft, dir);
     },
   );
@@ -69,10 +69,10 @@ async function makeDisk(
   const draft = `${disk}.draft`;
   await removeTree(draft);
   await mkdir(draft, { recursive: true });
-  if (imageStore) await lendImages(imageStore, draft);
+  if (imageStore) await copyCachedImages(imageStore, draft);
   for (const folder of ['upper', 'work', ...Object.keys(VOLUMES)])
     await mkdir(path.join(draft, folder), { recursive: true });
-  const place = async (file: string): Promise<string> => {
+  const onDisk = async (file: string): Promise<string> => {
     const onHost = path.join(draft, 'upper', file);
     await mkdir(path.dirname(onHost), { recursive: true });
     return onHost;
@@ -93,9 +93,9 @@ async function makeDisk(
     '/etc/systemd/journald.conf.d/lab.conf': renderTemplate('container/journald.conf', {}),
     '/etc/systemd/system/lab-reboot.service': renderTemplate('container/reboot.service', { mark: `/${REBOOT_MARK}` }),
   };
-  for (const [file, content] of Object.entries(files)) await writeFile(await place(file), content);
+  for (const [file, content] of Object.entries(files)) await writeFile(await onDisk(file), content);
   for (const [file, content] of Object.entries(seed)) {
-    await writeFile(await place(`/var/lib/cloud/seed/nocloud/${file}`), content, { mode: 0o600 });
+    await writeFile(await onDisk(`/var/lib/cloud/seed/nocloud/${file}`), content, { mode: 0o600 });
   }
 
   const units = '/etc/systemd/system';
@@ -106,6 +106,6 @@ async function makeDisk(
     ...Object.fromEntries(MASKED_GENERATORS.map((generator) => [generator, '/dev/null'])),
     ...Object.fromEntries(MASKED_UNITS.map((unit) => [`${units}/${unit}`, '/dev/null'])),
   };
-  for (const [link, target] of Object.entries(links)) await symlink(target, await place(link));
+  for (const [link, target] of Object.entries(links)) await symlink(target, await onDisk(link));
   await rename(draft, disk);
 }

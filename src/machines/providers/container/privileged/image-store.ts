@@ -1,4 +1,4 @@
-// Images that one node has unpacked, kept in the cache for the nodes to come. They hold nothing of that node's lab.
+// Images that one node has unpacked, cached for later nodes. They contain no data from that node's lab.
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { rename, sha256, unlessMissing } from '../../../../util/files.js';
@@ -33,8 +33,8 @@ export async function keepImages(request: LabLocation & { node: string; imageSto
   );
 }
 
-/** Gives a new disk the kept images, if there are any. */
-export async function lendImages(imageStore: string, disk: string): Promise<void> {
+/** Gives a new disk the cached images, if there are any. */
+export async function copyCachedImages(imageStore: string, disk: string): Promise<void> {
   if (await isIntact(imageStore)) await copyStore(path.join(imageStore, STORE), path.join(disk, STORE));
 }
 

@@ -14,14 +14,14 @@ import { REBOOT_MARK } from './disks.js';
 import { unwireNode, wireNode } from './network.js';
 import { runtimeSpec } from './runtime-spec.js';
 
-// SIGRTMIN+4, which systemd takes for the power button.
+// SIGRTMIN+4, which tells systemd to power off.
 const POWER_OFF = '38';
 const RUNC = ['runc', '--root', 'runc'] as const;
 
-/** One node's container. Each start is a true boot: new namespaces, new NICs and an empty /run. */
+/** One node's container. Each start is a full boot: new namespaces, new NICs and an empty /run. */
 export class NodeContainer {
   readonly name: string;
-  private life: Promise<void> | undefined;
+  private exit: Promise<void> | undefined;
 
   constructor(
     private readonly request: BootRequest,
@@ -32,7 +32,7 @@ export class NodeContainer {
   }
 
   get isRunning(): boolean {
-    return this.life !== undefined;
+    return this.exit !== undefined;
   }
 
   async start(): Promise<void> {
@@ -40,7 +40,7 @@ export class NodeContainer {
     const { request, name } = this;
     const pidFile = path.resolve(name, 'pid');
     const rebootMark = path.join(diskDir(request, name), 'upper', REBOOT_MARK);
-    await this.clearAway();
+    await this.cleanUp();
     await rm(rebootMark, { force: true });
     await mkdir(path.join(name, 'root'), { recursive: true });
     await Promise.all([this.mountRoot(), wireNode(request, this.node)]);
@@ -52,8 +52,8 @@ export class NodeContainer {
     const exited = once(spawn(RUNC[0], args, { stdio: ['ignore', log, log] }), 'exit');
     closeSync(log);
     let hasStarted = false;
-    this.life = exited.then(() => {
-      this.life = undefined;
+    this.exit = exited.then(() => {
+      this.exit = undefined;
       if (hasStarted) this.onStop(this, existsSync(rebootMark));
     });
     await waitUntil(() => existsSync(pidFile) || !this.isRunning, { seconds: 120, everyMs: 10 });
@@ -63,20 +63,24 @@ export class NodeContainer {
 
   async powerOff(): Promise<void> {
     await tryProgram([...RUNC, 'kill', this.name, POWER_OFF]);
-    await this.life;
+    await this.exit;
   }
 
   private async mountRoot(): Promise<void> {
     const mount = ['mount', '-t', 'overlay', '-o', 'lowerdir=base,upperdir=upper,workdir=work,index=off', 'overlay'];
     const cwd = diskDir(this.request, this.name);
     await runProgram([...mount, path.resolve(this.name, 'root')], { cwd }).catch((error: unknown) => {
-      const said = error instanceof LabError ? error.advice : [];
-      throw hostLacks(`${cwd} cannot hold an overlay.`, ...said, 'Put LAB_HOME on a local ext4, XFS or Btrfs disk.');
+      const details = error instanceof LabError ? error.advice : [];
+      throw hostLacks(
+        `Cannot mount an overlay file system from ${cwd}.`,
+        ...details,
+        'Put LAB_HOME on a local ext4, XFS or Btrfs disk.',
+      );
     });
   }
 
-  /** Removes what an earlier boot left, which on the first one is nothing. */
-  private async clearAway(): Promise<void> {
+  /** Removes what an earlier boot left, if there was one. */
+  private async cleanUp(): Promise<void> {
     if (!existsSync(this.name)) return;
     await unwireNode(this.name);
     await tryProgram(['umount', path.join(this.name, 'root')]);

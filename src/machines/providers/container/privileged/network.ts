@@ -88,7 +88,7 @@ async function startGateway(request: BootRequest, name: string, nodes: BootReque
     outside: gatewayAddress(request, node.name),
     inside: nat.guest ?? node.address,
   }));
-  // The same MAC address at every boot, or the hub would go on sending to the old one.
+  // The same MAC address at every boot, or the hub would keep sending to the old one.
   const mac = nodes[0]?.nics[0]?.mac;
   await ip(
     [],
@@ -143,7 +143,7 @@ async function ip(enter: string[], commands: string[]): Promise<void> {
   await runProgram([...enter, 'ip', '-batch', '-'], { input: `${commands.join('\n')}\n` });
 }
 
-/** These namespaces carry IPv4 only, and must not show up on the nodes' links by themselves. */
+/** These namespaces carry IPv4 only, and must not send packets of their own on the nodes' links. */
 async function setSysctls(enter: string[], values: Record<string, number>): Promise<void> {
   const all = { ...values, ...(existsSync('/proc/sys/net/ipv6') && { 'ipv6/conf/all/disable_ipv6': 1 }) };
   const script = Object.entries(all).map(([name, value]) => `echo ${value} >/proc/sys/net/${name}`);

@@ -5,7 +5,7 @@ import dns from 'dns-packet';
 
 const NO_SUCH_NAME = 3;
 
-/** A resolver that knows no names. Without one, every look-up in an offline lab would wait for its time-out. */
+/** A resolver that knows no names. Without one, every lookup in an offline lab would wait for its timeout. */
 export async function answerNoSuchName(address: string): Promise<void> {
   const udp = createSocket('udp4', (query, { port, address: client }) => {
     const answer = answerTo(query);
@@ -29,7 +29,7 @@ export async function answerNoSuchName(address: string): Promise<void> {
   await Promise.all([once(udp, 'listening'), once(tcp, 'listening')]);
 }
 
-/** Nothing for a malformed query, which must not take the lab down. */
+/** Nothing for a malformed query, which must not crash the lab. */
 function answerTo(query: Buffer): dns.Packet | undefined {
   try {
     const { id, questions } = dns.decode(query);

@@ -23,16 +23,16 @@ export const operations = {
 
 export type Operations = typeof operations;
 
-const ORDERLY_HALT_SECONDS = 45;
+const GRACEFUL_HALT_SECONDS = 45;
 
-async function halt(place: LabLocation): Promise<void> {
-  await signalAndWait(place, 'SIGTERM', ORDERLY_HALT_SECONDS);
-  await kill(place);
+async function halt(lab: LabLocation): Promise<void> {
+  await signalAndWait(lab, 'SIGTERM', GRACEFUL_HALT_SECONDS);
+  await kill(lab);
 }
 
-async function destroy(place: LabLocation): Promise<void> {
-  await kill(place);
-  await removeTree(machinesDir(place));
+async function destroy(lab: LabLocation): Promise<void> {
+  await kill(lab);
+  await removeTree(machinesDir(lab));
 }
 
 function remove(request: LabLocation & { nodes: string[] }): Promise<void> {
@@ -41,16 +41,16 @@ function remove(request: LabLocation & { nodes: string[] }): Promise<void> {
   });
 }
 
-/** The supervisor is process 1 of the lab's namespaces: with it go all processes, mounts and networks. */
-async function kill(place: LabLocation): Promise<void> {
-  if (!(await signalAndWait(place, 'SIGKILL', 60))) throw stepFailed("The lab's processes do not end.");
-  await removeCgroups(place.id);
+/** The supervisor is process 1 of the lab's namespaces: killing it removes all processes, mounts and networks. */
+async function kill(lab: LabLocation): Promise<void> {
+  if (!(await signalAndWait(lab, 'SIGKILL', 60))) throw stepFailed("Cannot stop the lab's processes.");
+  await removeCgroups(lab.id);
 }
 
-async function signalAndWait(place: LabLocation, signal: NodeJS.Signals, seconds: number): Promise<boolean> {
-  const pid = await findSupervisor(place);
+async function signalAndWait(lab: LabLocation, signal: NodeJS.Signals, seconds: number): Promise<boolean> {
+  const pid = await findSupervisor(lab);
   if (pid === undefined) return true;
   process.kill(pid, signal);
-  // Its entry goes only when every process of its namespace has.
+  // Its entry in /proc disappears only after every process in its namespace has exited.
   return waitUntil(() => !existsSync(`/proc/${pid}`), { seconds, everyMs: 20 });
 }

@@ -16,7 +16,7 @@ const CAPABILITIES = `CHOWN DAC_OVERRIDE DAC_READ_SEARCH FOWNER FSETID KILL SETG
   /\s+/,
 );
 // Each of these would let an everyday command on a node change the host.
-const WITHHELD = ['SYS_BOOT', 'SYS_TIME', 'SYS_MODULE', 'SYS_RAWIO', 'MAC_ADMIN', 'AUDIT_CONTROL', 'WAKE_ALARM'];
+const DROPPED = ['SYS_BOOT', 'SYS_TIME', 'SYS_MODULE', 'SYS_RAWIO', 'MAC_ADMIN', 'AUDIT_CONTROL', 'WAKE_ALARM'];
 
 /** runc's config.json for a node. It guards the host against accidents, not against attacks. */
 export async function runtimeSpec(request: BootRequest, node: string): Promise<object> {
@@ -61,7 +61,7 @@ export async function runtimeSpec(request: BootRequest, node: string): Promise<o
       cgroupsPath: cgroupOf(request.id, node),
       namespaces: [
         ...['pid', 'mount', 'ipc', 'uts', 'cgroup'].map((type) => ({ type })),
-        // By way of the supervisor's working folder, because runc refuses a path with a comma.
+        // Through the supervisor's working folder, because runc refuses a path with a comma.
         { type: 'network', path: path.join('/proc/1/cwd', nodeNamespace(node)) },
       ],
       // Privileged pods ask for every device, and can have no more than their node.
@@ -79,11 +79,11 @@ export async function runtimeSpec(request: BootRequest, node: string): Promise<o
   };
 }
 
-/** runc fails on a capability that the host itself lacks. */
+/** runc fails on a capability that the host does not have. */
 async function grantedCapabilities(): Promise<string[]> {
   const [, hex] = /^CapBnd:\s*(\w+)/m.exec(await readFile('/proc/self/status', 'utf8')) ?? [];
   const held = BigInt(`0x${hex}`);
-  return CAPABILITIES.filter((name, bit) => (held >> BigInt(bit)) & 1n && !WITHHELD.includes(name)).map(
+  return CAPABILITIES.filter((name, bit) => (held >> BigInt(bit)) & 1n && !DROPPED.includes(name)).map(
     (name) => `CAP_${name}`,
   );
 }

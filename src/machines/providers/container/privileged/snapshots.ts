@@ -16,7 +16,7 @@ export function saveSnapshot(request: SnapshotRequest): Promise<void> {
   return withDisks(request, (disks) => withCopy(disks, draft, (copy) => rename(copy, snapshotDir(request))));
 }
 
-/** At every instant, either `disks` is whole, or it is absent and the replaced disks are whole. */
+/** At every moment, either `disks` is complete, or it is missing and the replaced disks are complete. */
 export function restoreSnapshot(request: SnapshotRequest): Promise<void> {
   return withDisks(request, (disks) =>
     withCopy(snapshotDir(request), `${disks}.draft`, async (copy) => {
@@ -24,7 +24,7 @@ export function restoreSnapshot(request: SnapshotRequest): Promise<void> {
       try {
         await rename(copy, disks);
       } finally {
-        await settleRestore(request);
+        await recoverRestore(request);
       }
     }),
   );
@@ -35,21 +35,21 @@ export function deleteSnapshot(request: SnapshotRequest): Promise<void> {
 }
 
 /** For all work on the disks. It has a lock of its own, because root's process outlives a command that is killed. */
-export function withDisks(place: LabLocation, work: (disks: string) => Promise<void>): Promise<void> {
-  const disks = machinesDir(place, 'disks');
+export function withDisks(lab: LabLocation, work: (disks: string) => Promise<void>): Promise<void> {
+  const disks = machinesDir(lab, 'disks');
   return withLock(
     disks,
     () => {},
     async () => {
-      await settleRestore(place);
+      await recoverRestore(lab);
       await work(disks);
     },
   );
 }
 
-/** Undoes a restore that stopped between its two renames, and clears up after any other. */
-async function settleRestore(place: LabLocation): Promise<void> {
-  const [disks, replaced] = [machinesDir(place, 'disks'), machinesDir(place, REPLACED_DISKS)];
+/** Undoes a restore that stopped between its two renames, and cleans up after any other. */
+async function recoverRestore(lab: LabLocation): Promise<void> {
+  const [disks, replaced] = [machinesDir(lab, 'disks'), machinesDir(lab, REPLACED_DISKS)];
   if (!existsSync(disks) && existsSync(replaced)) await rename(replaced, disks);
   await removeTree(replaced);
 }
@@ -58,7 +58,7 @@ function snapshotDir(request: SnapshotRequest): string {
   return machinesDir(request, 'snapshots', request.snapshot);
 }
 
-/** `use` runs only once the copy is whole, so a full disk loses nothing. */
+/** `use` runs only when the copy is complete, so a full disk loses nothing. */
 async function withCopy(original: string, copy: string, use: (copy: string) => Promise<void>): Promise<void> {
   const nodes = (await readdir(original)).filter((name) => !name.endsWith('.draft'));
   await removeTree(copy);

@@ -11,11 +11,11 @@ import { type BootRequest, machinesDir, type SupervisorStatus } from '../layout.
 import { NodeContainer } from './machine.js';
 import { gatewayAddress, setUpHub } from './network.js';
 
-const { request, listeners } = await receiveOrders();
+const { request, listeners } = await receiveRequest();
 const machines = request.nodes.map((node) => new NodeContainer(request, node, onStop));
-let lastTurn = Promise.resolve();
+let queue = Promise.resolve();
 
-inTurn(async () => {
+enqueue(async () => {
   // Namespaces and mounts get relative paths in here, so that no character of the lab's path can matter.
   const scratch = machinesDir(request, 'run');
   await mkdir(scratch, { recursive: true });
@@ -26,15 +26,15 @@ inTurn(async () => {
     forwardConnections(listener, gatewayAddress(request, node), guest);
   await startStopped();
 });
-process.on('SIGUSR2', () => inTurn(startStopped));
+process.on('SIGUSR2', () => enqueue(startStopped));
 process.on('SIGTERM', () =>
-  inTurn(async () => {
+  enqueue(async () => {
     await Promise.all(machines.map((machine) => machine.powerOff()));
     process.exit(0);
   }),
 );
 
-function receiveOrders(): Promise<{ request: BootRequest; listeners: Map<PortForward, Server> }> {
+function receiveRequest(): Promise<{ request: BootRequest; listeners: Map<PortForward, Server> }> {
   const listeners = new Map<PortForward, Server>();
   return new Promise((resolve) => {
     const giveUp = (): never => process.exit(1);
@@ -52,8 +52,8 @@ function receiveOrders(): Promise<{ request: BootRequest; listeners: Map<PortFor
 }
 
 /** Signals and nodes' exits arrive at any moment, and are handled one after another. */
-function inTurn(work: () => Promise<void>): void {
-  lastTurn = lastTurn.then(work).catch(async (error: unknown) => {
+function enqueue(work: () => Promise<void>): void {
+  queue = queue.then(work).catch(async (error: unknown) => {
     const { message, advice } = asLabError(error);
     await publish([message, ...advice].join('\n'));
     exitIfIdle();
@@ -66,7 +66,7 @@ function exitIfIdle(): void {
 }
 
 function onStop(machine: NodeContainer, wantsReboot: boolean): void {
-  inTurn(async () => {
+  enqueue(async () => {
     if (wantsReboot) await machine.start();
     await publish();
     exitIfIdle();
