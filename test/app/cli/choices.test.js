@@ -30,7 +30,7 @@ test.serial("where a filter blocks only flannel's registry, it takes vxlan from 
   t.deepEqual(await choose(`*=${url}`), [
     'vxlan-3node',
     'upstream',
-    'Cannot reach ghcr.io: it answers 403 Forbidden for /ghcr.io/v2/. Using vxlan-3node instead of flannel-3node.',
+    'Cannot reach ghcr.io: the server returned 403 Forbidden for /ghcr.io/v2/. Using vxlan-3node instead of flannel-3node.',
   ]);
 });
 
@@ -57,10 +57,10 @@ test.serial('a host that fails for a moment changes nothing', async (t) => {
 test.serial('a busy host or a sign-in page stops the command, and never changes the lab or the source', async (t) => {
   const busy = await serve(t, ({ url }, response) => response.writeHead(url.startsWith('/ghcr.io') ? 503 : 200).end());
   await t.throwsAsync(choose(`*=${busy.url}`), {
-    message: 'Cannot reach ghcr.io: it answers 503 Service Unavailable.',
+    message: 'Cannot reach ghcr.io: the server returned 503 Service Unavailable.',
   });
   const portal = await serve(t, (_request, response) => response.end('<!DOCTYPE html><title>Guest Wi-Fi</title>'));
-  const { advice } = await t.throwsAsync(choose(`*=${portal.url}`), { message: /a web page arrived/ });
+  const { advice } = await t.throwsAsync(choose(`*=${portal.url}`), { message: /the response is a web page/ });
   t.regex(advice[0], /open a browser and sign in/);
 });
 

@@ -1,11 +1,11 @@
-import { cp, writeFile } from 'node:fs/promises';
+import { cp, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
 import { extract } from 'tar';
 import { COMMANDS } from '../../../dist/app/cli/grammar/index.js';
 import { explain, ProblemsError, plan, render } from '../../../dist/index.js';
-import { readJson, writeJson } from '../../../dist/util/files.js';
+import { writeJson } from '../../../dist/util/files.js';
 import { checkout, labCommand, temporaryFolder } from '../../helpers/command.js';
 import { unless, wineLacks } from '../../helpers/host.js';
 
@@ -53,7 +53,7 @@ test('the packed package has all that it takes to render a lab', async (t) => {
   const folder = temporaryFolder();
   // npm 10 runs `prepare` even with --ignore-scripts, and that would remove dist/ under the other tests.
   const copy = temporaryFolder();
-  const { scripts: _, ...manifest } = await readJson(path.join(checkout, 'package.json'));
+  const { scripts: _, ...manifest } = JSON.parse(await readFile(path.join(checkout, 'package.json'), 'utf8'));
   await writeJson(path.join(copy, 'package.json'), manifest);
   for (const name of manifest.files) await cp(path.join(checkout, name), path.join(copy, name), { recursive: true });
   const { stdout } = await execa('npm', ['pack', '--silent'], { cwd: copy });
