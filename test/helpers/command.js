@@ -17,6 +17,13 @@ export function temporaryFolder() {
   return scratch.at(-1);
 }
 
+/** For use cases that run in this process: an empty home, and none of the user's LAB_ variables but the cache. */
+export function useNewHome() {
+  for (const name of Object.keys(process.env)) if (/^LAB_(?!CACHE$)/.test(name)) delete process.env[name];
+  process.env.LAB_HOME = temporaryFolder();
+  return process.env.LAB_HOME;
+}
+
 /** The lab command with a home of its own, and none of the user's LAB_ variables but the cache. */
 export function labCommand(variables = {}) {
   const folder = temporaryFolder();

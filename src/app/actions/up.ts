@@ -33,6 +33,7 @@ export async function up(request: UpRequest, context: Context): Promise<CheckRep
   const { progress, consent } = context;
   const target = await decideTarget(request, progress);
   return withLabLock(target.name, progress, async () => {
+    context.signal.throwIfAborted();
     const lab = await openOrCreate(target, request, context);
     const start = (): Promise<CheckResult[]> => bringUp(lab, progress, { machinesOnly: request.machinesOnly, consent });
     const advice = `The lab is kept, so that you can inspect it. To continue, run \`lab up ${lab.name}\`.`;

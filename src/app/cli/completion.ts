@@ -20,16 +20,15 @@ interface Slot {
 }
 
 /**
- * Prints the labs, nodes, scenarios or snapshots that can be the last of these words. Returns false where the word is
- * something else: yargs then offers commands and flags.
+ * The labs, nodes, scenarios or snapshots that can be the last of these words. If the word is something else, the
+ * result is undefined, and yargs offers commands and flags.
  */
-export async function offerNames(words: string[]): Promise<boolean> {
+export async function completeName(words: string[]): Promise<string[] | undefined> {
   const current = words.at(-1) ?? '';
   const slot = current.startsWith('-') ? undefined : slotAfter(words.slice(0, -1), COMMANDS);
   // An error message would appear in the middle of the line that the user is typing.
   const names = slot && (await namesFor(slot).catch(() => []));
-  for (const name of names ?? []) if (name.startsWith(current)) process.stdout.write(`${name}\n`);
-  return names !== undefined;
+  return names?.filter((name) => name.startsWith(current));
 }
 
 function slotAfter(words: string[], commands: Command[], parent = ''): Slot | undefined {

@@ -14,7 +14,7 @@ for (const name of ['lab.cjs', 'package.json', 'bin', 'scripts', 'templates', 'd
 await mkdir(path.join(copy, 'src'));
 const start = (args, options) => execa(process.execPath, [path.join(copy, 'lab.cjs'), ...args], options);
 
-test('paths are meant from the current folder', async (t) => {
+test('paths are relative to the current folder', async (t) => {
   const cwd = temporaryFolder();
   await start(['init', 'mine'], { cwd, env: { INIT_CWD: copy } });
   t.deepEqual(await readdir(cwd), ['mine.yaml']);

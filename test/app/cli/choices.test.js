@@ -18,7 +18,7 @@ async function choose(mirrors, asked) {
   return [file.name, source, ...remarks];
 }
 
-test.serial('where upstream answers, a bare `up` takes flannel from it', async (t) => {
+test.serial('where upstream answers, `up` with no lab takes flannel from it', async (t) => {
   const { url } = await serve(t, (_request, response) => response.end());
   t.deepEqual(await choose(`*=${url}`), ['flannel-3node', 'upstream']);
 });
@@ -84,7 +84,7 @@ test('an archive that is not there is bad input', async (t) => {
   t.regex(stderr, /there is no file .*gone.tar/);
 });
 
-test('doctor foresees the refusal that `up` would give', async (t) => {
+test('doctor predicts the refusal that `up` would give', async (t) => {
   const lab = labCommand({ LAB_SOURCE: 'packages', LAB_PROVIDER: 'container', LAB_OFFLINE: '1' });
   const { exitCode, checks } = await lab.json(['doctor', 'flannel-3node']);
   t.is(exitCode, 3);

@@ -3,14 +3,17 @@ import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
-import { checkout, labCommand } from '../../helpers/command.js';
+import { plan } from '../../../dist/app/cli/commands/plan.js';
+import { checkout, labCommand, useNewHome } from '../../helpers/command.js';
+
+useNewHome();
 
 test('list names the shipped labs, and each of them plans without a problem', async (t) => {
   const lab = labCommand();
   const names = (await lab.json(['list'])).labs.map(({ name }) => name);
   t.true(names.includes('flannel-3node') && names.includes('vxlan-3node'));
   for (const name of names)
-    t.like(await lab.json(['plan', name]), { exitCode: 0, problems: [], nodes: [{ name: 'cp1' }] }, name);
+    t.like(await plan({ lab: name }), { exitCode: 0, json: { problems: [], nodes: [{ name: 'cp1' }] } }, name);
 });
 
 test('init writes a file that plans, also with every example switched on, and never overwrites', async (t) => {
@@ -120,7 +123,7 @@ test('a lab stored in format 1 opens, with the addresses that its nodes were giv
   t.regex(other.stderr, /cni: it has vxlan, not flannel/);
 });
 
-test('too old a Node gets a plain message', async (t) => {
+test('an old Node.js gets a clear message', async (t) => {
   const pretend = `Object.defineProperty(process.versions, 'node', { value: '18.19.0' }); require('./bin/lab.cjs')`;
   const { exitCode, stderr } = await execa(process.execPath, ['-e', pretend], { cwd: checkout, reject: false });
   t.is(exitCode, 3);

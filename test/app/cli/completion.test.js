@@ -1,12 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import test from 'ava';
 import { execa } from 'execa';
+import { completeName } from '../../../dist/app/cli/completion.js';
 import { labCommand } from '../../helpers/command.js';
 import { isWindows, unless } from '../../helpers/host.js';
 import { storeLab } from './stored-lab.js';
 
 const lab = labCommand();
 await storeLab(lab, 'stored');
+process.env.LAB_HOME = lab.home;
 
 const offered = async (command, line) =>
   (await command(['--get-yargs-completions', 'lab', ...line.split(' ')])).all.split('\n').filter(Boolean);
@@ -23,12 +25,15 @@ for (const [line, names] of [
   ['break coredns-loop --node w', ['w1', 'w2']],
   ['trace w1 probe/c', ['probe/cp1']],
   ['snapshot restore ', ['healthy']],
-  ['up --provider lib', ['libvirt']],
 ]) {
   test(`\`lab ${line}\` completes to ${names.join(', ') || 'nothing'}`, async (t) => {
-    t.deepEqual(await offered(lab, line), names);
+    t.deepEqual(await completeName(line.split(' ')), names);
   });
 }
+
+test('the parser completes the choices of an option', async (t) => {
+  t.deepEqual(await offered(lab, 'up --provider lib'), ['libvirt']);
+});
 
 test('with no lab, completion of a node prints nothing', async (t) => {
   t.deepEqual(await offered(labCommand(), 'ssh '), []);

@@ -122,14 +122,19 @@ diskTest('a read-only --out is named, and LAB_HOME is not', async (t) => {
   t.notRegex(stderr, /LAB_HOME/);
 });
 
-unless(test, isWindows && 'Windows cannot send Ctrl-C to one process')('Ctrl-C leaves no lock', async (t) => {
-  const locks = temporaryFolder();
-  const script = `import { withLock } from "${new URL('../../../dist/util/lock.js', import.meta.url)}";
+unless(test, isWindows && 'Windows cannot send Ctrl-C to one process')(
+  'Ctrl-C aborts the context, ends the process and leaves no lock',
+  async (t) => {
+    const locks = temporaryFolder();
+    const script = `import { withLock } from "${new URL('../../../dist/util/lock.js', import.meta.url)}";
+    import { contextFrom } from "${new URL('../../../dist/app/cli/context.js', import.meta.url)}";
+    contextFrom().signal.onabort = () => console.error('aborted');
     await withLock('held', () => {}, () => new Promise((resolve) => setTimeout(resolve, 60_000, console.log('held'))));`;
-  const running = execa(process.execPath, ['--input-type=module'], { input: script, cwd: locks, reject: false });
-  await once(running.stdout, 'data');
-  t.deepEqual((await readdir(locks)).sort(), ['held.holder', 'held.lock']);
-  running.kill('SIGINT');
-  t.is((await running).signal, 'SIGINT');
-  t.deepEqual(await readdir(locks), []);
-});
+    const running = execa(process.execPath, ['--input-type=module'], { input: script, cwd: locks, reject: false });
+    await once(running.stdout, 'data');
+    t.deepEqual((await readdir(locks)).sort(), ['held.holder', 'held.lock']);
+    running.kill('SIGINT');
+    t.like(await running, { signal: 'SIGINT', stderr: 'aborted' });
+    t.deepEqual(await readdir(locks), []);
+  },
+);

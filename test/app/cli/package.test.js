@@ -4,6 +4,7 @@ import test from 'ava';
 import { execa } from 'execa';
 import { extract } from 'tar';
 import { COMMANDS } from '../../../dist/app/cli/grammar/index.js';
+import { createParser } from '../../../dist/app/cli/parser.js';
 import { explain, ProblemsError, plan, render } from '../../../dist/index.js';
 import { writeJson } from '../../../dist/util/files.js';
 import { checkout, labCommand, temporaryFolder } from '../../helpers/command.js';
@@ -23,7 +24,7 @@ test('the package exports plan, render and explain', (t) => {
 });
 
 unless(test, wineLacks('a compiler: node_modules has the one for Linux'))(
-  'its types hold a program to them',
+  'the compiler checks a program against its types',
   async (t) => {
     const cwd = temporaryFolder();
     for (const name of ['package.json', 'dist'])
@@ -39,17 +40,19 @@ unless(test, wineLacks('a compiler: node_modules has the one for Linux'))(
 );
 
 test("each command's help has an example of that command", async (t) => {
-  const lab = labCommand();
   const nameOf = ({ usage }) => usage.split(' ')[0];
   const all = COMMANDS.flatMap((command) => [
     [nameOf(command)],
     ...(command.subcommands ?? []).map((inner) => [nameOf(command), nameOf(inner)]),
   ]);
-  for (const words of all)
-    t.regex((await lab([...words, '--help'])).stdout, new RegExp(`Examples:[\\s\\S]* lab ${words.join(' ')}\\b`));
+  for (const words of all) {
+    const help = await createParser(words, t.fail).getHelp();
+    t.regex(help, new RegExp(`Examples:[\\s\\S]* lab ${words.join(' ')}\\b`));
+  }
+  t.regex((await labCommand()(['snapshot', 'save', '--help'])).stdout, /Examples:\s+lab snapshot save/);
 });
 
-test('the packed package has all that it takes to render a lab', async (t) => {
+test('the packed package has every file needed to render a lab', async (t) => {
   const folder = temporaryFolder();
   // npm 10 runs `prepare` even with --ignore-scripts, and that would remove dist/ under the other tests.
   const copy = temporaryFolder();
