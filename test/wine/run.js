@@ -1,5 +1,6 @@
 // npm run test:wine [-- AVA_ARGS]  runs the unit tests with Node.js for Windows, under Wine
 import { execa } from 'execa';
+import { contextFrom } from '../../dist/app/cli/context.js';
 import { installSystemPackages } from '../../dist/machines/host/system-packages.js';
 import { findProgram } from '../../dist/util/programs.js';
 import { checkout } from '../helpers/command.js';
@@ -15,7 +16,10 @@ if (!findProgram('micromamba')) {
 }
 
 const PACKAGES = { mmdebstrap: 'mmdebstrap', ip: 'iproute2' };
-await installSystemPackages(Object.entries(PACKAGES).flatMap(([program, name]) => (findProgram(program) ? [] : name)));
+await installSystemPackages(
+  Object.entries(PACKAGES).flatMap(([program, name]) => (findProgram(program) ? [] : name)),
+  contextFrom(),
+);
 
 // Every Windows process ends with this PID namespace, and none has a route out of the network one.
 const ava = ['node', 'node_modules/ava/entrypoints/cli.mjs', ...process.argv.slice(2)];

@@ -33,7 +33,8 @@ export async function collectFacts(request: FactsRequest, context: Context): Pro
     );
   }
   if (request.facts !== undefined) return readSavedFacts(request.facts);
-  if (isForeign) return context.progress.step('Collect facts', () => collectForeignFacts(request));
+  if (isForeign)
+    return context.progress.step('Collect facts', () => collectForeignFacts(request, context.timeoutScale));
   const lab = await openLab(request, context);
   const facts = await examineLab(lab, context.progress);
   await tallyDiagnosis(lab);

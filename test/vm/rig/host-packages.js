@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { contextFrom } from '../../../dist/app/cli/context.js';
 import { installSystemPackages } from '../../../dist/machines/host/system-packages.js';
 
 const PACKAGES = [
@@ -10,5 +11,8 @@ const PACKAGES = [
 
 export async function installHostPackages() {
   const { stdout } = await execa({ reject: false })`dpkg --get-selections ${PACKAGES}`;
-  await installSystemPackages(PACKAGES.filter((name) => !new RegExp(`^${name}\\s+(install|hold)$`, 'm').test(stdout)));
+  await installSystemPackages(
+    PACKAGES.filter((name) => !new RegExp(`^${name}\\s+(install|hold)$`, 'm').test(stdout)),
+    contextFrom(),
+  );
 }
