@@ -7,7 +7,7 @@ import { askBeforeRebuild } from '../../teaching/scenarios/restart.js';
 import { nodesRebuiltBy, runScript, writeSettings } from '../../teaching/scenarios/run-script.js';
 import { ScenarioRunner } from '../../teaching/scenarios/runner.js';
 import { type Scenario, unmetNeedOf } from '../../teaching/scenarios/scenario.js';
-import { type CommandOutput, runPostersCommands, testGoal } from '../../teaching/scenarios/symptom.js';
+import { type CommandOutput, runPostCommands, testGoal } from '../../teaching/scenarios/symptom.js';
 import { expand, type Variables } from '../../teaching/scenarios/variables.js';
 import type { Consent } from '../../util/consent.js';
 import { badInput, type LabError, stepFailed } from '../../util/errors.js';
@@ -106,7 +106,7 @@ interface SymptomCheck {
 
 function awaitSymptom(runner: ScenarioRunner, scenario: Scenario, seconds: number): Promise<SymptomCheck> {
   const look = async (): Promise<SymptomCheck> => {
-    const [transcript, goal] = await Promise.all([runPostersCommands(runner, scenario), testGoal(runner, scenario)]);
+    const [transcript, goal] = await Promise.all([runPostCommands(runner, scenario), testGoal(runner, scenario)]);
     const missing = transcript.flatMap(({ node, command, output, lacks }) =>
       lacks
         ? [

@@ -5,7 +5,7 @@ import { indent, printable, table } from '../../util/text.js';
 import type { Broken } from '../actions/break.js';
 import type { Result } from './result.js';
 
-/** `before` stands in the place of the scenario's own post. */
+/** `before` replaces the scenario's own post. */
 export async function brokenResult(
   lab: Lab,
   { id, simulated }: Scenario,
@@ -15,10 +15,10 @@ export async function brokenResult(
   const commands = transcript.map(({ node, command, output }) => ({ node, command, output }));
   const which = (await existingLabNames()).length > 1 ? ` --lab ${lab.name}` : '';
   const next = table([
-    [`lab ssh ${lab.plan.nodes[0].name}${which}`, 'look around, and repair it'],
-    [`lab hint${which}`, 'one of three hints'],
-    [`lab grade${which}`, 'judge your repair'],
-    [`lab diagnose${which}`, 'name the cause'],
+    [`lab ssh ${lab.plan.nodes[0].name}${which}`, 'find the fault and repair it'],
+    [`lab hint${which}`, 'show one of three hints'],
+    [`lab grade${which}`, 'grade your repair'],
+    [`lab diagnose${which}`, 'show the cause'],
     [`lab fix${which}`, 'repair it for you'],
   ]);
   const parts = [
@@ -29,7 +29,7 @@ export async function brokenResult(
     ...(simulated ? [`Simulated: ${simulated}`] : []),
     ...(showsSymptom
       ? []
-      : ['The lab has the fault, and the usual commands do not show its symptom. `lab check` tries more.']),
+      : ['The lab has the fault, but the commands from the post do not show its symptom. Run `lab check` for more tests.']),
     `${lab.name} is broken now.\n${indent(next, 2)}`,
   ];
   return {

@@ -4,17 +4,17 @@ import type { Briefing } from '../actions/lesson.js';
 
 export function lessonHeading({ exercises }: Course, lesson: Lesson): string {
   const number = exercises.findIndex(({ id }) => id === lesson.id) + 1;
-  const place = number > 0 ? `Exercise ${number} of ${exercises.length}: ` : '';
-  return `${place}${lesson.title}${lesson.minutes ? ` (about ${lesson.minutes} minutes)` : ''}`;
+  const position = number > 0 ? `Exercise ${number} of ${exercises.length}: ` : '';
+  return `${position}${lesson.title}${lesson.minutes ? ` (about ${lesson.minutes} minutes)` : ''}`;
 }
 
 export function showBriefing({ goal, commands }: Briefing): string {
   const steps = commands.map(({ on, run, look }) =>
     [`${on === 'host' ? 'your computer' : on}$ ${run}`, ...(look ? [indent(look, 4)] : [])].join('\n'),
   );
-  return [goal, ...(steps.length > 0 ? [`Try these:\n\n${indent(steps.join('\n\n'), 2)}`] : [])].join('\n\n');
+  return [goal, ...(steps.length > 0 ? [`Try these commands:\n\n${indent(steps.join('\n\n'), 2)}`] : [])].join('\n\n');
 }
 
 export function showPosts(posts: string[]): string {
-  return `Someone has broken the lab, and writes:\n\n${posts.map((post) => post.replace(/^/gm, '> ')).join('\n\n')}`;
+  return `The lab is now broken. A user describes the problem:\n\n${posts.map((post) => post.replace(/^/gm, '> ')).join('\n\n')}`;
 }

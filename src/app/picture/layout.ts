@@ -108,7 +108,7 @@ export function layOut({ nodes, networks }: Picture, columns = nodes.length): La
   return layout;
 }
 
-/** The most columns that fit into the width, spread evenly over the rows. At least one. */
+/** The maximum number of columns that fit into the width, spread evenly over the rows. At least one. */
 export function columnsFor(picture: Picture, width: number): number {
   const { length } = picture.nodes;
   let columns = length;
@@ -120,7 +120,7 @@ function labelFor(kind: Box['kind'], part: Part): Label {
   return labelOf(part, kind === 'pod' || kind === 'bridge');
 }
 
-/** All cards have one size, so that equal parts stand side by side. `tops` and `heights` are those of the rows of boxes. */
+/** All cards have one size, so that equal parts are aligned. `tops` and `heights` are those of the rows of boxes. */
 function measureCards(nodes: PictureNode[]) {
   const rows = [
     ...STACK.map((kind) => nodes.flatMap((node) => (node[kind] ? [labelFor(kind, node[kind])] : []))),

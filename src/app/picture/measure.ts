@@ -11,7 +11,7 @@ const WIDTHS: [letters: RegExp, ems: number][] = [
   [/[A-Z]/, 0.72],
 ];
 
-/** An estimate for Arial and the fonts that stand in for it. No font is at hand where the picture is drawn. */
+/** An estimate for Arial and its fallback fonts. No font is available when the picture is drawn. */
 export function textWidth(text: string, { size = FONT_SIZE, isBold = false } = {}): number {
   const ems = [...text].reduce((sum, letter) => sum + (WIDTHS.find(([set]) => set.test(letter))?.[1] ?? 0.575), 0);
   return Math.ceil(ems * size * (isBold ? 1.12 : 1));

@@ -27,7 +27,7 @@ export interface Part {
   isDown?: boolean;
 }
 
-/** Devices have no names before they exist, and which share of the pod range a node gets is the cluster's to decide. */
+/** Devices have no names before they exist, and the cluster decides which part of the pod range a node gets. */
 export function pictureOfPlan(plan: Plan): Picture {
   const { network, cni } = plan;
   const tunnel = CNIS[cni].tunnel(plan);

@@ -8,7 +8,7 @@ import type { Picture } from './picture.js';
 export interface DrawOptions {
   /** A trace to draw over the picture. */
   hops?: Hop[];
-  /** How many nodes stand side by side. All of them, if absent. */
+  /** The number of nodes in a row. The default is all nodes. */
   columns?: number;
   /** False on a page that has its own heading and margins. */
   isStandalone?: boolean;
@@ -16,7 +16,7 @@ export interface DrawOptions {
 
 const [HEADING, MARGIN] = [76, 20];
 
-/** Plain shapes and attributes alone, which slide programs import as they are. */
+/** Uses only basic shapes and attributes, so that presentation programs can import the picture. */
 export function drawPicture(picture: Picture, { hops = [], columns, isStandalone = true }: DrawOptions = {}): string {
   const { width, height, cards, boxes, wires, networks } = layOut(picture, columns);
   const { points, stops } = pathOf(hops, boxes);

@@ -7,14 +7,14 @@ export interface Version {
   run: number;
   /** Grows with every reading that differs from the one before. */
   revision: number;
-  /** The revision in which this state began. It survives readings that a busy host left incomplete. */
+  /** The revision in which this state began. An incomplete reading on a busy host does not change it. */
   state: number;
 }
 
 export interface LabStatus {
   reading: Reading;
   version: Version;
-  /** False if the reading is too old to stand for the lab as it is now. */
+  /** False if the reading is too old to show the current state of the lab. */
   isLive: boolean;
   /** The state in which the exercise's repair was last confirmed. */
   repairedIn: number;
@@ -65,7 +65,7 @@ export class Monitor {
     return { reading, version, isLive, repairedIn: repair.state };
   }
 
-  /** Calls the listener now, after each reading, and every second. Returns the function that ends this. */
+  /** Calls the listener now, after each reading, and every second. Returns a function that unsubscribes. */
   subscribe(listener: () => void): () => void {
     this.listeners.add(listener);
     this.heartbeat ??= setInterval(() => this.beat(), HEARTBEAT_MS);

@@ -5,7 +5,7 @@ import type { PlannedNode } from '../../config/plan/plan.js';
 import { renderTemplate } from '../../util/template.js';
 import type { Part, PictureNode } from '../picture/picture.js';
 
-// A diagnosis on a busy host can hold a node up for several seconds.
+// A diagnosis on a busy host can delay a node for several seconds.
 const READ_SECONDS = 10;
 
 export interface NodeReading {
@@ -16,7 +16,7 @@ export interface NodeReading {
   settings: string;
 }
 
-/** Nothing if the node does not answer. */
+/** Undefined if the node does not answer. */
 export async function readNode(node: PlannedNode, connections: Connections): Promise<NodeReading | undefined> {
   const remote = await connections.to(node.name).catch(() => undefined);
   const script = renderTemplate('ui/read-node.sh', { listDevices: LIST_DEVICES });

@@ -17,12 +17,12 @@ import { pictureOfNode, readNode } from './read-node.js';
 import { describeError, type ExerciseReading, NOTHING_READ, type Reading } from './reading.js';
 
 const REQUEST_SECONDS = 1;
-const SECOND_TRY_SECONDS = 2;
+const RETRY_SECONDS = 2;
 
-/** Reads a lab again and again over the same connections, through its reboots and resets. It changes nothing. */
+/** Reads a lab repeatedly over the same connections, and reconnects after reboots and resets. It changes nothing. */
 export class LabReader {
   private connected: { lab: Lab; connections: Connections } | undefined;
-  /** Pods outlive the API server, so the matrix and traces go on with the pods that were last known. */
+  /** Pods keep running without the API server, so the matrix and traces use the last known pods. */
   private cluster: ClusterView | undefined;
   private last = NOTHING_READ;
 
@@ -34,7 +34,7 @@ export class LabReader {
     if (command !== this.last.command) await this.close();
     const reading = await this.readLab().catch((error: unknown) => ({ ...NOTHING_READ, error: describeError(error) }));
     if (reading.power !== 'running') this.cluster = undefined;
-    // The lab may come back with other ports, keys or nodes.
+    // The lab may restart with other ports, keys or nodes.
     if (!reading.apiAnswers || reading.picture?.nodes.some(({ status }) => status)) await this.close();
     this.last = { ...reading, command };
     return this.last;
@@ -52,7 +52,7 @@ export class LabReader {
   private async readLab(): Promise<Reading> {
     if (!labExists(this.name)) return { ...NOTHING_READ, power: 'destroyed' };
     const lab = this.connected?.lab ?? (await Lab.open(this.name));
-    // Read first, so that the network is never older than the verdict that stands beside it.
+    // Read first, so that the network is never older than the verdict that is shown with it.
     const common = { ...NOTHING_READ, exercise: await readExerciseOf(lab), timeoutScale: lab.timeoutScale };
     const halted: Reading = { ...common, power: 'halted', picture: haltedPicture(lab) };
     if (!this.connected) {
@@ -89,7 +89,7 @@ export class LabReader {
     };
   }
 
-  /** A busy host can delay one request. So a cell that worked gets a second, longer try before it is shown to fail. */
+  /** A busy host can delay one request. So a cell that worked is retried with a longer timeout before it is shown as failed. */
   private async readMatrix(lab: Lab, connections: Connections): Promise<Reading['matrix']> {
     const { cluster } = this;
     if (!cluster) return {};
@@ -99,7 +99,7 @@ export class LabReader {
     const isWorse = Object.entries(this.last.matrix).some(([from, row]) =>
       Object.entries(row).some(([to, status]) => status === 'pass' && matrix[from]?.[to] !== 'pass'),
     );
-    return isWorse ? test(SECOND_TRY_SECONDS) : matrix;
+    return isWorse ? test(RETRY_SECONDS) : matrix;
   }
 }
 

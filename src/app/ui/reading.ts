@@ -17,7 +17,7 @@ export interface Reading {
   /** Changes when something changes that the page does not draw, such as a route or a firewall rule. */
   settings: string;
   exercise?: ExerciseReading;
-  /** How many times longer than usual things take in this lab. */
+  /** The factor on every timeout in this lab. */
   timeoutScale: number;
 }
 
@@ -38,7 +38,7 @@ export function isComplete(reading: Reading): boolean {
   return reading.apiAnswers && isRead && !cellsOf(reading).includes('unknown');
 }
 
-/** Whether all that the page tests is known to work. */
+/** Whether everything that the page tests is known to work. */
 export function isWorking(reading: Reading): boolean {
   return isComplete(reading) && !cellsOf(reading).includes('fail');
 }

@@ -37,7 +37,7 @@ export function renderParts(view: View, { width, isSilent = false }: Screen): Re
   };
 }
 
-/** Escapes the text, and sets what stands in backticks as code. */
+/** Escapes the text, and formats text in backticks as code. */
 function textToHtml(text: string): string {
   const pieces = text.split(/`([^`]+)`/).map((piece, index) => ({ piece, isCode: index % 2 === 1 }));
   return renderTemplate('pages/ui-text.html', { pieces }).trim();
@@ -56,7 +56,7 @@ function picturePart({ reading, isLive, trace, diagnosis }: View, width: number)
   const isWide = layOut(picture).width * MIN_SCALE > width - SIDE_COLUMN;
   return renderTemplate('pages/ui-picture.html', {
     // The style sheet arranges a large screen around the picture.
-    size: isWide ? 'wide' : hasResults ? 'usual' : 'large',
+    size: isWide ? 'wide' : hasResults ? 'normal' : 'large',
     isWrapped: columns < nodes.length,
     isFaded: !isLive || reading.power !== 'running',
     svg: drawPicture(picture, { hops, columns, isStandalone: false }),

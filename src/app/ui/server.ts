@@ -15,7 +15,7 @@ export interface PageOptions {
   port?: number;
 }
 
-// A hidden page closes its stream and keeps its session, so the server cannot tell when a page is gone.
+// A hidden page closes its stream and keeps its session, so the server does not know when a page is closed.
 const MAX_SESSIONS = 100;
 
 /** Serves the page on loopback. Any program or web site on this computer can connect to that, so every request needs the token. */
@@ -47,15 +47,15 @@ export async function servePage(options: PageOptions): Promise<{ server: Server;
     const query = new URLSearchParams(search);
     // Another name in the Host header is a web site that has pointed its own name at loopback.
     if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) || !isSame(query.get('token') ?? '', token))
-      return start(403).end('Open the whole address that `lab ui` printed.\n');
+      return start(403).end('Open the complete address that `lab ui` printed.\n');
     if (method === 'GET' && route === '/')
       return start(200, 'text/html').end(renderTemplate('pages/ui.html', { title, nonce }));
     if (method === 'GET' && route === '/events')
       return stream(start(200, 'text/event-stream'), monitor, sessionOf(query), Number(query.get('width')) || 1280);
     const action = method === 'POST' && (['trace', 'diagnose', 'hint'] as const).find((name) => route === `/${name}`);
-    if (!action) return start(404).end('There is nothing here.\n');
+    if (!action) return start(404).end('Not found.\n');
     const click = Number(query.get('click'));
-    if (!Number.isSafeInteger(click) || click < 1) return start(400).end('`click` must be a number from 1 up.\n');
+    if (!Number.isSafeInteger(click) || click < 1) return start(400).end('`click` must be a positive integer.\n');
     // The result goes to the page through its stream.
     void sessionOf(query)[action](click, { from: query.get('from') ?? '', to: query.get('to') ?? '' });
     return start(202).end();
@@ -65,15 +65,15 @@ export async function servePage(options: PageOptions): Promise<{ server: Server;
   await once(server, 'listening').catch((error: unknown) => {
     throw hostLacks(
       `Cannot listen on 127.0.0.1:${port}: ${messageOf(error)}.`,
-      'Leave out --port, and lab picks a free port.',
+      'Run the command without --port to use a free port.',
     );
   });
   return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}` };
 }
 
 /**
- * Sends server-sent events: the page's parts as they are now, and as the page must show them if the server falls
- * silent. An event with no parts is a heartbeat.
+ * Sends server-sent events: the page's parts as they are now, and as the page must show them if the server stops
+ * answering. An event with no parts is a heartbeat.
  */
 function stream(response: ServerResponse, monitor: Monitor, session: Session, width: number): void {
   let sent = '';

@@ -17,14 +17,14 @@ export interface LabActions {
   hint(): Promise<void>;
 }
 
-/** The answer to a click. `old` is a result that may no longer be true of the lab. */
+/** The answer to a click. `old` is a result that may be out of date. */
 export type Answer<T> = { click: number } & (
   | { state: 'pending' }
   | { state: 'failed'; error: string }
   | { state: 'current' | 'old'; value: T; time: number }
 );
 
-/** All that one page shows. */
+/** Everything that one page shows. */
 export interface View {
   reading: Reading;
   isLive: boolean;
@@ -59,7 +59,7 @@ export class Session {
     private readonly actions: LabActions,
   ) {}
 
-  /** Calls the listener whenever the view may have changed, and every second. Returns the function that ends this. */
+  /** Calls the listener whenever the view may have changed, and every second. Returns a function that unsubscribes. */
   subscribe(listener: () => void): () => void {
     this.listeners.add(listener);
     const unsubscribe = this.monitor.subscribe(listener);
@@ -133,7 +133,7 @@ export class Session {
     this.notify();
   }
 
-  /** An old result stays until its run ends, because a student may be typing its fix. An old error goes at once. */
+  /** An old result stays until its run ends, because a student may be typing its fix. An old error is removed immediately. */
   private answer<T>({ click, outcome }: Slot<T>, { version, isLive }: LabStatus): Answer<T> | undefined {
     if (click === 0) return undefined;
     if (!outcome) return { click, state: 'pending' };

@@ -19,7 +19,7 @@ export interface Limit {
 
 const HOST_RESERVED_BYTES = 2 ** 30;
 
-/** How many seats with this plan the host can hold, by each thing that could run out. The tightest comes first. */
+/** How many seats with this plan fit on the host, for each resource. The lowest limit comes first. */
 export async function limitsOnSeats(plan: Plan, running: number, made: number): Promise<Limit[]> {
   const { memory, disk } = footprintOf(plan);
   const [spareMemory, spareDisk] = [Math.max(0, freeMemory() - HOST_RESERVED_BYTES), await freeBytes(homeDir())];
@@ -29,17 +29,17 @@ export async function limitsOnSeats(plan: Plan, running: number, made: number): 
     {
       what: 'memory',
       seats: running + spareMemory / memory,
-      detail: `${formatBytes(memory)} a seat, ${formatBytes(spareMemory)} to spare`,
+      detail: `${formatBytes(memory)} per seat, ${formatBytes(spareMemory)} available`,
     },
     {
       what: 'disk',
       seats: made + spareDisk / disk,
-      detail: `${formatBytes(disk)} a seat, ${formatBytes(spareDisk)} free`,
+      detail: `${formatBytes(disk)} per seat, ${formatBytes(spareDisk)} free`,
     },
     {
       what: 'processors',
       seats: (cores * perCore) / plan.nodes.length,
-      detail: `${perCore} nodes on each of ${cores}`,
+      detail: `${perCore} nodes per processor, ${cores} available`,
     },
     ...(traitsOf(plan).sharesKernel ? await inotifyLimit(plan) : []),
   ];
@@ -49,6 +49,6 @@ export async function limitsOnSeats(plan: Plan, running: number, made: number): 
 async function inotifyLimit({ nodes }: Plan): Promise<Limit[]> {
   const instances = await inotifyInstances();
   const perSeat = nodes.length * INOTIFY_INSTANCES_PER_NODE;
-  const detail = `${perSeat} a seat, and sysctl fs.inotify.max_user_instances allows ${instances}`;
+  const detail = `${perSeat} per seat, and sysctl fs.inotify.max_user_instances allows ${instances}`;
   return instances ? [{ what: 'inotify', seats: instances / perSeat, detail }] : [];
 }

@@ -45,9 +45,9 @@ const lessonSchema = block({
       'a list of commands',
     )
     .default([]),
-  /** The first that the lab can host. */
+  /** lab uses the first one that can run in the lab. */
   scenario: scenarios,
-  /** One is drawn from the student's id. */
+  /** The student's id decides which one is used. */
   mystery: scenarios,
   teacher: prose.optional(),
 }).refine(
@@ -67,13 +67,13 @@ const courseSchema = block({
     .max(MAX_EXERCISES, `a list of at most ${MAX_EXERCISES} exercises`)
     .refine(
       (lessons) => new Set(lessons.map(({ id }) => id)).size === lessons.length,
-      'a list in which no id comes twice',
+      'a list with no duplicate ids',
     ),
 });
 
 export type Lesson = z.output<typeof lessonSchema>;
 
-/** Where a course was read from. Progress keeps this, so that it goes on when the file has moved or changed. */
+/** Where a course was read from. Records keep this copy, so a course continues after its file is moved or changed. */
 export interface CourseText {
   file: string;
   text: string;
@@ -91,13 +91,13 @@ export function parseCourse(from: CourseText, label = from.file): Course {
   return { ...spec, id: spec.id ?? nameFromFile(from.file), hasOwnId: spec.id !== undefined, from };
 }
 
-/** A shipped course or a file. Its scenarios are read too, so that a slip shows before class and not in lesson six. */
+/** A built-in course or a file. Its scenarios are read too, so that a mistake is found before the class starts. */
 export async function findCourse(wanted = DEFAULT_COURSE): Promise<Course> {
   const shipped = (await namesIn(packageFile('courses'))).map((file) => path.parse(file).name);
   const file = shipped.includes(wanted)
     ? packageFile('courses', `${wanted}.yaml`)
     : [wanted, `${wanted}.yaml`].find((candidate) => existsSync(candidate));
-  if (!file) throw badInput(`There is no course or file named "${wanted}".`, `lab ships ${listOf(shipped)}.`);
+  if (!file) throw badInput(`There is no course or file named "${wanted}".`, `Built-in courses: ${listOf(shipped)}.`);
   const course = parseCourse({ file: path.resolve(file), text: await readText(file, 'a course', MAX_BYTES) }, file);
   for (const lesson of course.exercises) await scenariosOf(course, lesson);
   return course;
@@ -112,7 +112,7 @@ export function lessonNamed({ exercises }: Course, wanted: string): Lesson | und
   return exercises.find(({ id }, index) => wanted === id || wanted === String(index + 1));
 }
 
-/** An exercise of the course, or one made up for a scenario. */
+/** An exercise of the course, or a new exercise for a scenario. */
 export async function lessonFor(course: Course, wanted: string): Promise<Lesson> {
   const own = lessonNamed(course, wanted);
   if (own) return own;
@@ -121,14 +121,14 @@ export async function lessonFor(course: Course, wanted: string): Promise<Lesson>
     throw badInput(`There is no exercise or scenario "${wanted}".`, `The course has ${listOf(ids)}.`);
   }
   const id = /[./\\]/.test(wanted) ? path.resolve(wanted) : wanted;
-  return { id, title: 'A fault to find', goal: 'Find the cause, and repair it.', try: [], scenario: [id], mystery: [] };
+  return { id, title: 'Find the fault', goal: 'Find the cause, and repair it.', try: [], scenario: [id], mystery: [] };
 }
 
 export function scenariosOf(course: Course, { scenario, mystery }: Lesson): Promise<Scenario[]> {
   return Promise.all([...scenario, ...mystery].map((name) => findScenario(relativeToCourse(course, name))));
 }
 
-/** Nothing where the course leaves the choice to lab. */
+/** Undefined if the course names no lab. */
 export function labOf(course: Course, lesson?: Lesson): string | undefined {
   const name = lesson?.lab ?? course.lab;
   return name && relativeToCourse(course, name);

@@ -15,19 +15,19 @@ export function drawFault(lesson: Lesson, scenarios: Scenario[], plan: Plan, stu
   const [first, ...others] = scenarios.filter((scenario) => !unmetNeedOf(scenario, plan));
   if (!first) {
     throw badInput(
-      `${plan.name} cannot host the exercise ${lesson.id}.`,
+      `The exercise ${lesson.id} cannot run in ${plan.name}.`,
       ...scenarios.map((scenario) => `${scenario.id} ${unmetNeedOf(scenario, plan)}.`),
     );
   }
   if (lesson.mystery.length === 0) return { scenario: first };
 
-  // The number that an id ends in is added and not hashed, so that ids which follow each other never draw alike.
+  // The number at the end of an id is added, not hashed, so that consecutive ids get different faults.
   const [, stem, digits] = /^(.*?)(\d{0,9})$/s.exec(plainId(studentId)) ?? [];
-  const lot = Number.parseInt(sha256(`${lesson.id}\n${stem}`).slice(0, 8), 16) + Number(digits);
+  const seed = Number.parseInt(sha256(`${lesson.id}\n${stem}`).slice(0, 8), 16) + Number(digits);
   const choices = [first, ...others];
   const workers = plan.nodes.filter(({ role }) => role === 'worker');
   return {
-    scenario: choices[lot % choices.length] ?? first,
-    node: workers[Math.floor(lot / choices.length) % workers.length]?.name,
+    scenario: choices[seed % choices.length] ?? first,
+    node: workers[Math.floor(seed / choices.length) % workers.length]?.name,
   };
 }

@@ -17,13 +17,13 @@ export interface HandedIn {
   file: string;
 }
 
-/** Every result in a folder and below it, whatever mail or a course site has renamed it to. No file stops the others. */
+/** Reads every result in a folder and its subfolders, with any file name. A bad file does not stop the others. */
 export async function readHandedIn(
   folder: string,
   isOwn: (file: string) => boolean,
 ): Promise<{ results: HandedIn[]; remarks: string[] }> {
   if (!(await unlessMissing(stat(folder)))?.isDirectory()) {
-    throw badInput(`${folder} is not a folder.`, "Name the folder that holds the students' result files.");
+    throw badInput(`${folder} is not a folder.`, "Give the folder that contains the students' result files.");
   }
   const files = (await filesBelow(folder)).filter((file) => !isOwn(file)).sort();
   const outcomes = await mapConcurrently(FILES_AT_ONCE, files, async (found): Promise<HandedIn | string> => {
@@ -31,7 +31,7 @@ export async function readHandedIn(
     try {
       return { file, result: await readResult(found) };
     } catch (error) {
-      return `${file} is left out: ${messageOf(error).replace(found, 'it')}`;
+      return `${file} is ignored: ${messageOf(error).replace(found, 'it')}`;
     }
   });
   return {
@@ -40,7 +40,7 @@ export async function readHandedIn(
   };
 }
 
-/** A folder that is hidden, linked or unreadable is returned like a file, so that it is listed as left out. */
+/** A folder that is hidden, linked or unreadable is returned like a file, so that it is listed as ignored. */
 async function filesBelow(folder: string): Promise<string[]> {
   const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !SYSTEM_FILES.test(name));
   const found = await Promise.all(
@@ -63,5 +63,5 @@ async function readResult(file: string): Promise<StudentResult> {
   const { status, value } = parseStored(text, { version: RESULT_VERSION, schema: resultSchema });
   if (value) return value;
   if (!text.includes('lab-result')) throw badInput('it is not a result file.');
-  throw badInput(status === 'newer' ? 'it is from a newer release of lab.' : 'it is cut short, or has been edited.');
+  throw badInput(status === 'newer' ? 'it is from a newer release of lab.' : 'it is incomplete, or has been edited.');
 }

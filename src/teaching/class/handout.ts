@@ -15,7 +15,7 @@ export function handoutFolder({ handouts }: Seating, { lab }: Seat): string {
   return path.join(handouts, lab);
 }
 
-/** All that a student needs to get in with their own ssh and kubectl. It opens this seat and no other. */
+/** The files that a student needs to connect with ssh and kubectl. They give access to this seat only. */
 export async function handoutOf(lab: Lab, seating: Seating, seat: Seat): Promise<Handout> {
   const { address, listen, firstPort } = seating;
   const seatPorts = seatPortsOf(lab.plan, firstPort, seat);

@@ -2,7 +2,7 @@
 // hand-made lists. Letter case, accents, spaces and punctuation do not matter.
 import { fold } from './student.js';
 
-/** Of several id columns, the one of the earliest kind gives the id. */
+/** If there are several id columns, the first kind in this list gives the id. */
 export const ID_KINDS = ['studentNumber', 'id', 'userName'] as const;
 
 const HEADINGS = {
@@ -47,7 +47,7 @@ const PATTERNS: [Kind, RegExp][] = [
   ['email', /^((student)?e?mail(ad+ress?e?|id)?|correo\w*)$/],
 ];
 
-/** A # at the end, as in "Student #", and the ° of "N°" stand for "number". */
+/** A # at the end, as in "Student #", and the ° of "N°" mean "number". */
 export function headingKey(cell: string): string {
   return fold(cell)
     .replace(/#$/, 'no')

@@ -14,7 +14,7 @@ export interface Mark extends Help {
   exercise: string;
   title: string;
   state: State;
-  /** On the clock, from the fault to its repair or to the handing in. */
+  /** Clock time from the fault until the repair, or until the result was handed in. */
   minutes?: number;
   resets: number;
   scenario?: string;

@@ -6,12 +6,12 @@ import { idKey, nameKey, nameOf, type Student } from './student.js';
 export interface Matched {
   /** The one result that counts for each student. */
   chosen: Map<Student, HandedIn>;
-  /** Who handed in, and is not on the roster. */
+  /** Students who handed in a result and are not on the roster. */
   others: Student[];
   remarks: string[];
 }
 
-/** Gives each result to its student. Where that is in doubt, it says so and does not guess. */
+/** Matches each result to a student. If a match is not certain, it adds a remark and does not guess. */
 export function matchResults(roster: Student[] | undefined, handedIn: HandedIn[]): Matched {
   const find = rosterIndex(roster ?? []);
   const byName = groupBy(roster ?? [], ({ name }) => [nameKey(name)]);
@@ -35,7 +35,7 @@ export function matchResults(roster: Student[] | undefined, handedIn: HandedIn[]
     const [sameName] = byName.get(nameKey(signed.name)) ?? [];
     if (listed?.name && sameName && nameKey(listed.name) !== nameKey(signed.name)) {
       remarks.push(
-        `${one.file} is left out: it has the id of ${listed.name} (${listed.id}) and the name of ${sameName.name} (${sameName.id}). Correct it in the file.`,
+        `${one.file} is ignored: it has the id of ${listed.name} (${listed.id}) and the name of ${sameName.name} (${sameName.id}). Correct it in the file.`,
       );
       continue;
     }
@@ -43,7 +43,7 @@ export function matchResults(roster: Student[] | undefined, handedIn: HandedIn[]
     if (!listed) others.set(idKey(signed.id), student);
     const later = chosen.get(student);
     if (later) {
-      remarks.push(`${one.file} is left out: ${later.file} is a later result of ${nameOf(student)}.`);
+      remarks.push(`${one.file} is ignored: ${later.file} is a later result of ${nameOf(student)}.`);
       continue;
     }
     chosen.set(student, one);
@@ -52,7 +52,7 @@ export function matchResults(roster: Student[] | undefined, handedIn: HandedIn[]
       remarks.push(`${one.file} (${signed.id}) is matched to ${listed.name} by name only.`);
     else if (!listed && similar) {
       remarks.push(
-        `${one.file} has the name of ${similar.name} (${similar.id}), but the id ${signed.id}, so it has its own row. If they are one person, correct the id in the file.`,
+        `${one.file} has the name of ${similar.name} (${similar.id}), but the id ${signed.id}, so it has its own row. If they are the same person, correct the id in the file.`,
       );
     }
   }

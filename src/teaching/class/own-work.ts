@@ -56,7 +56,7 @@ export async function recordFaultTime(lab: Lab, makeFault: () => Promise<unknown
 }
 
 export async function findOwnWork(lab: Lab, since: string): Promise<OwnWork> {
-  if (!(await lab.isRunning())) return { found: [], unread: ['the halted lab'] };
+  if (!(await lab.isRunning())) return { found: [], unread: ['the stopped lab'] };
   const start = Math.floor(Date.parse(since) / 1000);
   const faults = (await readNotes(lab))?.faults ?? [];
   const isOwn = (time: number): boolean => time > start && !faults.some(({ from, to }) => from <= time && time <= to);
@@ -65,10 +65,10 @@ export async function findOwnWork(lab: Lab, since: string): Promise<OwnWork> {
     () => {},
     async (connections) => {
       const runner = new ScenarioRunner(lab, connections);
-      const look = async (node: PlannedNode, script: string, place: string, suffix = ''): Promise<OwnWork> => {
-        const { code, stdout } = await runner.attempt(node, `set -o pipefail\n${script}`, { SINCE: String(start) });
+      const look = async (node: PlannedNode, script: string, source: string, suffix = ''): Promise<OwnWork> => {
+        const { code, stdout } = await runner.attempt(node, script, { SINCE: String(start) });
         const items = [...stdout.matchAll(/^([\d.]+) (.+)$/gm)].filter(([, time]) => isOwn(Number(time)));
-        return { found: items.map(([, , name]) => `${name}${suffix}`), unread: code === 0 ? [] : [place] };
+        return { found: items.map(([, , name]) => `${name}${suffix}`), unread: code === 0 ? [] : [source] };
       };
       const { nodes } = lab.plan;
       const looks = await Promise.all([
@@ -80,7 +80,7 @@ export async function findOwnWork(lab: Lab, since: string): Promise<OwnWork> {
   );
 }
 
-/** Words that follow "removes". Undefined if all was read and nothing was found. */
+/** Words that follow "removes". Undefined if everything was read and no work was found. */
 export function describeOwnWork({ found, unread }: OwnWork): string | undefined {
   const parts = [
     ...found.slice(0, MAX_LISTED),

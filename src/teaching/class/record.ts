@@ -12,19 +12,19 @@ import { type Attempt, now, RESULT_VERSION, resultSchema } from './result.js';
 import type { Student } from './student.js';
 
 const recordSchema = z.object({
-  // Raise it together with the version of the result that it holds.
+  // Increase it together with the version of the result that it holds.
   version: z.literal(1),
   /** Names its file: OWN and a course's id, or a seat's lab. */
   key: z.string().regex(/^[a-z0-9.-]+$/),
   course: z.object({ file: z.string(), text: z.string() }),
-  /** The id of the exercise at hand. */
+  /** The id of the current exercise. */
   current: z.string().optional(),
-  /** Checks for a false repair that its fault fails by itself, as one does that keeps a node from joining. */
+  /** Shortcut checks that fail because of the fault itself, such as a fault that stops a node from joining. */
   excused: z.array(z.string()).default([]),
   result: resultSchema,
 });
 
-/** One student's or one seat's way through a course. It lies outside the lab, so that `destroy` does not lose it. */
+/** The progress of one student or seat in a course. It is stored outside the lab, so that `destroy` keeps it. */
 export type ClassRecord = z.infer<typeof recordSchema>;
 
 export const OWN = 'own.';
@@ -52,8 +52,8 @@ export function newRecord(key: string, course: Course, student: Student): ClassR
 export function readRecord(key: string): Promise<ClassRecord | undefined> {
   const schema = recordSchema.refine((record) => record.key === key);
   const advice = key.startsWith(OWN)
-    ? 'To set it aside and start again, run `lab class start COURSE --student ID --over`.'
-    : "Move it away to start this seat's course again.";
+    ? 'To archive it and start again, run `lab class start COURSE --student ID --over`.'
+    : "To start this seat's course again, move the file to another folder.";
   return readStored(fileOf(key), { version: 1, schema }, advice);
 }
 
@@ -80,7 +80,7 @@ export async function latestOwnRecord(): Promise<ClassRecord | undefined> {
   return latest && readRecord(latest.key);
 }
 
-/** Every write goes through this lock, since the page and the command line may both have something to add. */
+/** Every write takes this lock, because the page and the command line may write at the same time. */
 export function writeRecord(key: string, make: () => Promise<ClassRecord>): Promise<ClassRecord> {
   return withLock(
     homeDir('locks', `record.${key}`),
@@ -97,7 +97,7 @@ export function writeRecord(key: string, make: () => Promise<ClassRecord>): Prom
 export function changeRecord(key: string, change: (record: ClassRecord) => void): Promise<ClassRecord> {
   return writeRecord(key, async () => {
     const record = await readRecord(key);
-    if (!record) throw hostLacks(`${fileOf(key)} is gone.`);
+    if (!record) throw hostLacks(`${fileOf(key)} no longer exists.`);
     change(record);
     return record;
   });

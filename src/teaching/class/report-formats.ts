@@ -6,7 +6,7 @@ import type { Report, Row } from './report.js';
 import { nameOf } from './student.js';
 
 export const FORGERY_WARNING =
-  "These results were made on the students' own computers, and can be forged. Take them as reports, not as proof.";
+  "These results come from the students' own computers, and can be forged. Do not use them as proof.";
 
 const SYMBOLS: Record<State, string> = {
   repaired: '+',
@@ -21,7 +21,7 @@ const SYMBOLS: Record<State, string> = {
 export function reportAsText({ course, gradedBy, students, remarks }: Report): string {
   const oneLine = (text: string): string => printable(text).replace(/\s+/g, ' ');
   const rows = students.map((row) =>
-    [row.id, row.name, ...(row.hasHandedIn ? figuresOf(row) : ['', '', '', '']), remarkOn(row)].map(oneLine),
+    [row.id, row.name, ...(row.hasHandedIn ? summaryCellsOf(row) : ['', '', '', '']), remarkOn(row)].map(oneLine),
   );
   const parts = [
     oneLine(course.title),
@@ -35,7 +35,7 @@ export function reportAsText({ course, gradedBy, students, remarks }: Report): s
   return parts.filter(Boolean).join('\n\n');
 }
 
-/** With a byte order mark, without which Excel garbles accents. A cell that looks like a formula gets a quote before it. */
+/** Excel needs the byte order mark to show accents correctly. A cell that looks like a formula gets a quote before it. */
 export function reportAsCsv({ course, students }: Report, delimiter = ','): string {
   const headings = [
     'id',
@@ -83,7 +83,7 @@ export function reportAsPage({ course, gradedBy, students, remarks }: Report): s
           scenario = '',
           node = '',
           minutes = 0,
-          obstacle = 'has not asked for a grade',
+          obstacle = 'not graded yet',
         } = row.marks[index] ?? {};
         return { name: nameOf(row), scenario, node, minutes, obstacle };
       });
@@ -124,7 +124,7 @@ export function reportAsPage({ course, gradedBy, students, remarks }: Report): s
   });
 }
 
-function figuresOf(row: Row): string[] {
+function summaryCellsOf(row: Row): string[] {
   const { marks, repaired, minutes } = row;
   return [
     marks.map(({ state }) => SYMBOLS[state]).join(''),

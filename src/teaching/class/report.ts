@@ -10,10 +10,10 @@ import type { Student } from './student.js';
 export interface Row extends Student, Help {
   isOnRoster: boolean;
   hasHandedIn: boolean;
-  /** By the student, with whatever help short of `fix`. */
+  /** Repaired by the student, with any help except `fix`. */
   repaired: number;
   minutes: number;
-  /** The exercise at which the student stands with a fault in the lab. */
+  /** The exercise whose fault is still in the student's lab. */
   stuckAt?: string;
   marks: Mark[];
 }
@@ -65,8 +65,8 @@ function majorityCourse(courses: Report['course'][]): Report['course'] {
 /** The exercises that more than half of the results list, so that one student's copy cannot change everyone's total. */
 function majorityExercises(courses: Report['course'][]): Report['course']['exercises'] {
   const all = courses.flatMap(({ exercises }) => [...new Map(exercises.map((one) => [one.id, one])).values()]);
-  const usual = groupsOf(all, ({ id }) => id).filter((group) => group.length * 2 > courses.length);
-  const firstOfEach = new Set(usual.map(([first]) => first));
+  const common = groupsOf(all, ({ id }) => id).filter((group) => group.length * 2 > courses.length);
+  const firstOfEach = new Set(common.map(([first]) => first));
   return all.filter((exercise) => firstOfEach.has(exercise));
 }
 
@@ -76,7 +76,7 @@ function groupsOf<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] 
 }
 
 function remarkOnOtherCourse({ file, result: { course } }: HandedIn): string {
-  return `${file} is left out: it is for another course, "${course.title}" (${course.id}).`;
+  return `${file} is ignored: it is for another course, "${course.title}" (${course.id}).`;
 }
 
 function remarkOnExtraExercises({ file, result }: HandedIn, { exercises }: Report['course']): string[] {

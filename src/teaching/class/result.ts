@@ -3,19 +3,19 @@ import * as z from 'zod';
 export const RESULT_VERSION = 1;
 export const MAX_EXERCISES = 200;
 
-const moment = z.iso.datetime({ offset: true });
+const timestamp = z.iso.datetime({ offset: true });
 const tally = z.int().min(0).max(1e6);
 const line = z.string().max(2000);
 
 const attemptSchema = z.object({
   exercise: line,
   lab: line,
-  /** `reading` is before the fault is made, and `fixed` is by `lab fix`. */
+  /** `reading`: the fault is not applied yet. `fixed`: `lab fix` repaired it. */
   outcome: z.enum(['reading', 'open', 'repaired', 'fixed', 'skipped']),
   scenario: line.optional(),
   node: line.optional(),
-  broken: moment.optional(),
-  ended: moment.optional(),
+  broken: timestamp.optional(),
+  ended: timestamp.optional(),
   hints: tally,
   diagnoses: tally,
   fixes: tally,
@@ -23,7 +23,7 @@ const attemptSchema = z.object({
   grades: tally,
   /** Why the latest grade failed. */
   obstacle: line.optional(),
-  /** The checks that have caught a false repair, at any time, and whether the latest grade was one. */
+  /** The checks that have ever found a false repair, and whether the latest grade found one. */
   shortcuts: z.array(line).max(20),
   isShortcut: z.boolean(),
 });
@@ -37,7 +37,7 @@ export const resultSchema = z.object({
     exercises: z.array(z.object({ id: line, title: line })).max(MAX_EXERCISES),
   }),
   student: z.object({ id: line.min(1), name: line }),
-  written: moment,
+  written: timestamp,
   attempts: z.array(attemptSchema).max(MAX_EXERCISES),
 });
 

@@ -25,7 +25,7 @@ export function chooseColumns({ headings, rows }: Table, file: string, named: Na
     email: findColumns(headings.cells, named.emailColumn, where),
   };
   const taken = Object.values(given).flatMap((indexes) => indexes ?? []);
-  // Course sites export an id column even where the school leaves it empty.
+  // Course sites export an id column even if the school leaves it empty.
   const kinds = headings.cells.map((cell, index) =>
     !taken.includes(index) && rows.some(({ cells }) => cells[index]) ? kindOf(cell) : undefined,
   );
@@ -36,7 +36,7 @@ export function chooseColumns({ headings, rows }: Table, file: string, named: Na
     if (other === undefined) return;
     throw badInput(
       `${where}: the columns ${first + 1} ("${headings.cells[first]}") and ${other + 1} ("${headings.cells[other]}") could both be the ${flag}.`,
-      `Choose one, as in --${flag}-column ${first + 1}.`,
+      `Choose one, for example with --${flag}-column ${first + 1}.`,
     );
   };
   const namePart = (kind: Kind): number[] => {
@@ -57,7 +57,7 @@ export function chooseColumns({ headings, rows }: Table, file: string, named: Na
     const [first, last] = [namePart('given'), namePart('family')];
     if (first.length > 0 && last.length > 0) return [...first, ...last];
     if (all('fullName').length > 0) return namePart('fullName');
-    // Beside a given name, "Name" or "Nom" is the family's. Beside a family name, "Nombre" is the given one.
+    // Next to a given name, "Name" or "Nom" is the family name. Next to a family name, "Nombre" is the given name.
     const parts = [...first, ...namePart('name'), ...last];
     return parts.length > 0 ? parts : namePart('displayName');
   };

@@ -3,7 +3,7 @@ import { fold, idKey, nameKey, type Student } from './student.js';
 
 export interface Match {
   student: Student;
-  /** A name is weak evidence, since two people can have the same. */
+  /** A name is weak evidence, because two people can have the same name. */
   isByName: boolean;
 }
 
@@ -36,7 +36,7 @@ export function rosterIndex(roster: Student[]): (signed: Student) => Match | und
   };
 }
 
-/** Whether the roster gives this student an id of the same kind, which would have matched if this were they. */
+/** Whether the roster gives this student an id of the same kind, which would have matched if this were the same person. */
 function hasIdLike({ id, name, email }: Student, signedId: string): boolean {
   return signedId.includes('@') && email !== undefined ? true : id !== name && id !== email;
 }

@@ -40,7 +40,7 @@ export function readTable(text: string, file: string, named: string[]): Table {
   if (!best) {
     throw badInput(
       `${file} has no row of headings that lab knows.`,
-      'Put `id,name` above the students, or name your own headings with --id-column and --name-column.',
+      'Put `id,name` above the students, or give your own headings with --id-column and --name-column.',
     );
   }
   const { rows, openQuoteAt } = splitRows(text, best.delimiter, MAX_ROWS + 1);
@@ -63,13 +63,13 @@ function isTitle(cells: string[], isHeading: (cell: string) => boolean): boolean
 }
 
 /** Empty rows are dropped. */
-function splitRows(text: string, delimiter: string, most: number): { rows: Row[]; openQuoteAt?: number } {
+function splitRows(text: string, delimiter: string, maxRows: number): { rows: Row[]; openQuoteAt?: number } {
   const rows: Row[] = [];
   let line = 1;
   try {
     parse(text, {
       delimiter,
-      to: most,
+      to: maxRows,
       ltrim: delimiter !== '\t',
       relax_column_count: true,
       relax_quotes: true,

@@ -21,9 +21,9 @@ const TOTAL =
 export interface Roster {
   file: string;
   students: Student[];
-  /** The headings of the columns that were taken, and their line. */
+  /** The headings of the columns that were used, and their line. */
   columns: Record<keyof Columns, string[]> & { line: number };
-  /** Rows that were left out, and why. */
+  /** Rows that were ignored, and why. */
   remarks: string[];
 }
 
@@ -31,7 +31,7 @@ export async function readRoster(file: string, options: RosterOptions = {}): Pro
   const encoding = encodingNamed(options.encoding ?? 'UTF-8');
   const text = cleanPastedText(decodeText(await readBytes(file, 'a roster', MAX_BYTES), encoding));
   if (text.includes('\0') || text.startsWith('PK\x03\x04')) {
-    throw badInput(`${file} is a spreadsheet's own file, or no text at all.`, 'Save it as "CSV UTF-8".');
+    throw badInput(`${file} is not a text file. It may be a spreadsheet file, such as .xlsx.`, 'Save it as "CSV UTF-8".');
   }
   refuseInvalidText(text, file, encoding);
   return parseRoster(text, file, options);
@@ -43,8 +43,8 @@ export function describeColumns({ file, students, columns }: Roster): string {
   return printable(
     [
       `${file} has ${count(students.length, 'student')}, with headings on line ${columns.line}.`,
-      `  id:    ${quoted(ids, ', else ') || 'none, so names stand in for ids (--id-column names a column)'}`,
-      `  name:  ${quoted(columns.name, ' + ') || 'none (--name-column names a column)'}`,
+      `  id:    ${quoted(ids, ', else ') || 'none, so names are used as ids (choose a column with --id-column)'}`,
+      `  name:  ${quoted(columns.name, ' + ') || 'none (choose a column with --name-column)'}`,
       `  email: ${quoted(columns.email, ', else ') || 'none'}`,
     ].join('\n'),
   );
@@ -61,7 +61,7 @@ function parseRoster(text: string, file: string, named: NamedColumns): Roster {
     const student = studentIn(row, columns);
     const reason = whyNoStudent(student, row, columns);
     const duplicate = listed.get(idKey(student.id));
-    if (reason) remarks.push(`${where} is left out: ${reason}.`);
+    if (reason) remarks.push(`${where} is ignored: ${reason}.`);
     else if (/^\d[.,]\d+E\+\d+$/i.test(student.id)) {
       throw badInput(
         `${where}: a spreadsheet has rounded the id to ${student.id}.`,
@@ -70,19 +70,19 @@ function parseRoster(text: string, file: string, named: NamedColumns): Roster {
     } else if (!duplicate) listed.set(idKey(student.id), { student, row });
     else if (student.id === student.name && String(duplicate.row.cells) !== String(row.cells)) {
       throw badInput(
-        `${where}: ${student.name} is also on line ${duplicate.row.line}, and no id tells them apart.`,
-        'Add a column of ids, or name it with --id-column.',
+        `${where}: ${student.name} is also on line ${duplicate.row.line}, and the two rows have no ids.`,
+        'Add a column of ids, or choose one with --id-column.',
       );
     } else if (fold(duplicate.student.name) === fold(student.name))
-      remarks.push(`${where} is left out: ${student.id} is listed above.`);
+      remarks.push(`${where} is ignored: ${student.id} is listed above.`);
     else {
       throw badInput(
         `${where}: ${duplicate.student.name} and ${student.name} both have the id ${student.id}.`,
-        'Give each their own id, or choose another column with --id-column.',
+        'Give each student a different id, or choose another column with --id-column.',
       );
     }
   }
-  if (listed.size === 0) throw badInput(`${file} lists no student under its headings, on line ${table.headings.line}.`);
+  if (listed.size === 0) throw badInput(`${file} has no students below the headings on line ${table.headings.line}.`);
   const { cells, line } = table.headings;
   const headings = (indexes: number[]): string[] => indexes.map((index) => cells[index] ?? '');
   return {
@@ -106,11 +106,11 @@ function refuseInvalidText(text: string, file: string, encoding: string): void {
   throw badInput(
     `${file}:${index + 1}: this line is not valid ${encoding} text.`,
     'Save the roster as "CSV UTF-8".',
-    `Or name its encoding with --encoding, such as ${ENCODING_EXAMPLES}.`,
+    `Or give its encoding with --encoding, such as ${ENCODING_EXAMPLES}.`,
   );
 }
 
-/** A printed list repeats its headings on every page. Other headings begin a second table. */
+/** A printed list repeats its headings on every page. Different headings start a second table. */
 function withoutRepeatedHeadings(table: Table, file: string): Table {
   const keysOf = ({ cells }: Row): string => cells.map(headingKey).join().replace(/,+$/, '');
   const own = keysOf(table.headings);
@@ -129,15 +129,15 @@ function withoutRepeatedHeadings(table: Table, file: string): Table {
 function validateRow({ cells, raw, line }: Row, { headings, delimiter }: Table, columns: Columns, file: string): void {
   const width = headings.cells.length;
   const taken = Object.values(columns).flat();
-  // A note may have line breaks. A stray quote gives a cell whose later lines look like rows.
-  const hasSwallowedRows = (cell: string, index: number): boolean =>
+  // A note may have line breaks. An unclosed quote gives a cell whose later lines look like rows.
+  const containsRows = (cell: string, index: number): boolean =>
     cell
       .trim()
       .split('\n')
       .slice(1)
       .map((text) => text.split(delimiter).length)
       .some((size) => size === width || (size > 1 && taken.includes(index)));
-  if (raw.some(hasSwallowedRows)) throw unclosedQuote(file, line);
+  if (raw.some(containsRows)) throw unclosedQuote(file, line);
   const filled = cells.findLastIndex(Boolean) + 1;
   if (filled > width) {
     throw badInput(
@@ -149,7 +149,7 @@ function validateRow({ cells, raw, line }: Row, { headings, delimiter }: Table, 
   if (other && columns.id.includes(0)) {
     throw badInput(
       `${file}:${line}: this row is one cell that contains ${JSON.stringify(other)}.`,
-      `Put ${JSON.stringify(delimiter)} between its cells, as in the headings, and no quotes around the whole row.`,
+      `Put ${JSON.stringify(delimiter)} between its cells, as in the headings, and do not put quotes around the entire row.`,
     );
   }
 }

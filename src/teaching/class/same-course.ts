@@ -12,6 +12,6 @@ export function isSameCourse(one: Outline, other: Outline): boolean {
   const ids = new Set(one.exercises.map(({ id }) => id));
   const shared = other.exercises.filter(({ id }) => ids.has(id)).length;
   if (one.id === other.id) return shared > 0 || one.title === other.title;
-  const fewest = Math.min(one.exercises.length, other.exercises.length);
-  return courseStem(one) === courseStem(other) && one.title === other.title && shared === fewest;
+  const minLength = Math.min(one.exercises.length, other.exercises.length);
+  return courseStem(one) === courseStem(other) && one.title === other.title && shared === minLength;
 }

@@ -31,14 +31,14 @@ const seatingSchema = z.object({
   }),
   perSeat: z.int().min(1),
   listen: z.string(),
-  /** The server as students name it. */
+  /** The host name or address that students connect to. */
   address: z.string(),
   firstPort: z.int(),
   handouts: z.string(),
   seats: z.array(seatSchema),
 });
 
-/** A class on one server: who sits where, and how they get in. */
+/** A class on one server: who has which seat, and how they connect. */
 export type Seating = z.infer<typeof seatingSchema>;
 export type Seat = z.infer<typeof seatSchema>;
 
@@ -48,14 +48,14 @@ export function readSeating(): Promise<Seating | undefined> {
   return readStored(
     file(),
     { version: 1, schema: seatingSchema },
-    'Move it away, and remove each seat with `lab destroy`.',
+    'Move the file to another folder, and remove each seat with `lab destroy`.',
   );
 }
 
 export async function requireSeating(): Promise<Seating> {
   const seating = await readSeating();
   if (seating) return seating;
-  throw badInput('There are no seats.', '`lab class up ROSTER` makes them.');
+  throw badInput('There are no seats.', 'Run `lab class up ROSTER` to create them.');
 }
 
 export function writeSeating(seating: Seating): Promise<void> {
@@ -71,7 +71,7 @@ export function withoutSeat(seats: Seat[], roster: Student[]): Student[] {
   return roster.filter((student) => !ids.has(idKey(student.id)) && !matched.has(student));
 }
 
-/** Nobody who has a seat is moved, and latecomers get new ones. */
+/** Students keep their seats. New students get new seats. */
 export function assignSeats(earlier: Seat[], roster: Student[], perSeat: number): Seat[] {
   const waiting = withoutSeat(earlier, roster).map(({ id, name, email }) => ({ id, name, email }));
   const last = Math.max(0, ...earlier.map(({ number }) => number));
@@ -83,7 +83,7 @@ export function assignSeats(earlier: Seat[], roster: Student[], perSeat: number)
   return [...earlier, ...added];
 }
 
-/** Each by its name, by a student in it, or by its number. All where none is named. */
+/** Finds seats by name, by student or by number. An empty list means all seats. */
 export function seatsNamed({ seats }: Seating, wanted: string[] = []): Seat[] {
   const find = rosterIndex(seats.flatMap(({ students }) => students));
   const named = wanted.map((word) => {
@@ -97,7 +97,7 @@ export function seatsNamed({ seats }: Seating, wanted: string[] = []): Seat[] {
   return wanted.length > 0 ? [...new Set(named)] : seats;
 }
 
-/** Those who share a seat share its result. */
+/** Students who share a seat share its result. */
 export async function resultsOfSeats({ seats }: Seating): Promise<HandedIn[]> {
   const ofSeat = async ({ lab, students }: Seat): Promise<HandedIn[]> => {
     const result = (await readRecord(lab))?.result;

@@ -6,7 +6,7 @@ export interface Student {
   otherIds?: string[];
 }
 
-/** Without letter case, accents and spacing, in which people and spreadsheets differ. */
+/** Removes differences in letter case, accents and spacing. */
 export function fold(text: string): string {
   return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().replace(/\s+/g, ' ').trim();
 }

@@ -9,7 +9,7 @@ interface LabFolder {
   dir: string;
 }
 
-/** The record whose exercise is in the lab right now, and is not over. */
+/** The record whose open exercise is in the lab now. */
 export async function openRecordOf(lab: LabFolder): Promise<ClassRecord | undefined> {
   const open = (await allRecords()).filter(
     (record) => currentAttempt(record)?.lab === lab.name && currentAttempt(record)?.outcome === 'open',
@@ -30,10 +30,10 @@ export function tallyFix(lab: LabFolder): Promise<void> {
   return tally(lab, ({ fixes }) => ({ fixes: fixes + 1, outcome: 'fixed', ended: now() }));
 }
 
-/** `notPassed` failed or could not be made. `suspect` are the failed ones that look for a false repair. */
+/** `notPassed` are the failed and unknown checks. `suspect` are the failed checks that show a false repair. */
 export async function tallyGrade(lab: LabFolder, notPassed: CheckResult[], suspect: CheckResult[]): Promise<void> {
   const failed = notPassed.filter(({ status }) => status === 'fail');
-  // Checks that could not be made say nothing about the repair.
+  // Unknown checks say nothing about the repair.
   if (failed.length === 0 && notPassed.length > 0) return;
   await tally(lab, ({ grades, shortcuts }, { excused }) => {
     const caught = suspect.filter(({ id }) => !excused.includes(id));

@@ -7,12 +7,12 @@ const CLUSTER_SETTINGS = `for namespace in kube-system kube-flannel; do
   ask -n $namespace get configmaps,daemonsets,deployments -o 'jsonpath={range .items[*]}{.data}{.spec.template}{end}'
 done | sha256sum | cut -c -16`;
 
-/** One for the settings of each node, and one for those that the API holds. */
+/** A hash of each node's settings, and a hash of the settings in the Kubernetes API. */
 export async function takeFingerprints(runner: ScenarioRunner): Promise<Record<string, string>> {
   const { nodes } = runner.lab.plan;
   const take = async (key: string, node: PlannedNode, script: string): Promise<string[]> => {
     const { code, stdout } = await runner.attempt(node, script);
-    // Two readings that failed would have the same hash, and pass for unchanged settings.
+    // Two failed readings would have the same hash, and would look like unchanged settings.
     return [key, code === 0 ? stdout : ''];
   };
   const ofNode = renderTemplate('scenarios/fingerprint.sh', {});
@@ -25,8 +25,8 @@ export async function takeFingerprints(runner: ScenarioRunner): Promise<Record<s
 }
 
 /**
- * The nodes of which only a reboot can show that the repair lasts. One whose settings are again what they were
- * while it was healthy will boot as it did then. Settings in the API reach every node alike, so one stands for all.
+ * The nodes that must reboot to show that the repair is permanent. A node that has its healthy settings again will
+ * boot as it did before. Settings in the API affect all nodes in the same way, so one node is enough to test them.
  */
 export async function nodesToReboot(runner: ScenarioRunner, healthy: Record<string, string>): Promise<PlannedNode[]> {
   const now = await takeFingerprints(runner);

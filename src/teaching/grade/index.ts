@@ -19,10 +19,10 @@ export interface AppliedScenario {
 
 const GOAL_SECONDS = 4;
 const CHECK_SECONDS = 20;
-// After the API server was away, its clients wait up to a minute before they watch again, and another before they list.
+// After an API server outage, its clients wait up to a minute to watch again, and another minute to list.
 export const SECONDS_TO_RECOVER = 150;
 
-/** Judges what the cluster does, and not how it was mended. The cheap questions come first, and a failure ends it. */
+/** Tests what the cluster does, not how it was repaired. The quick checks run first, and a failure stops the grading. */
 export async function gradeRepair(
   applied: [AppliedScenario, ...AppliedScenario[]],
   healthy: Record<string, string>,
@@ -34,18 +34,18 @@ export async function gradeRepair(
     progress.step(title, (note) => checkCluster(lab, connections, { seconds, note }));
   await tryRefreshKubeconfig(lab, connections);
 
-  const askFirst = async (): Promise<CheckResult[]> =>
+  const runQuickChecks = async (): Promise<CheckResult[]> =>
     (await Promise.all([goalChecks(applied), shortcutChecks(runner)])).flat();
   let first = await progress.step('Test the goal of the exercise', async () => {
-    const results = await askFirst();
-    // A timeout on a host that has got busy is not the student's mistake.
-    return !allPassed(results) && (await connections.adaptToSlowness()) ? askFirst() : results;
+    const results = await runQuickChecks();
+    // A timeout on a busy host is not the student's mistake.
+    return !allPassed(results) && (await connections.adaptToSlowness()) ? runQuickChecks() : results;
   });
   if (verdictOn(first) === 'not-repaired') return first;
   let cluster = await check('Check the cluster', CHECK_SECONDS);
-  if (isCatchingUp(cluster)) cluster = await check('Wait for the cluster to catch up', SECONDS_TO_RECOVER);
-  // What could not be read at first may be readable by now.
-  if (!allPassed(first) && allPassed(cluster)) first = await askFirst();
+  if (isCatchingUp(cluster)) cluster = await check('Wait for the cluster to recover', SECONDS_TO_RECOVER);
+  // A quick check that was unknown may have a result now.
+  if (!allPassed(first) && allPassed(cluster)) first = await runQuickChecks();
   const checks = [...first, ...cluster];
   if (!allPassed(checks)) return checks;
 
@@ -55,7 +55,7 @@ export async function gradeRepair(
     { id: 'lasts', status, detail },
   ];
   if (changed.length === 0)
-    return lasting('pass', 'every setting is as it was before the fault, so no reboot was needed');
+    return lasting('pass', 'all settings are the same as before the fault, so no reboot was needed');
   await rebootNodes(runner, changed, progress);
   const again = [...(await check('Check the cluster again', SECONDS_TO_RECOVER)), ...(await goalChecks(applied))];
   const idsWith = (wanted: CheckResult['status']): string[] =>
@@ -65,10 +65,10 @@ export async function gradeRepair(
   if (verdictOn(again) === 'unknown')
     return lasting('unknown', `after ${reboot}, ${listOf(idsWith('unknown'))} could not be checked`);
   return undone.length === 0
-    ? lasting('pass', `the repair outlasts ${reboot}`)
+    ? lasting('pass', `the repair still works after ${reboot}`)
     : lasting(
         'fail',
-        `${reboot} undid the repair, and ${listOf(undone)} no longer pass: make the change in a file that is read at boot`,
+        `${reboot} undid the repair (failed checks: ${listOf(undone)}). Make the change in a file that is read at boot`,
       );
 }
 
@@ -80,7 +80,7 @@ export function verdictOn(checks: CheckResult[]): Verdict {
   return allPassed(checks) ? 'repaired' : 'unknown';
 }
 
-/** Whether the check has caught a way round the fault, or a repair that does not last. */
+/** Whether the check found a shortcut, or a repair that a reboot undoes. */
 export function showsFalseRepair({ id, status }: CheckResult): boolean {
   return status === 'fail' && (id === 'lasts' || SHORTCUTS.some((shortcut) => shortcut.id === id));
 }

@@ -8,12 +8,12 @@ import { listOf, shellCommand } from '../../util/text.js';
 import { rebuildNodes } from '../scenarios/restart.js';
 import type { ScenarioRunner } from '../scenarios/runner.js';
 
-/** A way to make a symptom go away and leave its cause. */
+/** A change that hides a symptom and does not fix its cause. */
 export interface Shortcut {
   id: string;
-  /** What holds where it was not taken. */
+  /** What is true if the student did not take this shortcut. */
   claim: string;
-  /** Why this is no repair, where it was taken. */
+  /** If the student took this shortcut, returns why it is not a repair. */
   detect(api: ApiFacts, plan: Plan): string | undefined;
   undo(api: ApiFacts, runner: ScenarioRunner, progress: Progress): Promise<unknown>;
   /** The nodes that `undo` resets. */
@@ -22,7 +22,7 @@ export interface Shortcut {
 
 const missingNodes = (api: ApiFacts, plan: Plan): PlannedNode[] =>
   plan.nodes.filter((node) => !api.nodes.some(({ name }) => name === node.name));
-// Kubernetes sets and lifts its own taints.
+// Kubernetes adds and removes its own taints.
 const userTaints = (taints: string[]): string[] => taints.filter((key) => !/^node(-role)?\.kubernetes\.io\//.test(key));
 
 export const SHORTCUTS: Shortcut[] = [
@@ -32,7 +32,7 @@ export const SHORTCUTS: Shortcut[] = [
     detect(api, plan) {
       const missing = missingNodes(api, plan).map(({ name }) => name);
       return missing.length > 0
-        ? `the cluster lacks ${listOf(missing)}, and a node that is left out is not repaired`
+        ? `the cluster does not have ${listOf(missing)}: removing a node does not repair it`
         : undefined;
     },
     undo: (api, runner, progress) => rebuildNodes(runner, missingNodes(api, runner.lab.plan), progress),
@@ -45,7 +45,7 @@ export const SHORTCUTS: Shortcut[] = [
       const closed = nodes.filter(({ isCordoned, taints }) => isCordoned || userTaints(taints).length > 0);
       const restrictions = [
         ...closed.map(({ name, isCordoned }) => `${name} is ${isCordoned ? 'cordoned' : 'tainted'}`),
-        ...(pods.some(({ name, isPinned }) => isPinned && COREDNS.test(name)) ? ['CoreDNS is tied to one node'] : []),
+        ...(pods.some(({ name, isPinned }) => isPinned && COREDNS.test(name)) ? ['CoreDNS is pinned to one node'] : []),
       ];
       return restrictions.length > 0
         ? `${listOf(restrictions)}: keeping pods away from a fault does not repair it`
@@ -64,10 +64,10 @@ export const SHORTCUTS: Shortcut[] = [
   },
   {
     id: 'loop-plugin',
-    claim: 'CoreDNS still looks for loops',
+    claim: 'CoreDNS still detects loops',
     detect: ({ coreDns }) =>
       coreDns?.detectsLoops === false
-        ? 'the Corefile has lost its `loop` line, which only reports a loop; without it the queries circle unseen'
+        ? 'the Corefile has no `loop` line: that line only reports the DNS loop, so removing it does not fix the loop'
         : undefined,
     undo: (_api, runner) =>
       runner.run(
@@ -77,7 +77,7 @@ export const SHORTCUTS: Shortcut[] = [
   },
 ];
 
-/** Nothing where the API server does not answer. */
+/** Undefined if the API server does not answer. */
 export async function readShortcutFacts({ lab }: Pick<ScenarioRunner, 'lab'>): Promise<ApiFacts | undefined> {
   const api = await Api.open(lab);
   if (!api) return undefined;

@@ -13,18 +13,18 @@ type RangeKey = 'nodes' | 'pods' | 'services';
 export interface Reproduction {
   /** A lab file. */
   text: string;
-  /** What the post does not say, and what of it had to be changed. */
+  /** The values that the post does not give, or that lab had to change. */
   assumed: string[];
 }
 
-/** What stands in for a range that the post does not give: the first that is clear of those it does. */
+/** For a range that the post does not give, lab uses the first of these that overlaps no range in the post. */
 const DEFAULT_RANGES: Record<RangeKey, string[]> = {
   nodes: ['192.168.56.0/24', '172.28.128.0/24', '10.200.0.0/24'],
   pods: ['10.244.0.0/16', '172.20.0.0/16', '100.64.0.0/16'],
   services: ['10.96.0.0/12', '172.21.0.0/16', '100.65.0.0/16'],
 };
 const KEYS = Object.keys(DEFAULT_RANGES) as RangeKey[];
-// A lab with these still boots and lets SSH in.
+// A lab with these problems still boots and accepts SSH connections.
 const HARMLESS_TO_LAB = /^(range-overlap network\.|nat-overlap network\.(pods|services)|pod-range-size )/;
 
 /** The poster's cluster as a lab file, with the mistakes in its ranges kept and marked as deliberate. */
@@ -32,7 +32,7 @@ export function labFileFor(poster: Omit<PosterLab, 'symptom'>, scenario?: Scenar
   const assumed: string[] = [];
   const settings = { cni: cniFor(poster, scenario, assumed), ...nodeCounts(poster, scenario, assumed) };
   if (poster.kubernetes)
-    assumed.push(`The post has Kubernetes ${poster.kubernetes}; the lab takes its source's default.`);
+    assumed.push(`The post has Kubernetes ${poster.kubernetes}. The lab uses the default version of its source.`);
 
   const given = new Map(KEYS.flatMap((key) => (poster[key] ? [[key, poster[key]] as const] : [])));
   const problemsWith = (network: object): Problem[] =>
@@ -42,7 +42,7 @@ export function labFileFor(poster: Omit<PosterLab, 'symptom'>, scenario?: Scenar
     const fatal = problemsWith({ [key]: range }).find((problem) => !isKept(problem));
     if (!fatal) continue;
     given.delete(key);
-    assumed.push(`The post's range cannot be used, since ${fatal.message}`);
+    assumed.push(`The lab cannot use a range from the post: ${fatal.message}`);
   }
   const network = Object.fromEntries(
     KEYS.map((key) => [key, given.get(key) ?? defaultRange(key, [...given.values()])]),
@@ -53,7 +53,7 @@ export function labFileFor(poster: Omit<PosterLab, 'symptom'>, scenario?: Scenar
   const comments = (lines: string[]): string => lines.map((line) => `# ${line}\n`).join('');
   const text = [
     comments([
-      'The cluster of a forum post. What the post does not settle was assumed:',
+      'The cluster from a forum post. lab assumed the values that the post does not give:',
       ...assumed.map((line) => `- ${line}`),
     ]),
     stringify({ ...settings, network }),
@@ -75,9 +75,9 @@ function defaultRange(key: RangeKey, taken: string[]): string | undefined {
 function cniFor({ cni }: Pick<PosterLab, 'cni'>, scenario: Scenario | undefined, assumed: string[]): string {
   const possible: string[] = scenario?.cnis ?? ['flannel', 'vxlan'];
   if (cni && possible.includes(cni)) return cni;
-  const [usual = 'flannel'] = possible;
-  assumed.push(cni ? `The post has ${cni}, and ${usual} stands in for it.` : `The pod network is ${usual}.`);
-  return usual;
+  const [preferred = 'flannel'] = possible;
+  assumed.push(cni ? `The post has ${cni}. The lab uses ${preferred} instead.` : `The pod network is ${preferred}.`);
+  return preferred;
 }
 
 function nodeCounts(
@@ -85,11 +85,11 @@ function nodeCounts(
   scenario: Scenario | undefined,
   assumed: string[],
 ): object {
-  const isAlone = scenario?.needs.includes('single-node');
-  const fewest = scenario?.needs.includes('worker') ? 1 : 0;
-  const controlPlanes = isAlone ? 1 : Math.min(Math.max(poster.controlPlanes ?? 1, 1), LIMITS.controlPlanes);
-  const workers = isAlone ? 0 : Math.min(Math.max(poster.workers ?? 2, fewest), LIMITS.workers);
-  if (controlPlanes !== poster.controlPlanes) assumed.push(`It has ${count(controlPlanes, 'control plane')}.`);
-  if (workers !== poster.workers) assumed.push(`It has ${count(workers, 'worker')}.`);
+  const isSingleNode = scenario?.needs.includes('single-node');
+  const minWorkers = scenario?.needs.includes('worker') ? 1 : 0;
+  const controlPlanes = isSingleNode ? 1 : Math.min(Math.max(poster.controlPlanes ?? 1, 1), LIMITS.controlPlanes);
+  const workers = isSingleNode ? 0 : Math.min(Math.max(poster.workers ?? 2, minWorkers), LIMITS.workers);
+  if (controlPlanes !== poster.controlPlanes) assumed.push(`The lab has ${count(controlPlanes, 'control plane')}.`);
+  if (workers !== poster.workers) assumed.push(`The lab has ${count(workers, 'worker')}.`);
   return { controlPlanes, workers };
 }

@@ -8,7 +8,7 @@ import { labFileFor, type Reproduction } from './lab-file.js';
 
 export interface ReadPost extends Reproduction {
   finding: Finding;
-  /** Absent where the cause is not one that can be put into a running cluster. */
+  /** Absent if lab cannot apply this cause to a running cluster. */
   scenario?: Scenario;
   symptom: Evidence[];
   /** The poster's own values for the scenario's variables. */
@@ -21,18 +21,18 @@ export async function readPost(file: string): Promise<ReadPost> {
   const [finding] = findings;
   if (!finding)
     throw badInput(
-      `No known cause shows in ${file}, so there is nothing to reproduce.`,
-      '`lab explain` says what output would help.',
+      `lab found no known cause in ${file}, so there is nothing to reproduce.`,
+      'Run `lab explain` to see which output is needed.',
     );
   const poster = posterLab(pasted);
-  const fitting = (await allScenarios()).filter(({ causes }) => causes[0] === finding.cause);
+  const matching = (await allScenarios()).filter(({ causes }) => causes[0] === finding.cause);
   const scenario =
-    fitting.find(({ cnis }) => cnis.some((cni) => cni === poster.cni)) ??
-    fitting.find(({ id }) => id === finding.cause) ??
-    fitting[0];
+    matching.find(({ cnis }) => cnis.some((cni) => cni === poster.cni)) ??
+    matching.find(({ id }) => id === finding.cause) ??
+    matching[0];
   const { text, assumed } = labFileFor(poster, scenario);
-  const doubt = decided ? [] : [`The cause is ${finding.cause}, the likeliest of several that fit.`];
+  const guess = decided ? [] : [`Several causes match the post. The most likely is ${finding.cause}.`];
   const values: Variables =
     poster.cniRange && finding.cause === 'pod-cidr-mismatch' ? { OTHER_RANGE: poster.cniRange } : {};
-  return { text, assumed: [...doubt, ...assumed], finding, scenario, symptom: poster.symptom, values };
+  return { text, assumed: [...guess, ...assumed], finding, scenario, symptom: poster.symptom, values };
 }

@@ -14,7 +14,7 @@ const exerciseSchema = z.object({
     .array(
       z.object({
         id: z.string(),
-        /** A copy, so that the repair still fits the fault when the scenario has been moved or changed. */
+        /** A copy, so that the repair still matches the fault after the scenario is moved or changed. */
         files: z.record(z.string(), z.string()),
         target: z.string(),
         hintsGiven: z.number(),
@@ -26,7 +26,7 @@ const exerciseSchema = z.object({
   isRepaired: z.boolean(),
 });
 
-/** What was done to a lab on purpose. `hint`, `grade` and `fix` read it, and `diagnose` never does. */
+/** The faults that were applied to a lab. `hint`, `grade` and `fix` read it. `diagnose` never does. */
 export type Exercise = z.infer<typeof exerciseSchema>;
 export type Fault = Exercise['faults'][number];
 
@@ -49,7 +49,7 @@ export async function requireExercise(lab: LabFolder): Promise<Exercise> {
   if (exercise) return exercise;
   throw badInput(
     `No scenario has been applied to ${lab.name}.`,
-    '`lab scenarios` lists them, and `lab break` applies one.',
+    'Run `lab scenarios` to list the scenarios, and `lab break SCENARIO` to apply one.',
   );
 }
 
@@ -57,7 +57,7 @@ export function writeExercise(lab: LabFolder, exercise: Omit<Exercise, 'version'
   return writeJson(fileOf(lab), { ...exercise, version: EXERCISE_VERSION }, 0o600);
 }
 
-/** The record goes along with the disks, so that it is true of whichever snapshot is restored. */
+/** The file is saved with each snapshot, so that it matches the disks after a restore. */
 export const exerciseSnapshots = {
   save: (lab: LabFolder, snapshot: string): Promise<void> => mirror(fileOf(lab), fileOf(lab, snapshot)),
   restore: (lab: LabFolder, snapshot: string): Promise<void> => mirror(fileOf(lab, snapshot), fileOf(lab)),

@@ -9,12 +9,12 @@ import { readText } from '../../util/text-files.js';
 import { LAB_FILE, parseScenario, REQUIRED_FILES, type Scenario } from './scenario.js';
 import { refuseNearMisses } from './script.js';
 
-/** The shipped scenarios, then those in LAB_SCENARIOS. Of two with one name, the teacher's wins. */
+/** The built-in scenarios, then those in LAB_SCENARIOS. If two have the same name, the later one is used. */
 async function scenarioFolders(): Promise<Map<string, string>> {
   const own = (process.env.LAB_SCENARIOS ?? '').split(path.delimiter).filter(Boolean);
   const found = new Map<string, string>();
   for (const parent of [packageFile('scenarios'), ...own]) {
-    if (!existsSync(parent)) throw badInput(`LAB_SCENARIOS names ${parent}, and there is no such folder.`);
+    if (!existsSync(parent)) throw badInput(`The folder ${parent} in LAB_SCENARIOS does not exist.`);
     for (const name of await namesIn(parent)) {
       if (isScenarioFolder(path.join(parent, name))) found.set(name, path.join(parent, name));
     }
@@ -48,7 +48,7 @@ export async function allScenarios(): Promise<Scenario[]> {
   return (await readLibrary()).scenarios;
 }
 
-/** By its id, or by the path of its folder. Nothing where it is neither. */
+/** Finds a scenario by its id or by the path of its folder. */
 export async function scenarioNamed(wanted: string): Promise<Scenario | undefined> {
   const asFolder = path.basename(wanted) === 'scenario.yaml' ? path.dirname(wanted) : wanted;
   const folder = (await scenarioFolders()).get(wanted) ?? (isScenarioFolder(asFolder) ? asFolder : undefined);
@@ -62,7 +62,7 @@ export async function findScenario(wanted: string): Promise<Scenario> {
   const meant = nearest(wanted, [...(await scenarioFolders()).keys()]);
   throw badInput(
     `There is no scenario named "${wanted}".`,
-    meant ? `Did you mean ${meant}?` : '`lab scenarios` lists them.',
+    meant ? `Did you mean ${meant}?` : 'Run `lab scenarios` to list the scenarios.',
   );
 }
 

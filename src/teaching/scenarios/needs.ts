@@ -24,7 +24,7 @@ export const NEEDS = {
   'same-nat-address': {
     isMet: ({ network }) => network.nat.guest !== undefined,
     refusal:
-      "needs VirtualBox's kind of NAT, where every node has the same address; libvirt and a shared NAT give each its own",
+      "needs a NAT like VirtualBox's, where every node has the same address; with libvirt or a shared NAT, each node has its own",
   },
   tunnel: {
     isMet: (plan) => CNIS[plan.cni].tunnel(plan) === 'vxlan',
@@ -32,7 +32,7 @@ export const NEEDS = {
   },
   'one-endpoint': {
     isMet: ({ api }) => !api.isShared,
-    refusal: 'needs a lab whose API endpoint is cp1; with a shared one, the others would stand in',
+    refusal: 'needs a lab whose API endpoint is cp1; with a shared endpoint, another control plane would answer',
   },
   'ipv4-only': {
     isMet: ({ network }) => network.ipv6 === undefined,
@@ -40,7 +40,7 @@ export const NEEDS = {
   },
   'iptables-proxy': {
     isMet: ({ proxyMode }) => proxyMode === 'iptables',
-    refusal: 'needs kube-proxy in its iptables mode',
+    refusal: 'needs kube-proxy in iptables mode',
   },
   'full-mtu': {
     isMet: ({ network }) => network.mtu === 1500,
@@ -48,7 +48,7 @@ export const NEEDS = {
   },
   'containerd-1': {
     isMet: ({ source }) => source === 'packages',
-    refusal: 'needs containerd 1, which the packages source has; the kubelet takes its cgroup driver from containerd 2',
+    refusal: 'needs containerd 1, which the packages source has; with containerd 2, the kubelet gets its cgroup driver from containerd',
   },
 } satisfies Record<string, Need>;
 

@@ -9,13 +9,13 @@ export function planWithMistake(lab: Lab, mistake: LabFile): Plan {
   return withPodRange(lab, mistake.spec.network.pods).plan;
 }
 
-/** The lab with a pod range that works, also where it was made with one that does not. */
+/** The lab with a pod range that works, even if the lab was created with a wrong one. */
 export function correctPlanOf(lab: Lab): Plan {
   const [mistake] = deliberateOverlaps(lab);
   return mistake ? withPodRange(lab, String(mistake.suggestion)).plan : lab.plan;
 }
 
-/** The overlaps of its pod range that the lab was made with on purpose. */
+/** The overlaps of the pod range that the lab file marks as deliberate. */
 export function deliberateOverlaps(lab: Lab): Planned['deliberate'] {
   const { deliberate } = withPodRange(lab, lab.state.spec.network.pods);
   return deliberate.filter(({ id, path }) => id.endsWith('-overlap') && path.join('.') === 'network.pods');

@@ -13,7 +13,7 @@ import { allFinished, waitUntil } from '../../util/wait.js';
 import type { ScenarioRunner } from './runner.js';
 
 const REBOOT_SECONDS = 180;
-// /run is empty after a boot. The kernel's boot id would not do, since a container has the host's.
+// /run is empty after a boot. The kernel's boot id does not work here, because a container has the host's.
 const BEFORE_REBOOT = '/run/lab-before-reboot';
 
 export function rebootNodes(
@@ -30,8 +30,8 @@ export function rebootNodes(
     };
     if (!(await waitUntil(isBack, { seconds: REBOOT_SECONDS * lab.timeoutScale, everyMs: 500 }))) {
       throw stepFailed(
-        `${name} did not come back from a reboot.`,
-        `\`lab halt\` and \`lab up ${lab.name}\` start it again.`,
+        `${name} did not start again after a reboot.`,
+        `To start it, run \`lab halt\` and then \`lab up ${lab.name}\`.`,
       );
     }
   };
@@ -40,19 +40,19 @@ export function rebootNodes(
   });
 }
 
-/** A worker joins again and loses nothing that the API holds. With the first control plane, all of that goes. */
+/** Resetting a worker loses no Kubernetes objects. Resetting the first control plane loses all of them. */
 export async function askBeforeRebuild({ lab }: ScenarioRunner, nodes: PlannedNode[], consent: Consent): Promise<void> {
   if (!nodes.includes(lab.plan.nodes[0])) return;
   await consent(
-    `This resets the cluster of ${lab.name} and forms a new one. Every Kubernetes object that you created is deleted; files in home folders stay.`,
+    `This resets the cluster of ${lab.name} and creates a new one. Every Kubernetes object that you created is deleted. Files in home folders are kept.`,
   );
 }
 
-/** Takes nodes out of the cluster and through `up`'s steps again, with whatever /etc/lab holds by now. */
+/** Removes nodes from the cluster and runs the steps of `up` again, with the current files in /etc/lab. */
 export async function rebuildNodes(runner: ScenarioRunner, nodes: PlannedNode[], progress: Progress): Promise<void> {
   const { lab, connections } = runner;
   const [first] = lab.plan.nodes;
-  // Without its first control plane there is no cluster for the others to be in.
+  // Resetting the first control plane deletes the cluster, so all nodes must be reset.
   const leaving = nodes.includes(first) ? lab.plan.nodes : nodes;
   const forget = `find ${MARKS} -type f ! -name 'install.*' -delete`;
   await progress.step(`Reset ${listOf(leaving.map(({ name }) => name))} (kubeadm reset)`, async () => {

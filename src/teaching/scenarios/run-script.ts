@@ -5,12 +5,12 @@ import { shellQuote } from '../../util/text.js';
 import { allFinished } from '../../util/wait.js';
 import { rebootNodes, rebuildNodes } from './restart.js';
 import type { ScenarioRunner } from './runner.js';
-import { type Section, sectionsFor } from './script.js';
+import { forPodNetwork, type Section } from './script.js';
 
-/** Runs break.sh or fix.sh. What a part prints on its first node is $PREVIOUS in the next. */
+/** Runs break.sh or fix.sh. The output of a section on its first node is $PREVIOUS in the next section. */
 export async function runScript(runner: ScenarioRunner, sections: Section[], progress: Progress): Promise<void> {
   let previous = '';
-  for (const { action, selector, script } of sectionsFor(sections, runner.lab.plan.cni)) {
+  for (const { action, selector, script } of forPodNetwork(runner.lab.plan, sections)) {
     const nodes = runner.nodesAt(selector);
     if (action === 'reboot') await rebootNodes(runner, nodes, progress);
     else if (action === 'rebuild') await rebuildNodes(runner, nodes, progress);
@@ -18,14 +18,14 @@ export async function runScript(runner: ScenarioRunner, sections: Section[], pro
   }
 }
 
-/** The nodes that a script takes through `kubeadm reset`. */
+/** The nodes on which a script runs `kubeadm reset`. */
 export function nodesRebuiltBy(runner: ScenarioRunner, sections: Section[]): PlannedNode[] {
-  return sectionsFor(sections, runner.lab.plan.cni)
+  return forPodNetwork(runner.lab.plan, sections)
     .filter(({ action }) => action === 'rebuild')
     .flatMap(({ selector }) => runner.nodesAt(selector));
 }
 
-/** Gives the nodes the kubeadm and CNI files of another plan, as if their owner had typed its ranges. */
+/** Writes the kubeadm and CNI files of another plan to the nodes, as if the user had typed its ranges. */
 export async function writeSettings(runner: ScenarioRunner, plan: Plan): Promise<void> {
   const writes = plan.nodes.map((node) => {
     const files = describeNode(plan, node).files.filter(({ path }) => path.startsWith('/etc/lab/'));

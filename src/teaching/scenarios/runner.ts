@@ -13,7 +13,7 @@ import { chooseNodes, type ScenarioNodes, type Variables, variablesOf } from './
 
 const SCRIPT_SECONDS = 180;
 
-/** A running lab as a scenario sees it: nodes by their parts, with variables and helpers for its scripts. */
+/** Runs a scenario's scripts on the nodes of a running lab, with its variables and helper functions. */
 export class ScenarioRunner {
   readonly chosen: ScenarioNodes;
   readonly variables: Variables;
@@ -38,7 +38,7 @@ export class ScenarioRunner {
     return selector === 'cp1' ? this.lab.plan.nodes[0] : this.chosen[selector];
   }
 
-  /** A node that cannot be reached fails like a command. */
+  /** Never throws. If the node is unreachable, the result has no exit code. */
   async attempt(node: PlannedNode, script: string, more: Variables = {}): Promise<CommandResult> {
     const variables = { ...this.variables, ...more, NODE: node.name, ADDRESS: node.address };
     const input = renderTemplate('scenarios/script.sh', {
@@ -61,7 +61,7 @@ export class ScenarioRunner {
     const { code, stdout, stderr } = await this.attempt(node, script, more);
     if (code === 0) return stdout;
     throw stepFailed(
-      `On ${node.name}, this ${code === undefined ? 'did not finish' : `ended with status ${code}`}:`,
+      `On ${node.name}, this script ${code === undefined ? 'did not finish' : `failed with exit status ${code}`}:`,
       ...lastLines(script, 20).map((line) => `$ ${line}`),
       ...lastLines(redact(stderr), 8),
     );

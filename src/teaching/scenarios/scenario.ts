@@ -19,9 +19,9 @@ export interface Scenario extends ScenarioSpec {
   injection: Section[];
   repair: Section[];
   debrief: string;
-  /** For a fault that belongs before `kubeadm init`: the lab with that mistake in it. */
+  /** For a mistake that is made before `kubeadm init`: the lab with that mistake in it. */
   lab?: LabFile;
-  /** What it was read from, by name. */
+  /** The text of the scenario's files, by file name. */
   files: Record<string, string>;
 }
 
@@ -35,10 +35,10 @@ export function parseScenario(id: string, files: Record<string, string>, folder 
   return { ...spec, id, injection, repair, debrief: textOf('debrief.md')[0].trim(), lab, files };
 }
 
-/** Why a lab cannot host a scenario, as words that follow "It". Nothing where it can. */
+/** Why a scenario cannot run in a lab, as words that follow "It". Undefined if it can run. */
 export function unmetNeedOf({ needs, cnis }: Scenario, plan: Plan): string | undefined {
   const unmet = needs.map((name) => NEEDS[name]).find(({ isMet }) => !isMet(plan));
   if (unmet) return unmet.refusal;
-  if (plan.bare) return 'needs a cluster that lab has formed, and this lab is bare';
-  return cnis.some((cni) => cni === plan.cni) ? undefined : `needs the CNI ${listOf(cnis, 'or')}`;
+  if (plan.bare) return 'needs a cluster that lab created, and this lab is bare';
+  return cnis.some((cni) => cni === plan.cni) ? undefined : `needs the pod network ${listOf(cnis, 'or')}`;
 }

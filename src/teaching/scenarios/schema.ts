@@ -13,9 +13,9 @@ const oneNode = oneOf(['cp1', 'target', 'peer']).default('cp1');
 export const scenarioSchema = block({
   version: formatVersion(),
   title: text('one line'),
-  /** The first is the one to be found first. */
+  /** The diagnosis must rank the first one highest. */
   causes: z.array(oneOf(CAUSE_IDS), 'a list of causes').min(1, 'a list of at least one cause'),
-  /** These two order the list. */
+  /** The list of scenarios is sorted by these two. */
   story: wholeNumber(1, 99).optional(),
   act: wholeNumber(1, 99).default(1),
   cnis: z
@@ -23,7 +23,7 @@ export const scenarioSchema = block({
     .min(1, 'a list such as [flannel]')
     .default([...SCENARIO_CNIS]),
   needs: z.array(oneOf(NEED_NAMES), 'a list such as [worker]').default([]),
-  /** What about it is not the real thing. */
+  /** Which part of the scenario is simulated. */
   simulated: prose.optional(),
   post: prose,
   commands: z

@@ -2,11 +2,11 @@ import { badInput } from '../../util/errors.js';
 import { listOf } from '../../util/text.js';
 import { NODE_SELECTORS, type NodeSelector, SCENARIO_CNIS } from './schema.js';
 
-/** One part of break.sh or fix.sh. Parts run in order, each on its nodes side by side. */
+/** One section of break.sh or fix.sh. Sections run in order. Each runs on its nodes in parallel. */
 export interface Section {
   action: 'on' | 'reboot' | 'rebuild';
   selector: NodeSelector;
-  cni?: string;
+  with?: string;
   script: string;
 }
 
@@ -16,21 +16,21 @@ const HEADING = new RegExp(
 
 const ACTION = '(?:on|reboot|rebuild)';
 const SELECTOR = `(?:${NODE_SELECTORS.join('|')}|(?:cp|w)\\d+)`;
-// To the shell these are comments, so the commands below one would run on the node of the heading before.
+// The shell reads these as comments, so the commands below them would run on the nodes of the previous heading.
 const NEAR_MISS = new RegExp(
   `^\\s*(?:#\\s?#+\\s*(?:${ACTION}|${SELECTOR})(?![a-z])|#\\s*${ACTION}\\s+${SELECTOR}(?:\\s+with\\s+\\w+)?[\\s:]*$)`,
   'i',
 );
-const ABOUT_HEADINGS = `A heading is \`## on\`, \`## reboot\` or \`## rebuild\`, then ${listOf(NODE_SELECTORS, 'or')}, then perhaps \`with\` and ${listOf(SCENARIO_CNIS, 'or')}.`;
+const ABOUT_HEADINGS = `A heading is \`## on\`, \`## reboot\` or \`## rebuild\`, then ${listOf(NODE_SELECTORS, 'or')}, then optionally \`with\` and ${listOf(SCENARIO_CNIS, 'or')}.`;
 
-/** Apart from parsing, because the copy of a script that has already been applied must still open. */
+/** Separate from parsing, because the stored copy of an applied script must still open. */
 export function refuseNearMisses(text: string, file: string): void {
   const index = text.split('\n').findIndex((line) => NEAR_MISS.test(line) && !HEADING.test(line.trimEnd()));
   if (index < 0) return;
   throw badInput(
     `${file}:${index + 1}: this looks like a heading, but is not written as one.`,
     ABOUT_HEADINGS,
-    'It starts the line, in lower case, with one space between words. If this is a comment, reword it.',
+    'Write it at the start of the line, in lower case, with one space between words. If this is a comment, use other words.',
   );
 }
 
@@ -40,25 +40,21 @@ export function parseScript(text: string, file: string): Section[] {
     const [heading, action, selector, cni] = HEADING.exec(line.trimEnd()) ?? [];
     const current = sections.at(-1);
     if (heading) {
-      sections.push({ action: action as Section['action'], selector: selector as NodeSelector, cni, script: '' });
+      sections.push({ action: action as Section['action'], selector: selector as NodeSelector, with: cni, script: '' });
     } else if (current?.action === 'on' && !line.startsWith('## ')) {
       current.script += `${line}\n`;
     } else if (!/^\s*(#(?!# ).*)?$/.test(line)) {
       throw badInput(
-        `${file}:${index + 1}: ${line.startsWith('## ') ? 'lab does not know this heading' : 'this line is under no `## on` heading'}.`,
+        `${file}:${index + 1}: ${line.startsWith('## ') ? 'lab does not know this heading' : 'this line is not under a `## on` heading'}.`,
         ABOUT_HEADINGS,
       );
     }
   }
-  if (sections.length === 0) throw badInput(`${file} does nothing.`, 'Begin with a heading such as `## on target`.');
+  if (sections.length === 0) throw badInput(`${file} does nothing.`, 'Start it with a heading such as `## on target`.');
   return sections;
 }
 
-export function sectionsFor(sections: Section[], cni: string): Section[] {
-  return sections.filter((section) => (section.cni ?? cni) === cni);
-}
-
-/** Leaves out what is written `with` another CNI. */
+/** Removes the sections or commands that are marked `with` another pod network. */
 export function forPodNetwork<T extends { with?: string }>({ cni }: { cni: string }, items: T[]): T[] {
   return items.filter((item) => (item.with ?? cni) === cni);
 }

@@ -7,12 +7,12 @@ import type { Scenario } from './scenario.js';
 import { forPodNetwork } from './script.js';
 import { expand, type Variables } from './variables.js';
 
-/** One command of the poster's, and what it printed just now. */
+/** One command from the post, and its output in the lab. */
 export interface CommandOutput {
   node: string;
   command: string;
   output: string;
-  /** What the output should match and does not. */
+  /** The expected pattern, if the output does not match it. */
   lacks?: string;
 }
 
@@ -23,8 +23,8 @@ const LIVE_VALUES: Variables = {
   PEER_POD: 'probe_address "$PEER"',
 };
 
-/** Runs the poster's commands as the lab's user, side by side. */
-export async function runPostersCommands(runner: ScenarioRunner, scenario: Scenario): Promise<CommandOutput[]> {
+/** Runs the commands from the post in parallel, as the lab's user. */
+export async function runPostCommands(runner: ScenarioRunner, scenario: Scenario): Promise<CommandOutput[]> {
   const commands = forPodNetwork(runner.lab.plan, scenario.commands);
   const variables = await liveVariables(runner, commands.map(({ run }) => run).join('\n'));
   return Promise.all(
@@ -43,7 +43,7 @@ export async function runPostersCommands(runner: ScenarioRunner, scenario: Scena
   );
 }
 
-/** Tests the goal of the exercise, and waits up to `seconds` for it. A test that did not run to its end is unknown. */
+/** Tests the goal of the exercise, and waits up to `seconds` for it. A test that did not finish is unknown. */
 export function testGoal(runner: ScenarioRunner, { goal }: Scenario, seconds = 0): Promise<Outcome> {
   const look = async (): Promise<Outcome> => {
     const { code, stdout, stderr } = await runner.attempt(runner.nodeAt(goal.on), goal.run);
@@ -57,7 +57,7 @@ export function testGoal(runner: ScenarioRunner, { goal }: Scenario, seconds = 0
   });
 }
 
-/** Asks for the values that only a running lab has, where the text uses them. */
+/** Adds the variables that only a running lab has, if the text uses them. */
 export async function liveVariables(runner: ScenarioRunner, text: string): Promise<Variables> {
   const used = Object.entries(LIVE_VALUES).filter(([name]) => new RegExp(`\\$\\{?${name}\\b`).test(text));
   const ask = async ([name, script]: [string, string]): Promise<string[]> => [

@@ -4,7 +4,7 @@ import { Range } from '../../util/range.js';
 
 export type Variables = Record<string, string>;
 
-/** The nodes that a scenario names by their part in it. */
+/** The nodes that a scenario calls `target` and `peer`. */
 export interface ScenarioNodes {
   target: PlannedNode;
   peer: PlannedNode;
@@ -16,7 +16,7 @@ export function chooseNodes({ nodes }: Plan, wanted?: string): ScenarioNodes {
   return { target, peer: nodes.findLast((node) => node !== target) ?? target };
 }
 
-/** Those that follow from the plan. A running lab adds the names of its NICs and the addresses of two pods. */
+/** The variables that come from the plan. A running lab adds the names of its NICs and the addresses of two pods. */
 export function variablesOf(plan: Plan, { target, peer }: ScenarioNodes): Variables {
   const { network, api } = plan;
   const nodes = Range.of(network.nodes);
@@ -44,10 +44,10 @@ export function variablesOf(plan: Plan, { target, peer }: ScenarioNodes): Variab
   };
 }
 
-/** Puts in the values of lab's own variables, and leaves the shell's as they are. */
+/** Replaces lab's variables with their values. Shell variables are not changed. */
 export function expand(text: string, variables: Variables): string {
   return text.replace(
     /\$(?:\{([A-Z_]+)\}|([A-Z_]+)\b)/g,
-    (whole, braced, plain) => variables[braced ?? plain] ?? whole,
+    (match, braced, plain) => variables[braced ?? plain] ?? match,
   );
 }

@@ -44,8 +44,8 @@ test('the catalogue is what `npm run catalogue` would write', async (t) => {
 
 test('a script is cut at its headings, and a line that would never run is refused', (t) => {
   t.deepEqual(parseScript('# Why.\n## on all with vxlan\na\n## reboot target\n', 'break.sh'), [
-    { action: 'on', selector: 'all', cni: 'vxlan', script: 'a\n' },
-    { action: 'reboot', selector: 'target', cni: undefined, script: '' },
+    { action: 'on', selector: 'all', with: 'vxlan', script: 'a\n' },
+    { action: 'reboot', selector: 'target', with: undefined, script: '' },
   ]);
   t.throws(() => parseScript('## reboot target\nrm x\n', 'break.sh'), { message: /^break.sh:2: .*under no/ });
   t.throws(() => parseScript('## on w9\n', 'break.sh'), { message: /^break.sh:1: .*not know this heading/ });

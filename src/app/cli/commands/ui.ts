@@ -17,6 +17,6 @@ export async function ui(args: Arguments): Promise<Result> {
   const { url } = await servePage({ title: lab.name, monitor, actions: labActions(lab.name, reader), port });
   return {
     json: { ok: true, lab: lab.name, url },
-    text: `Open this in a browser on this computer:\n\n  ${url}\n\nCtrl-C ends it.`,
+    text: `Open this in a browser on this computer:\n\n  ${url}\n\nPress Ctrl-C to stop the server.`,
   };
 }
