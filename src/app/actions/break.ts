@@ -1,3 +1,4 @@
+import { allPassed } from '../../cluster/checks/index.js';
 import { withConnections } from '../../cluster/lab/connections.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { takeFingerprints } from '../../teaching/grade/fingerprints.js';
@@ -9,37 +10,37 @@ import { ScenarioRunner } from '../../teaching/scenarios/runner.js';
 import { type Scenario, unmetNeedOf } from '../../teaching/scenarios/scenario.js';
 import { type CommandOutput, runPostCommands, testGoal } from '../../teaching/scenarios/symptom.js';
 import { expand, type Variables } from '../../teaching/scenarios/variables.js';
-import type { Consent } from '../../util/consent.js';
 import { badInput, type LabError, stepFailed } from '../../util/errors.js';
 import type { Progress } from '../../util/progress.js';
 import { lastLines, listOf } from '../../util/text.js';
 import { retryUntil } from '../../util/wait.js';
+import { bringUp } from './bring-up.js';
+import type { Context } from './context.js';
 import { requireEveryNode } from './exercise.js';
 
 const SYMPTOM_SECONDS = 120;
-const SECONDS_BESIDE_OTHER_FAULTS = 30;
+const SECONDS_WITH_OTHER_FAULTS = 30;
 
 export interface Broken {
+  lab: Lab;
   post: string;
   transcript: CommandOutput[];
-  /** False only where an earlier fault hides it, or the lab had its own version of the mistake. */
+  /** False only if an earlier fault hides the symptom, or if the lab was created with this mistake. */
   showsSymptom: boolean;
 }
 
 export interface BreakOptions {
   node?: string;
-  /** In place of the usual ones. */
+  /** Replace the default values of the scenario's variables. */
   values?: Variables;
-  /** Asked before a scenario rebuilds the cluster. */
-  consent: Consent;
 }
 
-/** Returns once the poster's commands show the symptom. A fault that is applied to a broken lab joins the others. */
+/** Returns when the commands from the post show the symptom. In a broken lab, the fault is added to the other faults. */
 export async function breakLab(
   lab: Lab,
   scenario: Scenario,
-  { node, values, consent }: BreakOptions,
-  progress: Progress,
+  { node, values }: BreakOptions,
+  { progress, consent }: Context,
 ): Promise<Broken> {
   const refusal = unmetNeedOf(scenario, lab.plan);
   if (refusal) throw badInput(`${scenario.id} cannot be applied to ${lab.name}.`, `It ${refusal}.`);
@@ -47,14 +48,14 @@ export async function breakLab(
   if (node !== undefined && !workers.includes(node)) {
     throw badInput(
       `${lab.name} has no worker "${node}".`,
-      workers.length > 0 ? `It has ${listOf(workers)}.` : 'Leave --node out.',
+      workers.length > 0 ? `Its workers are ${listOf(workers)}.` : 'Run the command without --node.',
     );
   }
   const earlier = await readExercise(lab);
   const open = earlier?.isRepaired ? undefined : earlier;
   if (open?.faults.some(({ id }) => id === scenario.id)) {
     throw badInput(
-      `${scenario.id} has been applied to ${lab.name} already.`,
+      `${scenario.id} is already applied to ${lab.name}.`,
       'Repair it and run `lab grade`, or run `lab fix`.',
     );
   }
@@ -65,7 +66,7 @@ export async function breakLab(
     Object.assign(runner.variables, values);
     const isBuiltIn = scenario.lab !== undefined && deliberateOverlaps(lab).length > 0;
     if (!isBuiltIn) await askBeforeRebuild(runner, nodesRebuiltBy(runner, scenario.injection), consent);
-    // Recorded first, so that `fix` also mends a fault that was cut off half-way.
+    // Recorded first, so that `fix` also repairs a fault that was only partly applied.
     await writeExercise(lab, {
       faults: [
         ...(open?.faults ?? []),
@@ -75,32 +76,37 @@ export async function breakLab(
       isRepaired: false,
     });
     if (!isBuiltIn) {
-      await progress.step('Make the fault', async () => {
+      await progress.step('Apply the fault', async () => {
         if (scenario.lab) await writeSettings(runner, planWithMistake(lab, scenario.lab));
         await runScript(runner, scenario.injection, progress);
       });
     }
     const { transcript, missing } = await progress.step('Wait for the symptom', () =>
-      awaitSymptom(runner, scenario, isBuiltIn ? 0 : open ? SECONDS_BESIDE_OTHER_FAULTS : SYMPTOM_SECONDS),
+      awaitSymptom(runner, scenario, isBuiltIn ? 0 : open ? SECONDS_WITH_OTHER_FAULTS : SYMPTOM_SECONDS),
     );
     if (missing.length > 0 && !isBuiltIn && !open) {
       throw stepFailed(
-        'The fault was made, and its symptom does not show.',
+        'The fault was applied, but its symptom did not appear.',
         ...missing,
-        '`lab fix` takes the fault out again.',
+        'Run `lab fix` to remove the fault.',
       );
     }
-    return { post: expand(scenario.post, runner.variables), transcript, showsSymptom: missing.length === 0 };
+    return { lab, post: expand(scenario.post, runner.variables), transcript, showsSymptom: missing.length === 0 };
   });
 }
 
+/** A symptom is meaningful only in a lab that worked before, or in a lab that has a deliberate mistake. */
+export async function bringUpForFault(lab: Lab, progress: Progress, hasDeliberateMistake = false): Promise<void> {
+  if (!allPassed(await bringUp(lab, progress)) && !hasDeliberateMistake) throw unhealthyLabError(lab);
+}
+
 export function unhealthyLabError({ name }: Lab): LabError {
-  return stepFailed(`${name} fails its checks before any fault is made.`, `\`lab check ${name}\` shows them.`);
+  return stepFailed(`${name} fails its checks before any fault is applied.`, `Run \`lab check ${name}\` to see them.`);
 }
 
 interface SymptomCheck {
   transcript: CommandOutput[];
-  /** Lines that say what of the symptom is not there. */
+  /** Describes the parts of the symptom that are missing. */
   missing: string[];
 }
 
@@ -110,7 +116,7 @@ function awaitSymptom(runner: ScenarioRunner, scenario: Scenario, seconds: numbe
     const missing = transcript.flatMap(({ node, command, output, lacks }) =>
       lacks
         ? [
-            `On ${node}, \`${command}\` prints nothing like /${lacks}/:`,
+            `On ${node}, the output of \`${command}\` does not match /${lacks}/:`,
             ...lastLines(output, 6).map((line) => `  ${line}`),
           ]
         : [],

@@ -1,175 +1,198 @@
-// A student's way through a course, on their own computer.
+// A student takes a course on their own computer.
 
 import { Lab } from '../../cluster/lab/lab.js';
-import { labExists, withLabLock } from '../../cluster/lab/state.js';
-import { type Course, findCourse, type Lesson, labOf, parseCourse } from '../../teaching/class/course.js';
-import { isMarkedForCourse } from '../../teaching/class/own-work.js';
-import {
-  allRecords,
-  archiveRecord,
-  type ClassRecord,
-  changeRecord,
-  currentAttempt,
-  latestOwnRecord,
-  newRecord,
-  OWN,
-  readRecord,
-  writeRecord,
-} from '../../teaching/class/record.js';
-import { isSameCourse } from '../../teaching/class/same-course.js';
-import { idKey } from '../../teaching/class/student.js';
+import { existingLabNames, labExists, withLabLock } from '../../cluster/lab/state.js';
+import { type Course, type Lesson, labOf, lessonNamed } from '../../teaching/class/course.js';
+import type { Briefing } from '../../teaching/class/lesson-text.js';
+import { isMarkedForCourse, markForCourse } from '../../teaching/class/own-work.js';
+import { type ClassRecord, changeRecord, currentAttempt } from '../../teaching/class/record.js';
+import type { Attempt } from '../../teaching/class/result.js';
 import { openRecordOf } from '../../teaching/class/tally.js';
-import type { Consent } from '../../util/consent.js';
 import { badInput } from '../../util/errors.js';
-import type { Progress } from '../../util/progress.js';
 import { bringUp } from './bring-up.js';
 import { defaultLabFiles } from './choose-source.js';
-import { applyLessonFault, HEALTHY, healthySince, keepingWork, makeHealthy, markSkipped } from './lesson.js';
-import { decideNewLab, type UpRequest } from './up.js';
+import type { Context } from './context.js';
+import { type CourseProgress, type Enrolment, enrol, planEnrolment, readCourseProgress } from './course-progress.js';
+import { briefingOn, gradeLab, type Outcome } from './exercise.js';
+import {
+  applyLessonFault,
+  brief,
+  HEALTHY,
+  healthySince,
+  keepingWork,
+  makeHealthy,
+  markSkipped,
+  setCurrentLesson,
+} from './lesson.js';
+import { decideNewLab, decideTarget, openOrCreate, type UpRequest } from './up.js';
+import { changingLab, logged } from './with-lab.js';
 
-export interface CourseProgress {
-  record: ClassRecord;
+export interface OpenLesson {
+  lab: Lab;
   course: Course;
+  lesson: Lesson;
+  stage?: Attempt['outcome'];
+  briefing: Briefing;
+  /** Empty unless the lab has a fault. */
+  posts: string[];
 }
 
-export interface Enrolment {
-  course?: string;
-  student?: string;
-  name?: string;
-  over?: boolean;
-}
+/** Returns undefined if the course is finished. */
+export async function startCourse(
+  options: Enrolment & { exercise?: string },
+  request: UpRequest,
+  context: Context,
+): Promise<OpenLesson | undefined> {
+  const planned = await planEnrolment(options);
+  const { course } = planned;
+  const chosen = options.exercise === undefined ? undefined : requireLesson(course, options.exercise);
+  const lesson = chosen ?? currentLesson(planned) ?? nextLesson(planned);
+  // The record must change only after the last question. Without a lab there is no question, so the student is
+  // enrolled now, and stays enrolled if the first boot fails.
+  const isEnrolled = !lesson || (await existingLabNames()).length === 0;
+  if (isEnrolled) await enrol(planned, options, context.progress);
+  if (!lesson) return undefined;
 
-/** Where the student would stand after `enrol`. It changes nothing. */
-export async function planEnrolment(enrolment: Enrolment): Promise<CourseProgress> {
-  const latest = enrolment.course === undefined ? await latestOwnRecord() : undefined;
-  const course = latest ? courseOfRecord(latest) : await withKnownId(await findCourse(enrolment.course));
-  return { course, record: await recordFor(course, enrolment) };
-}
-
-export async function enrol(
-  { course, record }: CourseProgress,
-  enrolment: Enrolment,
-  progress: Progress,
-): Promise<CourseProgress> {
-  const written = await writeRecord(record.key, async () => {
-    const latest = await recordFor(course, enrolment);
-    const kept = enrolment.over && (await archiveRecord(record.key));
-    if (kept) progress.say(`The earlier progress is kept in ${kept}.`);
-    return latest;
+  return inLessonLab(planned, lesson, request, context, async (lab) => {
+    const isResumed = !chosen && (await resumeOpenFault(lab, planned, context));
+    if (!isResumed) await makeHealthy(lab, keepingWork(context), context);
+    const enrolled = isEnrolled ? planned : await enrol(planned, options, context.progress);
+    if (isResumed) return enrolled.record;
+    const record = await setCurrentLesson(enrolled.record, lesson, lab);
+    const outcome = currentAttempt(record)?.outcome;
+    // The lab no longer has the fault of an open exercise. An exercise that is chosen again gets its fault immediately.
+    const needsFault = chosen ? outcome !== 'reading' : outcome === 'open';
+    return needsFault ? applyLessonFault(lab, { record, course }, lesson, context) : record;
   });
-  return { course, record: written };
 }
 
-async function recordFor(course: Course, { student, name, over }: Enrolment): Promise<ClassRecord> {
-  const key = `${OWN}${course.id}`;
-  // --over is also the way out of a damaged record, so it must not need to read it.
-  const earlier = over && student !== undefined ? undefined : await readRecord(key);
-  const id = (student ?? earlier?.result.student.id ?? '').trim();
-  if (!id)
-    throw badInput('A course needs to know who takes it.', 'Add --student with your id, as your teacher has it.');
-  if (!/^\P{Cc}{1,200}$/u.test(`${id}${name ?? ''}`)) throw badInput('An id and a name are one short line each.');
-  const record = newRecord(key, course, { id, name: name?.trim() ?? '' });
-  if (!earlier || over) return record;
+/** Applies the fault, or grades the repair and opens the next lesson. `onRepaired` is called before any question. */
+export async function continueCourse(
+  { skip, onRepaired }: { skip?: boolean; onRepaired?(debriefs: string[]): void },
+  request: UpRequest,
+  context: Context,
+): Promise<{ open?: OpenLesson; debriefs?: string[]; notPassed?: Outcome & { exercise: string } }> {
+  const own = await readCourseProgress();
+  const [lesson, attempt] = [currentLesson(own), skip ? undefined : currentAttempt(own.record)];
+  const open = (wanted: Lesson, work: (lab: Lab) => Promise<ClassRecord>): Promise<OpenLesson> =>
+    inLessonLab(own, wanted, request, context, (lab) =>
+      makeHealthy(lab, keepingWork(context), context).then(() => work(lab)),
+    );
+  if (lesson && attempt?.outcome === 'reading')
+    return { open: await open(lesson, (lab) => applyLessonFault(lab, own, lesson, context)) };
 
-  const { student: known, attempts } = earlier.result;
-  if (idKey(known.id) !== idKey(id) && attempts.length > 0) {
-    throw badInput(`${known.id} has begun this course here.`, `To start again as ${id}, add --over.`);
+  let debriefs: string[] = [];
+  if (attempt?.outcome === 'open') {
+    const outcome = await gradeOpenFault(attempt.lab, context);
+    if (outcome.verdict !== 'repaired') return { notPassed: { ...outcome, exercise: attempt.exercise } };
+    debriefs = outcome.debriefs;
+    onRepaired?.(debriefs);
   }
-  // The teacher may have corrected the course since. An exercise that it no longer has keeps its attempt.
-  const current = course.exercises.some((lesson) => lesson.id === earlier.current) ? earlier.current : undefined;
-  Object.assign(record, { current, excused: earlier.excused });
-  Object.assign(record.result, { attempts, student: { id, name: name?.trim() ?? known.name } });
-  return record;
+  const next = nextLesson(own);
+  if (!next && skip) await changeRecord(own.record.key, (record) => markSkipped(currentAttempt(record)));
+  return { debriefs, open: next && (await open(next, (lab) => setCurrentLesson(own.record, next, lab))) };
 }
 
-/** A course that is downloaded again, as `course (1).yaml`, continues the progress that was made with `course.yaml`. */
-async function withKnownId(course: Course): Promise<Course> {
-  const begun = (await allRecords()).filter(({ key }) => key.startsWith(OWN)).map(({ result }) => result.course);
-  if (course.hasOwnId || begun.some(({ id }) => id === course.id)) return course;
-  return { ...course, id: begun.find((other) => isSameCourse(other, course))?.id ?? course.id };
+export async function resetLesson(request: UpRequest, context: Context): Promise<OpenLesson> {
+  const own = await readCourseProgress();
+  const lesson = currentLesson(own);
+  if (!lesson) throw badInput('No exercise is open.', 'Run `lab class start` to open one.');
+  return inLessonLab(own, lesson, request, context, async (lab) => {
+    await makeHealthy(lab, keepingWork(context, true), context, true);
+    return currentAttempt(own.record)?.broken ? applyLessonFault(lab, own, lesson, context) : own.record;
+  });
 }
 
-function courseOfRecord({ course, result }: ClassRecord): Course {
-  return { ...parseCourse(course), id: result.course.id };
+function requireLesson(course: Course, wanted: string): Lesson {
+  const lesson = lessonNamed(course, wanted);
+  if (lesson) return lesson;
+  throw badInput(`The course has no exercise "${wanted}".`, 'Run `lab class status` to list the exercises.');
 }
 
-export async function readCourseProgress(): Promise<CourseProgress> {
-  const record = await latestOwnRecord();
-  if (!record) throw badInput('No course has been started.', '`lab class start --student YOUR-ID` starts one.');
-  return { record, course: courseOfRecord(record) };
-}
-
-export function currentLesson({ record, course }: CourseProgress): Lesson | undefined {
+function currentLesson({ record, course }: CourseProgress): Lesson | undefined {
   return course.exercises.find(({ id }) => id === record.current);
 }
 
-/** The one after that at hand, or the first that has not been begun. */
-export function nextLesson({ record, course }: CourseProgress): Lesson | undefined {
+/** The lesson after the current one, or the first that has not been started. */
+function nextLesson({ record, course }: CourseProgress): Lesson | undefined {
   const index = course.exercises.findIndex(({ id }) => id === record.current);
   if (index >= 0) return course.exercises[index + 1];
   return course.exercises.find(({ id }) => !record.result.attempts.some(({ exercise }) => exercise === id));
 }
 
-/** Where the course names no lab: the one that it has used so far, else a usual one that exists, else one that can be had. */
-export async function labForLesson(
-  { record, course }: CourseProgress,
-  lesson: Lesson,
-  request: UpRequest,
-  progress: Progress,
-): Promise<string> {
-  const named = labOf(course, lesson);
-  if (named) return named;
-  const free = course.exercises.filter((one) => !labOf(course, one)).map(({ id }) => id);
-  const used = record.result.attempts.findLast(({ exercise }) => free.includes(exercise))?.lab;
-  const usual = await defaultLabFiles();
-  return (
-    used ??
-    usual.map(({ name }) => name).find(labExists) ??
-    (await decideNewLab(usual, request, { ...progress, say: () => {} })).file.name
-  );
+function gradeOpenFault(name: string, context: Context): Promise<Outcome> {
+  const gone = badInput(`The fault is no longer in ${name}.`, 'Run `lab class start` to apply it again.');
+  if (!labExists(name)) throw gone;
+  return changingLab({ lab: name }, context, async (lab) => {
+    if (!(await openRecordOf(lab))) throw gone;
+    return gradeLab(lab, context);
+  });
 }
 
-/** A course breaks and restores its lab, so it takes over a lab that the student made only if they agree. */
-export async function askToAdopt(name: string, consent: Consent): Promise<void> {
+/** Does the work in the lesson's lab. The lab is created if it does not exist. */
+async function inLessonLab(
+  own: CourseProgress,
+  lesson: Lesson,
+  asked: UpRequest,
+  context: Context,
+  work: (lab: Lab) => Promise<ClassRecord>,
+): Promise<OpenLesson> {
+  const request = { ...asked, lab: labOf(own.course, lesson) ?? (await chooseLab(own, asked, context)) };
+  const target = await decideTarget(request, context.progress);
+  await askToUseLab(target.name, context);
+  await stopOtherLab(own, target.name, context);
+  return withLabLock(target.name, context.progress, async () => {
+    const lab = await openOrCreate(target, request, context);
+    await markForCourse(lab);
+    const stage = currentAttempt(await logged(lab, context, () => work(lab)))?.outcome;
+    const [briefing, faults] = await Promise.all([brief(lab, lesson), briefingOn(lab)]);
+    return {
+      lab,
+      course: own.course,
+      lesson,
+      stage,
+      briefing,
+      posts: faults?.isRepaired === false ? faults.posts : [],
+    };
+  });
+}
+
+/** For a lesson that names no lab: the lab used so far, or a default lab that exists, or one that is available. */
+async function chooseLab(
+  { record, course }: CourseProgress,
+  request: UpRequest,
+  { progress }: Context,
+): Promise<string> {
+  const withoutLab = course.exercises.filter((one) => !labOf(course, one)).map(({ id }) => id);
+  const used = record.result.attempts.findLast(({ exercise }) => withoutLab.includes(exercise))?.lab;
+  const defaults = await defaultLabFiles();
+  const known = used ?? defaults.map(({ name }) => name).find(labExists);
+  return known ?? (await decideNewLab(defaults, request, { ...progress, say: () => {} })).file.name;
+}
+
+/** A course breaks and restores its lab, so it uses a lab that the student created only if they agree. */
+async function askToUseLab(name: string, context: Context): Promise<void> {
   if (!labExists(name)) return;
-  const lab = await Lab.open(name);
+  const lab = await Lab.open(name, context);
   if (healthySince(lab) || (await isMarkedForCourse(lab))) return;
-  await consent(
+  await context.consent(
     `This uses your lab ${name} for the course, which breaks it on purpose and restores it between exercises. The lab is first saved as the snapshot "${HEALTHY}".`,
   );
 }
 
-/** A laptop has room for one lab at a time. */
-export async function haltOtherLab({ record }: CourseProgress, name: string, progress: Progress): Promise<void> {
+/** A laptop has enough memory for one lab at a time. */
+async function stopOtherLab({ record }: CourseProgress, name: string, context: Context): Promise<void> {
   const earlier = currentAttempt(record)?.lab;
   if (earlier === undefined || earlier === name || !labExists(earlier)) return;
-  await withLabLock(earlier, progress, async () => {
-    const lab = await Lab.open(earlier);
-    if (await lab.isRunning()) await lab.provider.halt(lab.machines, progress);
+  await withLabLock(earlier, context.progress, async () => {
+    const lab = await Lab.open(earlier, context);
+    if (await lab.isRunning()) await lab.provider.halt(lab.machines, context.progress);
   });
 }
 
-/** If the exercise's fault is still in the lab, boots the lab as it was left, and says so. */
-export async function resumeOpenFault(lab: Lab, { record }: CourseProgress, progress: Progress): Promise<boolean> {
+/** If the exercise's fault is still in the lab, starts the lab as it is and returns true. */
+async function resumeOpenFault(lab: Lab, { record }: CourseProgress, { progress }: Context): Promise<boolean> {
   if (currentAttempt(record)?.outcome !== 'open' || (await openRecordOf(lab))?.key !== record.key) return false;
   if (!Object.values(await lab.status()).every((state) => state === 'running')) await bringUp(lab, progress);
   return true;
-}
-
-export async function resetLesson(
-  lab: Lab,
-  { record, course }: CourseProgress,
-  lesson: Lesson,
-  consent: Consent,
-  progress: Progress,
-): Promise<ClassRecord> {
-  await makeHealthy(lab, keepingWork(consent, progress, true), progress, true);
-  return currentAttempt(record)?.broken ? applyLessonFault(lab, record, course, lesson, consent, progress) : record;
-}
-
-export function skipLesson({ record }: CourseProgress): Promise<ClassRecord> {
-  return changeRecord(record.key, (latest) => {
-    const attempt = currentAttempt(latest);
-    if (attempt) markSkipped(attempt);
-  });
 }

@@ -27,37 +27,36 @@ import { ScenarioRunner } from '../../teaching/scenarios/runner.js';
 import { parseScenario } from '../../teaching/scenarios/scenario.js';
 import { testGoal } from '../../teaching/scenarios/symptom.js';
 import { chooseNodes, expand, variablesOf } from '../../teaching/scenarios/variables.js';
-import type { Consent } from '../../util/consent.js';
 import { hostLacks } from '../../util/errors.js';
-import type { Progress } from '../../util/progress.js';
+import type { Context } from './context.js';
 
 export interface Outcome {
   verdict: Verdict;
   checks: CheckResult[];
-  /** Once the lab is repaired. */
+  /** Empty until the lab is repaired. */
   debriefs: string[];
 }
 
-/** What a student may know of the faults in a lab. Nothing where there are none. */
+/** What a student may know about the faults in a lab. Undefined if there are no faults. */
 export async function briefingOn(
   lab: Lab,
 ): Promise<{ posts: string[]; hints: string[]; left: number; isRepaired: boolean } | undefined> {
   const exercise = await readExercise(lab);
   if (!exercise) return undefined;
-  const told = exercise.faults.map(({ id, files, target, hintsGiven }) => {
+  const faults = exercise.faults.map(({ id, files, target, hintsGiven }) => {
     const { post, hints } = parseScenario(id, files);
     const filled = (text: string): string => expand(text, variablesOf(lab.plan, chooseNodes(lab.plan, target)));
     return { post: filled(post), hints: hints.slice(0, hintsGiven).map(filled), left: hints.length - hintsGiven };
   });
   return {
-    posts: told.map(({ post }) => post),
-    hints: told.flatMap(({ hints }) => hints),
-    left: told.reduce((sum, { left }) => sum + left, 0),
+    posts: faults.map(({ post }) => post),
+    hints: faults.flatMap(({ hints }) => hints),
+    left: faults.reduce((sum, { left }) => sum + left, 0),
     isRepaired: exercise.isRepaired,
   };
 }
 
-/** One more hint for the latest fault that has any left, after those given so far. */
+/** Returns the hints so far and one more, for the latest fault that has hints left. */
 export async function giveHint(lab: Lab): Promise<{ hints: string[]; left: number }> {
   const exercise = await requireExercise(lab);
   const fault = exercise.faults.findLast(({ hintsGiven }) => hintsGiven < 3) ?? (exercise.faults[0] as Fault);
@@ -72,7 +71,7 @@ export async function giveHint(lab: Lab): Promise<{ hints: string[]; left: numbe
   };
 }
 
-export async function gradeLab(lab: Lab, progress: Progress): Promise<Outcome> {
+export async function gradeLab(lab: Lab, { progress }: Context): Promise<Outcome> {
   const exercise = await requireExercise(lab);
   return withConnections(lab, progress.log, async (connections) => {
     await connections.to(lab.plan.nodes[0].name).catch(() => requireRunning(lab));
@@ -83,12 +82,13 @@ export async function gradeLab(lab: Lab, progress: Progress): Promise<Outcome> {
       checks.filter((check) => !allPassed([check])),
       checks.filter(showsFalseRepair),
     );
-    return conclude(lab, exercise, applied, checks);
+    return saveVerdict(lab, exercise, applied, checks);
   });
 }
 
-/** Applies the reference repairs, the latest fault's first, and takes back any false repair. */
-export async function fixLab(lab: Lab, consent: Consent, progress: Progress): Promise<Outcome> {
+/** Applies the reference repairs, the latest fault first, and undoes any false repair. */
+export async function fixLab(lab: Lab, context: Context): Promise<Outcome> {
+  const { progress, consent } = context;
   const exercise = await requireExercise(lab);
   return withConnections(lab, progress.log, async (connections) => {
     await requireEveryNode(lab, connections);
@@ -103,26 +103,27 @@ export async function fixLab(lab: Lab, consent: Consent, progress: Progress): Pr
         await runScript(runner, scenario.repair, progress);
       });
     }
-    await undoShortcuts(applied[0].runner, consent, progress);
+    await undoShortcuts(applied[0].runner, context);
     const checks = await progress.step('Wait for the cluster to recover', async (note) => {
       await Promise.all(applied.map(({ runner, scenario }) => testGoal(runner, scenario, SECONDS_TO_RECOVER)));
       await refreshKubeconfig(lab, await connections.to(lab.plan.nodes[0].name));
       return checkCluster(lab, connections, { seconds: SECONDS_TO_RECOVER, note });
     });
-    return conclude(lab, exercise, applied, checks);
+    return saveVerdict(lab, exercise, applied, checks);
   });
 }
 
 export async function requireEveryNode(lab: Lab, connections: Connections): Promise<void> {
-  const silent = async ({ name }: { name: string }): Promise<never> => {
+  const failFor = async ({ name }: { name: string }): Promise<never> => {
     await requireRunning(lab);
-    throw hostLacks(`${name} does not answer.`, `\`lab up ${lab.name}\` starts it.`);
+    throw hostLacks(`${name} does not answer.`, `Run \`lab up ${lab.name}\` to start it.`);
   };
-  await Promise.all(lab.plan.nodes.map((node) => connections.to(node.name).catch(() => silent(node))));
+  await Promise.all(lab.plan.nodes.map((node) => connections.to(node.name).catch(() => failFor(node))));
 }
 
 export async function requireRunning(lab: Lab): Promise<void> {
-  if (!(await lab.isRunning())) throw hostLacks(`${lab.name} is not running.`, `\`lab up ${lab.name}\` starts it.`);
+  if (!(await lab.isRunning()))
+    throw hostLacks(`${lab.name} is not running.`, `Run \`lab up ${lab.name}\` to start it.`);
 }
 
 function appliedScenarios(
@@ -136,7 +137,7 @@ function appliedScenarios(
   })) as [AppliedScenario, ...AppliedScenario[]];
 }
 
-async function undoShortcuts(runner: ScenarioRunner, consent: Consent, progress: Progress): Promise<void> {
+async function undoShortcuts(runner: ScenarioRunner, { progress, consent }: Context): Promise<void> {
   const api = await readShortcutFacts(runner);
   for (const { claim, detect, undo, resets } of SHORTCUTS) {
     if (!api || !detect(api, runner.lab.plan)) continue;
@@ -145,7 +146,7 @@ async function undoShortcuts(runner: ScenarioRunner, consent: Consent, progress:
   }
 }
 
-async function conclude(
+async function saveVerdict(
   lab: Lab,
   exercise: Exercise,
   applied: AppliedScenario[],

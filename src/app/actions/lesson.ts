@@ -1,35 +1,28 @@
-// What is done to one lab for a lesson, be it a student's own or a seat.
+// Prepares one lab for a lesson. The lab is a student's own lab or a seat.
 
 import { allPassed } from '../../cluster/checks/index.js';
-import { withConnections } from '../../cluster/lab/connections.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { type Course, type Lesson, scenariosOf } from '../../teaching/class/course.js';
 import { drawFault } from '../../teaching/class/draw.js';
+import type { Briefing } from '../../teaching/class/lesson-text.js';
 import { describeOwnWork, findOwnWork, recordFaultTime } from '../../teaching/class/own-work.js';
 import { type ClassRecord, changeRecord, currentAttempt } from '../../teaching/class/record.js';
 import { type Attempt, newAttempt, now } from '../../teaching/class/result.js';
 import { nodesToReboot } from '../../teaching/grade/fingerprints.js';
 import { readShortcutFacts, SHORTCUTS } from '../../teaching/grade/shortcuts.js';
 import { readExercise } from '../../teaching/scenarios/exercise.js';
-import { ScenarioRunner } from '../../teaching/scenarios/runner.js';
-import { forPodNetwork } from '../../teaching/scenarios/script.js';
-import { liveVariables } from '../../teaching/scenarios/symptom.js';
-import { expand } from '../../teaching/scenarios/variables.js';
+import { withRunner } from '../../teaching/scenarios/runner.js';
+import { resolveCommands } from '../../teaching/scenarios/symptom.js';
 import { agreed, type Consent } from '../../util/consent.js';
 import { badInput } from '../../util/errors.js';
 import type { Progress } from '../../util/progress.js';
-import { breakLab, unhealthyLabError } from './break.js';
+import { breakLab, bringUpForFault, unhealthyLabError } from './break.js';
 import { bringUp } from './bring-up.js';
+import type { Context } from './context.js';
 import { restoreSnapshot, saveSnapshot } from './snapshots.js';
 
 export const HEALTHY = 'before the exercises';
 const LAST_STATE = 'before the last restore';
-
-/** A lesson's text, with this lab's own names and addresses in it. */
-export interface Briefing {
-  goal: string;
-  commands: { on: string; run: string; look?: string; shows?: string }[];
-}
 
 /** Runs before a lab is restored. It throws to stop the restore. */
 export type RestoreGuard = (lab: Lab) => Promise<void>;
@@ -39,11 +32,11 @@ export function healthySince(lab: Lab): string | undefined {
   return lab.state.snapshots.find(({ name }) => name === HEALTHY)?.taken;
 }
 
-/** Takes a lab to a healthy cluster. The first time, that is saved, so that no later time needs an install. */
+/** Makes the lab's cluster healthy. The first time, it saves a snapshot, so that later calls install nothing. */
 export async function makeHealthy(
   lab: Lab,
   guard: RestoreGuard,
-  progress: Progress,
+  { progress }: Context,
   mustRestore = false,
 ): Promise<void> {
   if (!healthySince(lab)) return saveHealthy(lab, progress);
@@ -54,12 +47,9 @@ export async function makeHealthy(
 
 export async function saveHealthy(lab: Lab, progress: Progress): Promise<void> {
   if ((await readExercise(lab))?.isRepaired === false) {
-    throw badInput(
-      `${lab.name} has a fault from \`lab break\`.`,
-      `Take it out with \`lab fix --lab ${lab.name}\` first.`,
-    );
+    throw badInput(`${lab.name} has a fault from \`lab break\`.`, `Run \`lab fix --lab ${lab.name}\` first.`);
   }
-  if (!allPassed(await bringUp(lab, progress))) throw unhealthyLabError(lab);
+  await bringUpForFault(lab, progress);
   await saveSnapshot(lab, HEALTHY, progress);
 }
 
@@ -68,12 +58,7 @@ async function isReadyForFault(lab: Lab, progress: Progress): Promise<boolean> {
   const exercise = await readExercise(lab);
   if (exercise?.isRepaired === false || !allPassed(await bringUp(lab, progress))) return false;
   if (!exercise) return true;
-  const changed = await withConnections(
-    lab,
-    () => {},
-    (connections) => nodesToReboot(new ScenarioRunner(lab, connections), exercise.healthy),
-  );
-  return changed.length === 0;
+  return (await withRunner(lab, (runner) => nodesToReboot(runner, exercise.healthy))).length === 0;
 }
 
 /** What a restore would remove, other than the repair itself. */
@@ -86,7 +71,7 @@ export async function workAtRisk(lab: Lab): Promise<string | undefined> {
  * Keeps a student's lab as a snapshot before it is restored. A lab with the student's own work needs their consent, and
  * gets a snapshot that is never replaced. All other restores share one snapshot, so that a course does not fill the disk.
  */
-export function keepingWork(consent: Consent, progress: Progress, alwaysAsk = false): RestoreGuard {
+export function keepingWork({ consent, progress }: Context, alwaysAsk = false): RestoreGuard {
   return async (lab) => {
     const work = await workAtRisk(lab);
     const name = work ? unusedSnapshotName(lab) : LAST_STATE;
@@ -95,7 +80,7 @@ export function keepingWork(consent: Consent, progress: Progress, alwaysAsk = fa
         `This restores ${lab.name} from the snapshot "${HEALTHY}", and removes ${work ?? 'your changes'}. The lab is first saved as the snapshot "${name}".`,
       );
     }
-    // A lab that is halted first is not started again between the save and the restore.
+    // A lab that is stopped first is not started again between the save and the restore.
     if (await lab.isRunning()) await lab.provider.halt(lab.machines, progress);
     await saveSnapshot(lab, name, progress, agreed);
     progress.say(`Your lab is kept as a snapshot. To go back to it: lab snapshot restore "${name}" --lab ${lab.name}`);
@@ -109,33 +94,21 @@ function unusedSnapshotName({ state }: Lab): string {
 }
 
 export function brief(lab: Lab, lesson: Lesson): Promise<Briefing> {
-  const commands = forPodNetwork(lab.plan, lesson.try);
-  return withConnections(
-    lab,
-    () => {},
-    async (connections) => {
-      const runner = new ScenarioRunner(lab, connections);
-      const variables = await liveVariables(runner, JSON.stringify([lesson.goal, commands]));
-      const filled = (text?: string): string | undefined => text && expand(text, variables);
-      return {
-        goal: expand(lesson.goal, variables),
-        commands: commands.map(({ on, run, look, shows }) => ({
-          on: on === 'host' ? on : runner.nodeAt(on).name,
-          run: expand(run, variables),
-          look: filled(look),
-          shows: filled(shows),
-        })),
-      };
-    },
-  );
+  return withRunner(lab, async (runner) => {
+    const { goal, commands } = await resolveCommands(runner, lesson.try, lesson.goal);
+    return {
+      goal,
+      commands: commands.map(({ on, ...rest }) => ({ on: on === 'host' ? on : runner.nodeAt(on).name, ...rest })),
+    };
+  });
 }
 
-/** Makes the lesson the one at hand. One that was left open counts as skipped. */
+/** If the previous lesson is still open, it counts as skipped. */
 export function setCurrentLesson({ key }: ClassRecord, lesson: Lesson, lab: Lab): Promise<ClassRecord> {
   return changeRecord(key, (record) => {
     const { attempts, course } = record.result;
-    const left = currentAttempt(record);
-    if (left && left.exercise !== lesson.id) markSkipped(left);
+    const previous = currentAttempt(record);
+    if (previous?.exercise !== lesson.id) markSkipped(previous);
     if (!course.exercises.some(({ id }) => id === lesson.id))
       course.exercises.push({ id: lesson.id, title: lesson.title });
     if (!attempts.some(({ exercise }) => exercise === lesson.id)) attempts.push(newAttempt(lesson.id, lab.name));
@@ -144,26 +117,24 @@ export function setCurrentLesson({ key }: ClassRecord, lesson: Lesson, lab: Lab)
   });
 }
 
-export function markSkipped(attempt: Attempt): void {
-  if (attempt.outcome === 'open' || attempt.outcome === 'reading')
+export function markSkipped(attempt: Attempt | undefined): void {
+  if (attempt?.outcome === 'open' || attempt?.outcome === 'reading')
     Object.assign(attempt, { outcome: 'skipped', ended: now() });
 }
 
-/** Makes the student's fault in a healthy lab. An exercise that was once repaired stays so, however often it is practised. */
+/** Applies the student's fault to a healthy lab. A repaired exercise stays repaired if the student repeats it. */
 export async function applyLessonFault(
   lab: Lab,
-  record: ClassRecord,
-  course: Course,
+  { record, course }: { record: ClassRecord; course: Course },
   lesson: Lesson,
-  consent: Consent,
-  progress: Progress,
+  context: Context,
 ): Promise<ClassRecord> {
   const { scenario, node } = drawFault(lesson, await scenariosOf(course, lesson), lab.plan, record.result.student.id);
-  // A few scenarios form a new cluster. That needs a question only if the student has work in the old one.
-  const ifWorkAtRisk: Consent = async (loss) => {
-    if (await workAtRisk(lab)) await consent(loss);
+  // A few scenarios create a new cluster. That needs a question only if the student has work in the old one.
+  const consent: Consent = async (loss) => {
+    if (await workAtRisk(lab)) await context.consent(loss);
   };
-  await recordFaultTime(lab, () => breakLab(lab, scenario, { node, consent: ifWorkAtRisk }, progress));
+  await recordFaultTime(lab, () => breakLab(lab, scenario, { node }, { ...context, consent }));
   const api = await readShortcutFacts({ lab });
   return changeRecord(record.key, (latest) => {
     latest.excused = SHORTCUTS.filter(({ detect }) => api && detect(api, lab.plan)).map(({ id }) => id);

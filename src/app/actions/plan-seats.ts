@@ -20,6 +20,7 @@ import { type Progress, silentProgress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
 import { weighProviders } from './choose-provider.js';
 import { defaultLabFiles } from './choose-source.js';
+import type { Context } from './context.js';
 import { differences } from './differences.js';
 import { decideNewLab, type UpRequest } from './up.js';
 
@@ -40,16 +41,18 @@ export interface SeatsOptions {
 export interface SeatsPlan {
   seating: Seating;
   limits: Limit[];
-  /** The earlier class, where all its seats are gone and this is another. */
+  /** How many seats fit on this server. */
+  fit: number;
+  /** The earlier class, if its seats are destroyed and this is a different class. */
   replaces?: Seating;
 }
 
-/** Decides everything about a class's seats, and makes none. What an earlier `up` decided stands unless it is given. */
+/** Decides everything about a class's seats, and creates none. An option that is not given keeps its earlier value. */
 export async function planSeats(
   roster: Student[] | undefined,
   options: SeatsOptions,
   request: UpRequest,
-  progress: Progress,
+  context: Context,
 ): Promise<SeatsPlan> {
   const stored = await readSeating();
   const seatsExist = stored?.seats.some(({ lab }) => labExists(lab)) ?? false;
@@ -59,20 +62,22 @@ export async function planSeats(
     (roster.length === storedSeats.flatMap(({ students }) => students).length &&
       withoutSeat(storedSeats, roster).length === 0);
   const earlier = seatsExist || (isSame && options.pairs === undefined) ? stored : undefined;
-  if (!roster && !earlier) throw badInput('Name the roster.', 'That is a CSV file with a row for each student.');
+  if (!roster && !earlier) throw badInput('The roster is missing.', 'Give a CSV file with a row for each student.');
 
   const course =
     options.course === undefined && earlier ? parseCourse(earlier.course) : await findCourse(options.course);
   const choosesAgain = !seatsExist && (options.lab ?? options.course ?? request.flags.provider) !== undefined;
   const lab =
-    earlier && !choosesAgain ? earlier.lab : await chooseLab(options.lab ?? labOf(course), options, request, progress);
+    earlier && !choosesAgain
+      ? earlier.lab
+      : await chooseLab(options.lab ?? labOf(course), options, request, context.progress);
   if (seatsExist) await refuseAnotherLab(lab, options, request);
   const perSeat = options.pairs === undefined ? (earlier?.perSeat ?? 1) : options.pairs ? 2 : 1;
   const seats = assignSeats(earlier?.seats ?? [], roster ?? [], perSeat);
   const taken = seats.slice(earlier?.seats.length ?? 0).find((seat) => labExists(seat.lab));
   if (taken)
     throw badInput(
-      `There is a lab named ${taken.lab}, which is not of this class.`,
+      `A lab named ${taken.lab} already exists, and it does not belong to this class.`,
       `Remove it with \`lab destroy ${taken.lab}\`.`,
     );
 
@@ -92,13 +97,13 @@ export async function planSeats(
     seats
       .filter((seat) => labExists(seat.lab))
       .map((seat) =>
-        Lab.open(seat.lab)
+        Lab.open(seat.lab, context)
           .then((one) => one.isRunning())
           .catch(() => false),
       ),
   );
   const limits = await limitsOnSeats(plan, made.filter(Boolean).length, made.length);
-  return { seating, limits, replaces: earlier ? undefined : stored };
+  return { seating, limits, fit: limits[0]?.seats ?? 0, replaces: earlier ? undefined : stored };
 }
 
 async function chooseLab(
@@ -109,19 +114,17 @@ async function chooseLab(
 ): Promise<Seating['lab']> {
   const files = wanted === undefined ? await defaultLabFiles() : [await findLabFile(wanted)];
   const [first] = files as [LabFile];
-  requireSeatable(first);
+  requireUsableAsSeat(first);
   const asked = request.flags.provider ?? request.defaults.provider;
   const verdicts = asked ? [] : await weighProviders(first, request.flags.source ?? request.defaults.source);
   const provider = asked ?? verdicts.find(({ objection }) => !objection)?.provider;
-  const objections = verdicts.flatMap(({ provider: name, objection }) =>
-    objection ? [`Not ${name}: ${objection}`] : [],
-  );
-  if (!provider) throw hostLacks('No provider works on this server.', ...objections);
+  const reasons = verdicts.flatMap(({ provider: name, objection }) => (objection ? [`Not ${name}: ${objection}`] : []));
+  if (!provider) throw hostLacks('No provider works on this server.', ...reasons);
   if (!traitsOf({ provider }).isolatesNodes && !options.studentsGetRoot) {
     throw (asked ? badInput : hostLacks)(
       'A student with sudo in a container seat can become root on this server, and reach every other seat.',
-      ...objections,
-      'Use VMs, or add --students-get-root on a server that you can throw away.',
+      ...reasons,
+      'Use VMs, or add --students-get-root on a server that you can reinstall.',
     );
   }
   const { file, source, offline } = await decideNewLab(
@@ -133,13 +136,13 @@ async function chooseLab(
   return { spec: { ...file.spec, name: undefined, apiEndpoint: apiEndpointOf(file.spec) }, provider, source, offline };
 }
 
-function requireSeatable({ name, spec }: LabFile): void {
-  const objections = [
+function requireUsableAsSeat({ name, spec }: LabFile): void {
+  const problems = [
     spec.network.mode === 'host-only' && 'a host-only network, which all seats would share',
     spec.ports.some(({ host }) => host) && 'a fixed port on the host, which only one seat could have',
     (spec.bare || !CNIS[spec.cni].isInstalled) && 'no working cluster to break',
-  ].filter((objection) => objection !== false);
-  if (objections.length > 0) throw badInput(`${name} cannot be a seat: it has ${listOf(objections)}.`);
+  ].filter((problem) => problem !== false);
+  if (problems.length > 0) throw badInput(`${name} cannot be a seat: it has ${listOf(problems)}.`);
 }
 
 async function refuseAnotherLab(
@@ -152,9 +155,9 @@ async function refuseAnotherLab(
   const changes = differences(spec, { ...wanted, name, images, apiEndpoint: wanted.apiEndpoint ?? spec.apiEndpoint });
   if (changes.length === 0 && (flags.provider ?? provider) === provider) return;
   throw badInput(
-    'The seats exist, with another lab or provider.',
+    'The seats already exist with a different lab or provider.',
     ...changes,
-    '`lab class destroy` removes them, and keeps the grades.',
+    'Run `lab class destroy` to remove them. The grades are kept.',
   );
 }
 
@@ -165,17 +168,17 @@ function addressesOf(options: SeatsOptions, earlier: Seating | undefined): Pick<
   if (!isAny && !own.includes(listen)) {
     throw badInput(
       `This server has no address ${listen} to listen on.`,
-      `It has ${listOf(own.filter((address) => isIP(address) === 4))}; 0.0.0.0 stands for all.`,
+      `It has ${listOf(own.filter((address) => isIP(address) === 4))}. Use 0.0.0.0 for all addresses.`,
     );
   }
   const address = options.address ?? (earlier?.listen === listen ? earlier.address : isAny ? undefined : listen);
   if (address === undefined)
     throw badInput(
-      'The handouts must name the server.',
-      'Add --address with the name or address that students reach it at.',
+      'The handouts need the address of this server.',
+      'Add --address with the name or address that students connect to.',
     );
   if (!isIP(address) && !/^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/i.test(address))
-    throw badInput(`--address "${address}" is no host name or address.`);
+    throw badInput(`--address "${address}" is not a host name or an IP address.`);
   return { listen, address };
 }
 
@@ -183,7 +186,7 @@ function requirePorts(plan: Plan, { firstPort, seats }: Seating): void {
   const last = seatPortsOf(plan, firstPort, seats.at(-1) ?? { number: 1 }).at(-1)?.port ?? firstPort;
   if (firstPort >= 1024 && (last < 20_000 || (firstPort >= 30_000 && last < 65_536))) return;
   throw badInput(
-    `The seats cannot have the ports ${firstPort} to ${last}.`,
-    'They must lie from 1024 to 65535, and outside 20000 to 29999, which labs use themselves.',
+    `The seats cannot use the ports ${firstPort} to ${last}.`,
+    'The ports must be from 1024 to 65535. They must not be from 20000 to 29999, which labs use.',
   );
 }

@@ -7,13 +7,12 @@ import type { Result } from './result.js';
 
 /** `before` replaces the scenario's own post. */
 export async function brokenResult(
-  lab: Lab,
   { id, simulated }: Scenario,
-  { post, transcript, showsSymptom }: Broken,
+  { lab, post, transcript, showsSymptom }: Broken,
   { showsCommands, before }: { showsCommands: boolean; before?: string },
 ): Promise<Required<Result>> {
   const commands = transcript.map(({ node, command, output }) => ({ node, command, output }));
-  const which = (await existingLabNames()).length > 1 ? ` --lab ${lab.name}` : '';
+  const which = await labFlagFor(lab);
   const next = table([
     [`lab ssh ${lab.plan.nodes[0].name}${which}`, 'find the fault and repair it'],
     [`lab hint${which}`, 'show one of three hints'],
@@ -29,7 +28,9 @@ export async function brokenResult(
     ...(simulated ? [`Simulated: ${simulated}`] : []),
     ...(showsSymptom
       ? []
-      : ['The lab has the fault, but the commands from the post do not show its symptom. Run `lab check` for more tests.']),
+      : [
+          'The lab has the fault, but the commands from the post do not show its symptom. Run `lab check` for more tests.',
+        ]),
     `${lab.name} is broken now.\n${indent(next, 2)}`,
   ];
   return {
@@ -37,4 +38,9 @@ export async function brokenResult(
     json: { ok: true, lab: lab.name, scenario: id, post, simulated, commands, showsSymptom },
     text: printable(`\n${parts.join('\n\n')}`),
   };
+}
+
+/** A suggested command needs --lab only if there are several labs. */
+export async function labFlagFor({ name }: Lab): Promise<string> {
+  return (await existingLabNames()).length > 1 ? ` --lab ${name}` : '';
 }

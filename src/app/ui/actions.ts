@@ -6,24 +6,25 @@ import { findReceiver, findSender } from '../../cluster/trace/ends.js';
 import { type Ends, traceBetween } from '../../cluster/trace/index.js';
 import { diagnose } from '../../diagnosis/diagnose/index.js';
 import { tallyDiagnosis } from '../../teaching/class/tally.js';
-import { silentProgress } from '../../util/progress.js';
+import type { Context } from '../actions/context.js';
 import { examineLab } from '../actions/diagnose.js';
 import { giveHint, requireRunning } from '../actions/exercise.js';
 import type { LabReader } from './reader.js';
 import type { Cell, LabActions } from './session.js';
 
-export function labActions(name: string, reader: LabReader): LabActions {
+export function labActions(name: string, reader: LabReader, context: Context): LabActions {
+  const open = (): Promise<Lab> => Lab.open(name, context);
   return {
     async trace(cell) {
-      const lab = await Lab.open(name);
+      const lab = await open();
       await requireRunning(lab);
       const ends = endsOf(cell, lab, reader);
-      return withConnections(lab, silentProgress.log, (connections) => traceBetween(lab, connections, ends));
+      return withConnections(lab, context.progress.log, (connections) => traceBetween(lab, connections, ends));
     },
-    diagnose: async () => diagnose(await examineLab(await Lab.open(name), silentProgress)),
-    countDiagnosis: async () => tallyDiagnosis(await Lab.open(name)),
+    diagnose: async () => diagnose(await examineLab(await open(), context.progress)),
+    countDiagnosis: async () => tallyDiagnosis(await open()),
     async hint() {
-      await withLabLock(name, silentProgress, async () => giveHint(await Lab.open(name)));
+      await withLabLock(name, context.progress, async () => giveHint(await open()));
     },
   };
 }

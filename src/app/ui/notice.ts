@@ -10,9 +10,12 @@ export function noticeOf({ reading, isLive }: View, isSilent: boolean): string |
   if (isSilent) return '`lab ui` does not answer, so this page is no longer live. Check the terminal in which it runs.';
   if (!isLive) return 'Reading the lab. Its state is unknown until it answers.';
   if (command && !QUIET_COMMANDS.includes(command))
-    return ACTIVITIES[command] ? `The lab is ${ACTIVITIES[command]}.` : `\`lab ${command}\` is running. The lab may change.`;
+    return ACTIVITIES[command]
+      ? `The lab is ${ACTIVITIES[command]}.`
+      : `\`lab ${command}\` is running. The lab may change.`;
   if (power === 'destroyed') return 'The lab was destroyed. Run `lab up` to create a new one.';
-  if (power === 'halted') return `The lab is stopped, so the picture shows its plan. Run \`lab up ${picture?.title}\` to start it.`;
+  if (power === 'halted')
+    return `The lab is stopped, so the picture shows its plan. Run \`lab up ${picture?.title}\` to start it.`;
   if (power === 'unknown') return `Cannot read the lab. ${error}`;
   if (!apiAnswers) return 'The API server does not answer. Any pods shown are the last known ones.';
   return undefined;

@@ -11,6 +11,7 @@ import { Lab } from '../../cluster/lab/lab.js';
 import { commandUsingLab, labExists } from '../../cluster/lab/state.js';
 import type { PlannedNode } from '../../config/plan/plan.js';
 import { allRecords, currentAttempt } from '../../teaching/class/record.js';
+import type { Context } from '../actions/context.js';
 import { briefingOn } from '../actions/exercise.js';
 import { frameOf, type PictureNode, pictureOfPlan } from '../picture/picture.js';
 import { pictureOfNode, readNode } from './read-node.js';
@@ -26,7 +27,10 @@ export class LabReader {
   private cluster: ClusterView | undefined;
   private last = NOTHING_READ;
 
-  constructor(private readonly name: string) {}
+  constructor(
+    private readonly name: string,
+    private readonly context?: Context,
+  ) {}
 
   async read(): Promise<Reading> {
     const command = await commandUsingLab(this.name);
@@ -51,7 +55,7 @@ export class LabReader {
 
   private async readLab(): Promise<Reading> {
     if (!labExists(this.name)) return { ...NOTHING_READ, power: 'destroyed' };
-    const lab = this.connected?.lab ?? (await Lab.open(this.name));
+    const lab = this.connected?.lab ?? (await Lab.open(this.name, this.context));
     // Read first, so that the network is never older than the verdict that is shown with it.
     const common = { ...NOTHING_READ, exercise: await readExerciseOf(lab), timeoutScale: lab.timeoutScale };
     const halted: Reading = { ...common, power: 'halted', picture: haltedPicture(lab) };

@@ -107,7 +107,7 @@ function diagnosisData(diagnosis: Diagnosis): object {
   const lines = (items: Evidence[]): string[] =>
     items.map(({ source, text }) => (source ? `${source}: ${text}` : text));
   return {
-    isWell: isHealthy(diagnosis),
+    isHealthy: isHealthy(diagnosis),
     findings: diagnosis.findings.map((finding) => ({
       ...finding,
       chain: finding.chain.map(textToHtml),

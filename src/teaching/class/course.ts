@@ -65,10 +65,7 @@ const courseSchema = block({
     .array(lessonSchema, 'a list of exercises')
     .min(1, 'a list of at least one exercise')
     .max(MAX_EXERCISES, `a list of at most ${MAX_EXERCISES} exercises`)
-    .refine(
-      (lessons) => new Set(lessons.map(({ id }) => id)).size === lessons.length,
-      'a list with no duplicate ids',
-    ),
+    .refine((lessons) => new Set(lessons.map(({ id }) => id)).size === lessons.length, 'a list with no duplicate ids'),
 });
 
 export type Lesson = z.output<typeof lessonSchema>;

@@ -1,5 +1,5 @@
 import type { Plan } from '../../config/plan/plan.js';
-import { badInput } from '../../util/errors.js';
+import { badInput, type LabError } from '../../util/errors.js';
 import { sha256 } from '../../util/files.js';
 import { type Scenario, unmetNeedOf } from '../scenarios/scenario.js';
 import type { Lesson } from './course.js';
@@ -13,12 +13,7 @@ export interface Draw {
 /** The fault that a student gets in a lesson. It is the same every time, on any computer. */
 export function drawFault(lesson: Lesson, scenarios: Scenario[], plan: Plan, studentId: string): Draw {
   const [first, ...others] = scenarios.filter((scenario) => !unmetNeedOf(scenario, plan));
-  if (!first) {
-    throw badInput(
-      `The exercise ${lesson.id} cannot run in ${plan.name}.`,
-      ...scenarios.map((scenario) => `${scenario.id} ${unmetNeedOf(scenario, plan)}.`),
-    );
-  }
+  if (!first) throw cannotRunError(lesson, scenarios, plan);
   if (lesson.mystery.length === 0) return { scenario: first };
 
   // The number at the end of an id is added, not hashed, so that consecutive ids get different faults.
@@ -30,4 +25,9 @@ export function drawFault(lesson: Lesson, scenarios: Scenario[], plan: Plan, stu
     scenario: choices[seed % choices.length] ?? first,
     node: workers[Math.floor(seed / choices.length) % workers.length]?.name,
   };
+}
+
+export function cannotRunError({ id }: Lesson, scenarios: Scenario[], plan: Plan): LabError {
+  const reasons = scenarios.map((scenario) => `${scenario.id} ${unmetNeedOf(scenario, plan)}.`);
+  return badInput(`The exercise ${id} cannot run in ${plan.name}.`, ...reasons);
 }

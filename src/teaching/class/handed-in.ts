@@ -20,12 +20,12 @@ export interface HandedIn {
 /** Reads every result in a folder and its subfolders, with any file name. A bad file does not stop the others. */
 export async function readHandedIn(
   folder: string,
-  isOwn: (file: string) => boolean,
+  isIgnored: (file: string) => boolean,
 ): Promise<{ results: HandedIn[]; remarks: string[] }> {
   if (!(await unlessMissing(stat(folder)))?.isDirectory()) {
     throw badInput(`${folder} is not a folder.`, "Give the folder that contains the students' result files.");
   }
-  const files = (await filesBelow(folder)).filter((file) => !isOwn(file)).sort();
+  const files = (await filesBelow(folder)).filter((file) => !isIgnored(file)).sort();
   const outcomes = await mapConcurrently(FILES_AT_ONCE, files, async (found): Promise<HandedIn | string> => {
     const file = path.relative(folder, found);
     try {

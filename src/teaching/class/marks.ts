@@ -37,21 +37,8 @@ export function marksOf(result: StudentResult | undefined, exercises: StudentRes
     if (!result || !attempt)
       return { exercise, title, state: 'not begun', hints: 0, diagnoses: 0, fixes: 0, resets: 0, shortcuts: [] };
     const { hints, diagnoses, fixes, resets, scenario, node, obstacle, shortcuts } = attempt;
-    const minutes = minutesOf(attempt, result.written);
-    return {
-      exercise,
-      title,
-      state: stateOf(attempt),
-      minutes,
-      hints,
-      diagnoses,
-      fixes,
-      resets,
-      scenario,
-      node,
-      obstacle,
-      shortcuts,
-    };
+    const summary = { exercise, title, state: stateOf(attempt), minutes: minutesOf(attempt, result.written) };
+    return { ...summary, hints, diagnoses, fixes, resets, scenario, node, obstacle, shortcuts };
   });
 }
 

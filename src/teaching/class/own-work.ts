@@ -2,13 +2,12 @@
 
 import path from 'node:path';
 import * as z from 'zod';
-import { withConnections } from '../../cluster/lab/connections.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import type { PlannedNode } from '../../config/plan/plan.js';
 import { writeJson } from '../../util/files.js';
 import { readDisposable } from '../../util/stored.js';
 import { listOf } from '../../util/text.js';
-import { ScenarioRunner } from '../scenarios/runner.js';
+import { withRunner } from '../scenarios/runner.js';
 
 const MAX_LISTED = 4;
 
@@ -60,24 +59,19 @@ export async function findOwnWork(lab: Lab, since: string): Promise<OwnWork> {
   const start = Math.floor(Date.parse(since) / 1000);
   const faults = (await readNotes(lab))?.faults ?? [];
   const isOwn = (time: number): boolean => time > start && !faults.some(({ from, to }) => from <= time && time <= to);
-  return withConnections(
-    lab,
-    () => {},
-    async (connections) => {
-      const runner = new ScenarioRunner(lab, connections);
-      const look = async (node: PlannedNode, script: string, source: string, suffix = ''): Promise<OwnWork> => {
-        const { code, stdout } = await runner.attempt(node, script, { SINCE: String(start) });
-        const items = [...stdout.matchAll(/^([\d.]+) (.+)$/gm)].filter(([, time]) => isOwn(Number(time)));
-        return { found: items.map(([, , name]) => `${name}${suffix}`), unread: code === 0 ? [] : [source] };
-      };
-      const { nodes } = lab.plan;
-      const looks = await Promise.all([
-        look(nodes[0], OBJECTS, 'the Kubernetes API'),
-        ...nodes.map((node) => look(node, FILES, node.name, ` on ${node.name}`)),
-      ]);
-      return { found: looks.flatMap(({ found }) => found), unread: looks.flatMap(({ unread }) => unread) };
-    },
-  );
+  return withRunner(lab, async (runner) => {
+    const look = async (node: PlannedNode, script: string, source: string, suffix = ''): Promise<OwnWork> => {
+      const { code, stdout } = await runner.attempt(node, script, { SINCE: String(start) });
+      const items = [...stdout.matchAll(/^([\d.]+) (.+)$/gm)].filter(([, time]) => isOwn(Number(time)));
+      return { found: items.map(([, , name]) => `${name}${suffix}`), unread: code === 0 ? [] : [source] };
+    };
+    const { nodes } = lab.plan;
+    const looks = await Promise.all([
+      look(nodes[0], OBJECTS, 'the Kubernetes API'),
+      ...nodes.map((node) => look(node, FILES, node.name, ` on ${node.name}`)),
+    ]);
+    return { found: looks.flatMap(({ found }) => found), unread: looks.flatMap(({ unread }) => unread) };
+  });
 }
 
 /** Words that follow "removes". Undefined if everything was read and no work was found. */

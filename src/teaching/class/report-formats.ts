@@ -79,12 +79,7 @@ export function reportAsPage({ course, gradedBy, students, remarks }: Report): s
     const stuck = present
       .filter(({ stuckAt }) => stuckAt === id)
       .map((row) => {
-        const {
-          scenario = '',
-          node = '',
-          minutes = 0,
-          obstacle = 'not graded yet',
-        } = row.marks[index] ?? {};
+        const { scenario = '', node = '', minutes = 0, obstacle = 'not graded yet' } = row.marks[index] ?? {};
         return { name: nameOf(row), scenario, node, minutes, obstacle };
       });
     const helped = marks.filter((mark) => describeHelp(mark)).length;

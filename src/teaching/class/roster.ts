@@ -31,7 +31,10 @@ export async function readRoster(file: string, options: RosterOptions = {}): Pro
   const encoding = encodingNamed(options.encoding ?? 'UTF-8');
   const text = cleanPastedText(decodeText(await readBytes(file, 'a roster', MAX_BYTES), encoding));
   if (text.includes('\0') || text.startsWith('PK\x03\x04')) {
-    throw badInput(`${file} is not a text file. It may be a spreadsheet file, such as .xlsx.`, 'Save it as "CSV UTF-8".');
+    throw badInput(
+      `${file} is not a text file. It may be a spreadsheet file, such as .xlsx.`,
+      'Save it as "CSV UTF-8".',
+    );
   }
   refuseInvalidText(text, file, encoding);
   return parseRoster(text, file, options);

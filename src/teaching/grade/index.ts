@@ -17,6 +17,9 @@ export interface AppliedScenario {
   runner: ScenarioRunner;
 }
 
+/** The parts of grading that need an API server. A test can replace them. */
+const KUBERNETES_API = { checkCluster, readShortcutFacts };
+
 const GOAL_SECONDS = 4;
 const CHECK_SECONDS = 20;
 // After an API server outage, its clients wait up to a minute to watch again, and another minute to list.
@@ -27,15 +30,16 @@ export async function gradeRepair(
   applied: [AppliedScenario, ...AppliedScenario[]],
   healthy: Record<string, string>,
   progress: Progress,
+  api = KUBERNETES_API,
 ): Promise<CheckResult[]> {
   const [{ runner }] = applied;
   const { lab, connections } = runner;
   const check = (title: string, seconds: number): Promise<CheckResult[]> =>
-    progress.step(title, (note) => checkCluster(lab, connections, { seconds, note }));
+    progress.step(title, (note) => api.checkCluster(lab, connections, { seconds, note }));
   await tryRefreshKubeconfig(lab, connections);
 
   const runQuickChecks = async (): Promise<CheckResult[]> =>
-    (await Promise.all([goalChecks(applied), shortcutChecks(runner)])).flat();
+    (await Promise.all([goalChecks(applied), shortcutChecks(runner, api)])).flat();
   let first = await progress.step('Test the goal of the exercise', async () => {
     const results = await runQuickChecks();
     // A timeout on a busy host is not the student's mistake.
@@ -100,11 +104,11 @@ function goalChecks(applied: AppliedScenario[]): Promise<CheckResult[]> {
   );
 }
 
-async function shortcutChecks(runner: ScenarioRunner): Promise<CheckResult[]> {
-  const api = await readShortcutFacts(runner);
+async function shortcutChecks(runner: ScenarioRunner, api: typeof KUBERNETES_API): Promise<CheckResult[]> {
+  const facts = await api.readShortcutFacts(runner);
   return SHORTCUTS.map(({ id, claim, detect }) => {
-    if (!api) return { id, status: 'unknown', detail: 'needs the API server' };
-    const detail = detect(api, runner.lab.plan);
+    if (!facts) return { id, status: 'unknown', detail: 'needs the API server' };
+    const detail = detect(facts, runner.lab.plan);
     return detail ? { id, status: 'fail', detail } : { id, status: 'pass', detail: claim };
   });
 }

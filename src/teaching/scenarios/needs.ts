@@ -48,7 +48,8 @@ export const NEEDS = {
   },
   'containerd-1': {
     isMet: ({ source }) => source === 'packages',
-    refusal: 'needs containerd 1, which the packages source has; with containerd 2, the kubelet gets its cgroup driver from containerd',
+    refusal:
+      'needs containerd 1, which the packages source has; with containerd 2, the kubelet gets its cgroup driver from containerd',
   },
 } satisfies Record<string, Need>;
 

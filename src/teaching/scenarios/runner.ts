@@ -1,10 +1,11 @@
-import type { Connections } from '../../cluster/lab/connections.js';
+import { type Connections, withConnections } from '../../cluster/lab/connections.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { KUBEADM_RESET } from '../../cluster/steps/reset.js';
 import type { PlannedNode } from '../../config/plan/plan.js';
 import type { CommandResult } from '../../machines/remote/remote.js';
 import { SCRIPT_FROM_INPUT } from '../../machines/remote/script.js';
 import { messageOf, stepFailed } from '../../util/errors.js';
+import { silentProgress } from '../../util/progress.js';
 import { redact } from '../../util/redact.js';
 import { renderTemplate } from '../../util/template.js';
 import { lastLines } from '../../util/text.js';
@@ -66,4 +67,9 @@ export class ScenarioRunner {
       ...lastLines(redact(stderr), 8),
     );
   }
+}
+
+/** For scripts that only read from the lab. They are not logged. */
+export function withRunner<T>(lab: Lab, work: (runner: ScenarioRunner) => Promise<T>): Promise<T> {
+  return withConnections(lab, silentProgress.log, (connections) => work(new ScenarioRunner(lab, connections)));
 }

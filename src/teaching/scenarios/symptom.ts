@@ -16,6 +16,8 @@ export interface CommandOutput {
   lacks?: string;
 }
 
+type Command<On> = { on: On; with?: string; run: string; look?: string; shows?: string };
+
 const LIVE_VALUES: Variables = {
   NIC: 'echo "$NIC"',
   NAT_NIC: 'echo "$NAT_NIC"',
@@ -25,22 +27,34 @@ const LIVE_VALUES: Variables = {
 
 /** Runs the commands from the post in parallel, as the lab's user. */
 export async function runPostCommands(runner: ScenarioRunner, scenario: Scenario): Promise<CommandOutput[]> {
-  const commands = forPodNetwork(runner.lab.plan, scenario.commands);
-  const variables = await liveVariables(runner, commands.map(({ run }) => run).join('\n'));
+  const { commands } = await resolveCommands(runner, scenario.commands);
   return Promise.all(
-    commands.map(async ({ on, run, shows }) => {
-      const [node, command] = [runner.nodeAt(on), expand(run, variables)];
+    commands.map(async ({ on, run: command, shows }) => {
+      const node = runner.nodeAt(on);
       const { stdout, stderr } = await runner.attempt(node, 'as_user "$COMMAND"', { COMMAND: command });
       const output = redact(stdout || stderr);
-      const wanted = shows && expand(shows, variables);
-      return {
-        node: node.name,
-        command,
-        output,
-        lacks: wanted && !new RegExp(wanted, 'm').test(output) ? wanted : undefined,
-      };
+      const lacks = shows && !new RegExp(shows, 'm').test(output) ? shows : undefined;
+      return { node: node.name, command, output, lacks };
     }),
   );
+}
+
+/** Selects the commands for the lab's pod network, and replaces the variables in them and in `goal`. */
+export async function resolveCommands<On>(
+  runner: ScenarioRunner,
+  all: Command<On>[],
+  goal = '',
+): Promise<{ goal: string; commands: Command<On>[] }> {
+  const selected = forPodNetwork(runner.lab.plan, all);
+  const variables = await liveVariables(runner, JSON.stringify([goal, selected]));
+  const fill = (text: string): string => expand(text, variables);
+  const commands = selected.map(({ on, run, look, shows }) => ({
+    on,
+    run: fill(run),
+    look: look && fill(look),
+    shows: shows && fill(shows),
+  }));
+  return { goal: fill(goal), commands };
 }
 
 /** Tests the goal of the exercise, and waits up to `seconds` for it. A test that did not finish is unknown. */
@@ -58,7 +72,7 @@ export function testGoal(runner: ScenarioRunner, { goal }: Scenario, seconds = 0
 }
 
 /** Adds the variables that only a running lab has, if the text uses them. */
-export async function liveVariables(runner: ScenarioRunner, text: string): Promise<Variables> {
+async function liveVariables(runner: ScenarioRunner, text: string): Promise<Variables> {
   const used = Object.entries(LIVE_VALUES).filter(([name]) => new RegExp(`\\$\\{?${name}\\b`).test(text));
   const ask = async ([name, script]: [string, string]): Promise<string[]> => [
     name,

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import ava from 'ava';
-import { enrol, planEnrolment } from '../../../dist/app/actions/course.js';
+import { enrol, planEnrolment } from '../../../dist/app/actions/course-progress.js';
 import { changeRecord, readRecord } from '../../../dist/teaching/class/record.js';
 import { tallyGrade } from '../../../dist/teaching/class/tally.js';
 import { writeExercise } from '../../../dist/teaching/scenarios/exercise.js';

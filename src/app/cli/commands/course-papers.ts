@@ -1,19 +1,18 @@
 // The commands of a course that need no lab.
 
 import { findCourse, labOf } from '../../../teaching/class/course.js';
+import { lessonHeading, showBriefing } from '../../../teaching/class/lesson-text.js';
 import { describeHelp, marksOf } from '../../../teaching/class/marks.js';
 import { now } from '../../../teaching/class/result.js';
 import { fold, nameOf } from '../../../teaching/class/student.js';
 import { jsonText } from '../../../util/files.js';
 import { indent, printable, table } from '../../../util/text.js';
 import { checkCourseLabs } from '../../actions/check-course.js';
-import { readCourseProgress } from '../../actions/course.js';
-import type { Arguments } from '../options.js';
+import { readCourseProgress } from '../../actions/course-progress.js';
 import { writeOutputFiles } from '../output-files.js';
 import type { Result } from '../result.js';
-import { lessonHeading, showBriefing } from '../show-lesson.js';
 
-export async function show(args: Arguments): Promise<Result> {
+export async function show(args: { course?: string; teacher?: boolean }): Promise<Result> {
   const course = await findCourse(args.course);
   await checkCourseLabs(course);
   const note = (lines: (string | undefined)[]): string[] => {
@@ -25,8 +24,8 @@ export async function show(args: Arguments): Promise<Result> {
     const answers = args.teacher && { scenario, mystery, teacher };
     const fault =
       mystery.length > 0
-        ? `The fault is drawn from ${mystery.join(', ')}.`
-        : `The fault is ${scenario.join(', else ')}.`;
+        ? `The fault is one of ${mystery.join(', ')}.`
+        : `The fault is ${scenario.join(', or else ')}.`;
     const commands = lesson.try.map((command) => ({
       ...command,
       run: `${command.run}${command.with ? `   # with ${command.with}` : ''}`,
@@ -66,7 +65,7 @@ export async function status(): Promise<Result> {
   };
 }
 
-export async function handIn(args: Arguments): Promise<Result> {
+export async function handIn(args: { out?: string; force?: boolean }): Promise<Result> {
   const { result } = (await readCourseProgress()).record;
   const stem = fold(result.student.id)
     .replace(/[^\p{L}\p{N}]+/gu, '-')
@@ -78,7 +77,7 @@ export async function handIn(args: Arguments): Promise<Result> {
   return {
     json: { ok: true, file, repaired },
     text: printable(
-      `Give ${file} to your teacher. It says that you repaired ${repaired} of ${result.course.exercises.length}, and with what help.`,
+      `Give ${file} to your teacher. It says that you repaired ${repaired} of ${result.course.exercises.length} exercises, and which help you used.`,
     ),
   };
 }

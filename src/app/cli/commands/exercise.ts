@@ -3,56 +3,47 @@ import { setVariable } from '../../../util/host-shell.js';
 import { printable } from '../../../util/text.js';
 import { breakLab } from '../../actions/break.js';
 import { fixLab, giveHint, gradeLab, type Outcome } from '../../actions/exercise.js';
-import { consentFrom } from '../consent.js';
-import type { Arguments } from '../options.js';
+import { changingLab, type LabChoice } from '../../actions/with-lab.js';
+import { contextFrom } from '../context.js';
 import type { Result } from '../result.js';
 import { brokenResult } from '../show-broken.js';
 import { checksResult } from '../show-checks.js';
-import { changingLab } from '../with-lab.js';
 
 const UNKNOWN =
-  'The result is unknown: no check failed, but some could not be made. This does not count against you.\n' +
+  'The result is unknown: no check failed, but some could not run. This does not count against you.\n' +
   `Run \`lab grade\` again. To wait longer on a busy computer, first run ${setVariable('LAB_PATIENCE', '4')}.`;
 
-export async function breakIt(args: Arguments): Promise<Result> {
-  const scenario = await findScenario(args.scenario ?? '');
-  return changingLab(args, async (lab, reporter) =>
-    brokenResult(
-      lab,
-      scenario,
-      await breakLab(lab, scenario, { node: args.node, consent: consentFrom(args) }, reporter),
-      { showsCommands: false },
-    ),
+export async function breakIt(args: LabChoice & { scenario?: string; node?: string; yes?: boolean }): Promise<Result> {
+  const [scenario, context] = [await findScenario(args.scenario ?? ''), contextFrom(args)];
+  const broken = await changingLab(args, context, (lab) => breakLab(lab, scenario, { node: args.node }, context));
+  return brokenResult(scenario, broken, { showsCommands: false });
+}
+
+export async function hint(args: LabChoice): Promise<Result> {
+  const { hints, left } = await changingLab(args, contextFrom(), giveHint);
+  const lines = hints.map((text, index) => `Hint ${index + 1}: ${text}`);
+  const more =
+    left > 0
+      ? 'Run `lab hint` again for the next hint.'
+      : 'That was the last hint. `lab diagnose` shows the cause, and `lab fix` repairs it.';
+  return { json: { ok: true, hints, left }, text: printable([...lines, more].join('\n\n')) };
+}
+
+export async function grade(args: LabChoice): Promise<Result> {
+  const context = contextFrom();
+  const outcome = await changingLab(args, context, (lab) => gradeLab(lab, context));
+  return outcomeResult(
+    outcome,
+    'Not repaired yet. A change can need 30 seconds to take effect. For help, run `lab hint`.',
   );
 }
 
-export function hint(args: Arguments): Promise<Result> {
-  return changingLab(args, async (lab) => {
-    const { hints, left } = await giveHint(lab);
-    const lines = hints.map((text, index) => `Hint ${index + 1}: ${text}`);
-    const more =
-      left > 0
-        ? '`lab hint` gives the next.'
-        : 'That was the last. `lab diagnose` names the cause, and `lab fix` repairs it.';
-    return { json: { ok: true, hints, left }, text: printable([...lines, more].join('\n\n')) };
-  });
-}
-
-export function grade(args: Arguments): Promise<Result> {
-  return changingLab(args, async (lab, reporter) =>
-    outcomeResult(
-      await gradeLab(lab, reporter),
-      'Not repaired yet. A change can take half a minute to show; `lab hint` helps.',
-    ),
-  );
-}
-
-export function fix(args: Arguments): Promise<Result> {
-  return changingLab(args, async (lab, reporter) =>
-    outcomeResult(
-      await fixLab(lab, consentFrom(args), reporter),
-      'The reference repair was made, and was not enough. `lab diagnose` may say what else has been changed.',
-    ),
+export async function fix(args: LabChoice & { yes?: boolean }): Promise<Result> {
+  const context = contextFrom(args);
+  const outcome = await changingLab(args, context, (lab) => fixLab(lab, context));
+  return outcomeResult(
+    outcome,
+    'lab applied its repair, but checks still fail. Run `lab diagnose` to find other changes.',
   );
 }
 

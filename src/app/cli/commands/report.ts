@@ -1,27 +1,20 @@
 import path from 'node:path';
-import { findCourse, outlineOf } from '../../../teaching/class/course.js';
-import { readHandedIn } from '../../../teaching/class/handed-in.js';
-import { mergeResults, type Report } from '../../../teaching/class/report.js';
 import { FORGERY_WARNING, reportAsCsv, reportAsPage, reportAsText } from '../../../teaching/class/report-formats.js';
-import { describeColumns, type Roster, type RosterOptions, readRoster } from '../../../teaching/class/roster.js';
-import { readSeating, resultsOfSeats } from '../../../teaching/class/seating.js';
+import { describeColumns, type RosterOptions, readRoster } from '../../../teaching/class/roster.js';
 import { badInput } from '../../../util/errors.js';
-import type { Arguments } from '../options.js';
+import { buildReport } from '../../actions/report.js';
 import { writeOutputFiles } from '../output-files.js';
 import type { Result } from '../result.js';
 
-const MAX_REASONS = 10;
+type Flags = { folder?: string; course?: string; roster?: string; out?: string; semicolons?: boolean; force?: boolean };
 
-export async function report(args: Arguments & RosterOptions): Promise<Result> {
+export async function report(args: Flags & RosterOptions): Promise<Result> {
   const [csv, page] = ['grades.csv', 'report.html'].map((name) => path.join(args.out ?? '.', name)) as [string, string];
-  const isAmong = (files: (string | undefined)[], file: string): boolean =>
-    files.some((one) => one && path.resolve(one) === path.resolve(file));
-  if (args.roster && isAmong([csv, page], args.roster)) {
-    throw badInput(`The report would replace the roster, ${args.roster}.`, 'Name another folder with --out.');
+  if (args.roster && [csv, page].map((file) => path.resolve(file)).includes(path.resolve(args.roster))) {
+    throw badInput(`The report would replace the roster, ${args.roster}.`, 'Choose another folder with --out.');
   }
   const roster = args.roster === undefined ? undefined : await readRoster(args.roster, args);
-  const merged = await gather(args, roster, (file) => isAmong([csv, page, args.roster], file));
-  merged.remarks = [...(roster?.remarks ?? []), ...merged.remarks];
+  const merged = await buildReport({ ...args, roster, ignored: [csv, page, ...(roster ? [roster.file] : [])] });
   const files = [
     { file: csv, content: reportAsCsv(merged, args.semicolons ? ';' : ',') },
     { file: page, content: reportAsPage(merged) },
@@ -30,27 +23,12 @@ export async function report(args: Arguments & RosterOptions): Promise<Result> {
   const warning = merged.gradedBy === 'students' ? FORGERY_WARNING : undefined;
   return {
     json: { ok: true, ...merged, columns: roster?.columns, warning, csv, page },
-    text: [roster && describeColumns(roster), reportAsText(merged), `For your gradebook: ${csv}. To read: ${page}.`]
+    text: [
+      roster && describeColumns(roster),
+      reportAsText(merged),
+      `For your gradebook: ${csv}. For your browser: ${page}.`,
+    ]
       .filter(Boolean)
       .join('\n\n'),
   };
-}
-
-async function gather(args: Arguments, roster: Roster | undefined, isOwn: (file: string) => boolean): Promise<Report> {
-  const course = args.course === undefined ? undefined : outlineOf(await findCourse(args.course));
-  if (args.folder !== undefined) {
-    const { results, remarks } = await readHandedIn(args.folder, isOwn);
-    const merged = mergeResults(roster?.students, results, 'students', course);
-    merged.remarks = [...remarks, ...merged.remarks];
-    if (merged.students.some(({ hasHandedIn }) => hasHandedIn)) return merged;
-    throw badInput(
-      `${args.folder} has no results${results.length > 0 ? ' that count' : ''}.`,
-      ...merged.remarks.slice(0, MAX_REASONS),
-      'Name the folder with the files that `lab class hand-in` wrote.',
-    );
-  }
-  const seating = await readSeating();
-  if (!seating) throw badInput('There are no seats to report on.', "Name the folder of the students' result files.");
-  const seated = seating.seats.flatMap(({ students }) => students);
-  return mergeResults(roster?.students ?? seated, await resultsOfSeats(seating), 'teacher', course);
 }

@@ -1,15 +1,14 @@
-import { findExistingLab } from '../../../cluster/lab/find.js';
-import { Lab } from '../../../cluster/lab/lab.js';
 import { existingLabNames } from '../../../cluster/lab/state.js';
 import { readLibrary } from '../../../teaching/scenarios/library.js';
 import { unmetNeedOf } from '../../../teaching/scenarios/scenario.js';
 import { indent, printable, table } from '../../../util/text.js';
-import type { Arguments } from '../options.js';
+import { type LabChoice, openLab } from '../../actions/with-lab.js';
+import { contextFrom } from '../context.js';
 import type { Result } from '../result.js';
 
-export async function scenarios(args: Arguments): Promise<Result> {
+export async function scenarios(args: LabChoice): Promise<Result> {
   const hasLab = args.lab !== undefined || (await existingLabNames()).length === 1;
-  const lab = hasLab ? await Lab.open(await findExistingLab(args.lab)) : undefined;
+  const lab = hasLab ? await openLab(args, contextFrom()) : undefined;
   const { scenarios: valid, invalid } = await readLibrary();
   const listed = valid.map((scenario) => {
     const { id, title, causes, cnis, story, simulated } = scenario;
@@ -23,9 +22,9 @@ export async function scenarios(args: Arguments): Promise<Result> {
   ]);
   const refused = listed.filter(({ available }) => lab && !available).map(({ id, reason }) => `  ${id}: ${reason}`);
   const parts = [
-    table([['SCENARIO', 'STORY', 'WHAT THE POSTER SEES'], ...rows]),
-    ...(refused.length > 0 ? [`Not for ${lab?.name}:\n${refused.join('\n')}`] : []),
-    ...invalid.map(({ id, error }) => `${id} is left out, because it cannot be read:\n${indent(error, 2)}`),
+    table([['SCENARIO', 'STORY', 'SYMPTOM'], ...rows]),
+    ...(refused.length > 0 ? [`Not available in ${lab?.name}:\n${refused.join('\n')}`] : []),
+    ...invalid.map(({ id, error }) => `${id} is ignored, because it cannot be read:\n${indent(error, 2)}`),
     '`lab break SCENARIO` applies one to a lab, and `lab reproduce SCENARIO` boots a lab for it.',
   ];
   return { json: { lab: lab?.name, scenarios: listed, invalid }, text: printable(parts.join('\n\n')) };

@@ -1,125 +1,92 @@
-import type { Lab } from '../../../cluster/lab/lab.js';
 import { labExists } from '../../../cluster/lab/state.js';
-import { type Course, type Lesson, lessonFor, parseCourse } from '../../../teaching/class/course.js';
-import { archiveRecord, readRecord } from '../../../teaching/class/record.js';
 import { describeColumns, type RosterOptions, readRoster } from '../../../teaching/class/roster.js';
-import { readSeating, requireSeating, seatsNamed, writeSeating } from '../../../teaching/class/seating.js';
-import { ExitCode, hostLacks } from '../../../util/errors.js';
-import { count, indent, listOf, table } from '../../../util/text.js';
-import { briefingOn } from '../../actions/exercise.js';
-import { brief, type RestoreGuard } from '../../actions/lesson.js';
-import { planSeats } from '../../actions/plan-seats.js';
-import { askBeforeBreak, breakSeat, bringUpSeat, destroySeat, gradeSeat, restoreSeat } from '../../actions/seats.js';
-import { consentFrom } from '../consent.js';
-import { askToReplaceHandouts, removeHandout, writeHandout } from '../handouts.js';
-import { onSeats } from '../on-seats.js';
-import { type Arguments, choicesInVariables, wholeNumberOf } from '../options.js';
-import { Reporter } from '../reporter.js';
+import { readSeating } from '../../../teaching/class/seating.js';
+import { nameOf } from '../../../teaching/class/student.js';
+import { ExitCode } from '../../../util/errors.js';
+import { count, indent, printable, table } from '../../../util/text.js';
+import { resetLesson } from '../../actions/course.js';
+import type { SeatReport } from '../../actions/on-seats.js';
+import { planSeats, type SeatsOptions } from '../../actions/plan-seats.js';
+import { breakSeats, bringUpSeats, destroySeats, gradeSeats, resetSeats } from '../../actions/seats.js';
+import { contextFrom } from '../context.js';
+import { handoutsInFolder } from '../handouts.js';
+import { type BootFlags, upRequestFrom, wholeNumberOf } from '../options.js';
 import type { Result } from '../result.js';
-import { lessonHeading, showBriefing, showPosts } from '../show-lesson.js';
-import { reset as resetOwn } from './course.js';
+import { lessonResult } from './course.js';
 
-const AGREED: RestoreGuard = async () => {};
+type SeatFlags = { seat?: string[]; atOnce?: string };
+type UpFlags = Omit<SeatsOptions, 'firstPort'> & {
+  roster?: string;
+  firstPort?: string;
+  dryRun?: boolean;
+  force?: boolean;
+};
 
-export async function up(args: Arguments & RosterOptions): Promise<Result> {
-  const reporter = new Reporter();
+const parsed = <T extends SeatFlags>(args: T) => ({ ...args, atOnce: wholeNumberOf(args.atOnce, '--at-once') });
+
+export async function up(args: UpFlags & SeatFlags & RosterOptions & BootFlags): Promise<Result> {
+  const context = contextFrom();
   const roster = args.roster === undefined ? undefined : await readRoster(args.roster, args);
-  if (roster) reporter.say([describeColumns(roster), ...roster.remarks].join('\n'));
-  const request = { images: args.image ?? [], machinesOnly: false, flags: args, defaults: choicesInVariables() };
-  const order = { ...args, firstPort: wholeNumberOf(args.firstPort, '--first-port') };
-  const { seating, limits, replaces } = await planSeats(roster?.students, order, request, reporter);
-  const [wanted, fit] = [seating.seats.length, limits[0]?.seats ?? 0];
+  if (roster) context.progress.say([describeColumns(roster), ...roster.remarks].join('\n'));
+  const options = { ...parsed(args), firstPort: wholeNumberOf(args.firstPort, '--first-port') };
+  const plan = await planSeats(roster?.students, options, upRequestFrom(args), context);
+  const {
+    seating: { seats, handouts, listen },
+    limits,
+    fit,
+  } = plan;
   const forecast = [
-    `The class needs ${count(wanted, 'seat')}, and this server has room for ${fit}.`,
-    indent(table(limits.map(({ what, seats, detail }) => [what, String(seats), detail])), 2),
+    `The class needs ${count(seats.length, 'seat')}, and this server has room for ${fit}.`,
+    indent(table(limits.map((limit) => [limit.what, String(limit.seats), limit.detail])), 2),
   ].join('\n');
   if (args.dryRun) {
-    return {
-      exitCode: wanted <= fit ? ExitCode.fine : ExitCode.hostLacks,
-      json: { ok: wanted <= fit, wanted, fit, limits, columns: roster?.columns },
-      text: forecast,
-    };
+    const ok = seats.length <= fit;
+    const json = { ok, wanted: seats.length, fit, limits, columns: roster?.columns };
+    return { exitCode: ok ? ExitCode.fine : ExitCode.hostLacks, json, text: forecast };
   }
-  reporter.say(forecast);
-  if (wanted > fit && !args.force) {
-    throw hostLacks(
-      'The class does not fit.',
-      'Try --pairs, or a smaller --lab such as single-node. --force goes ahead all the same.',
-    );
-  }
-
-  const seats = seatsNamed(seating, args.seat);
-  await askToReplaceHandouts(seating, seats, args);
-
-  for (const { lab } of replaces?.seats ?? []) await archiveRecord(lab);
-  await writeSeating(seating);
-  const result = await onSeats(seats, args, 'Bring up', async (seat, progress) => {
-    const outcome = await bringUpSeat(seating, seat, progress);
-    await writeHandout(seating, seat);
-    return outcome;
-  });
-  const again =
-    result.exitCode === 0 ? '' : " The same command tries the others again, and each seat's lab.log has the details.";
+  context.progress.say(forecast);
+  const { exitCode, json, text } = seatsResult(await bringUpSeats(plan, options, handoutsInFolder(args), context));
+  const retry = exitCode === 0 ? '' : " Run the same command to retry the others. Each seat's lab.log has the details.";
   return {
-    ...result,
-    json: { ...result.json, fit, handouts: seating.handouts, listen: seating.listen },
-    text: `${result.text}${again}\nGive each student their own folder from ${seating.handouts}. The seats listen on ${seating.listen}.`,
+    exitCode,
+    json: { ...json, fit, handouts, listen },
+    text: `${text}${retry}\nGive each student their own folder from ${handouts}. The seats listen on ${listen}.`,
   };
 }
 
-export async function breakAll(args: Arguments): Promise<Result> {
-  const seating = await requireSeating();
-  const course = parseCourse(seating.course);
-  const lesson = await lessonFor(course, args.exercise ?? '');
-  const seats = seatsNamed(seating, args.seat);
-  const guard = args.yes ? AGREED : await askBeforeBreak(seats, consentFrom(args), new Reporter());
-  const result = await onSeats(seats, args, 'Break', (seat, progress) =>
-    breakSeat(seating, seat, lesson, paperFor(course, lesson), guard, progress),
+export async function breakAll(args: SeatFlags & { exercise: string; yes?: boolean }): Promise<Result> {
+  const seats = await breakSeats(parsed(args), contextFrom(args));
+  return seatsResult(seats, ' Students find the exercise in exercise.txt on cp1.');
+}
+
+export async function grade(args: SeatFlags): Promise<Result> {
+  return seatsResult(await gradeSeats(parsed(args), contextFrom()), ' Run `lab class report` to see all exercises.');
+}
+
+/** A student's computer has no seats, so there the command resets the student's own exercise. */
+export async function reset(args: SeatFlags & { mine?: boolean; healthy?: boolean; yes?: boolean }): Promise<Result> {
+  const context = contextFrom(args);
+  const hasSeats = !args.mine && (await readSeating())?.seats.some(({ lab }) => labExists(lab));
+  if (hasSeats) return seatsResult(await resetSeats(parsed(args), context));
+  return lessonResult(await resetLesson(upRequestFrom({}), context));
+}
+
+export async function destroy(args: SeatFlags & { yes?: boolean }): Promise<Result> {
+  const seats = await destroySeats(parsed(args), handoutsInFolder({}), contextFrom(args));
+  return seatsResult(seats, ' The grades are kept for `lab class report`.');
+}
+
+function seatsResult(seats: SeatReport[], advice = ''): Required<Result> {
+  const good = seats.filter(({ ok }) => ok).length;
+  const rows = seats.map(({ seat, students, ok, isUnknown, detail }) =>
+    [seat, students.map(nameOf).join(', '), ok ? 'ok' : isUnknown ? 'unknown' : 'FAIL', detail].map((cell) =>
+      printable(cell).replace(/\s+/g, ' '),
+    ),
   );
-  return { ...result, text: `${result.text} Students find the exercise in exercise.txt on cp1.` };
-}
-
-export async function grade(args: Arguments): Promise<Result> {
-  const result = await onSeats(seatsNamed(await requireSeating(), args.seat), args, 'Grade', gradeSeat);
-  return { ...result, text: `${result.text} \`lab class report\` has every exercise so far.` };
-}
-
-/** On a student's computer there are no seats, and it is their own exercise that is meant. */
-export async function reset(args: Arguments): Promise<Result> {
-  const seating = args.mine ? undefined : await readSeating();
-  if (!seating?.seats.some(({ lab }) => labExists(lab))) return resetOwn(args);
-  const course = parseCourse(seating.course);
-  const seats = seatsNamed(seating, args.seat);
-  const which = seats.length > 4 ? count(seats.length, 'seat') : listOf(seats.map(({ lab }) => lab));
-  await consentFrom(args)(
-    `This restores ${which}, and removes the students' files, objects and repairs. No copy is kept.`,
-  );
-  return onSeats(seats, args, 'Reset', async (seat, progress) => {
-    const current = (await readRecord(seat.lab))?.current;
-    if (current === undefined || args.healthy) return restoreSeat(seating, seat, AGREED, progress);
-    const lesson = await lessonFor(course, current);
-    return breakSeat(seating, seat, lesson, paperFor(course, lesson), AGREED, progress, true);
-  });
-}
-
-export async function destroy(args: Arguments): Promise<Result> {
-  const seating = await requireSeating();
-  const seats = seatsNamed(seating, args.seat);
-  await consentFrom(args)(`This deletes ${count(seats.length, 'seat')}, with all disks and snapshots.`);
-  const result = await onSeats(seats, args, 'Destroy', async (seat, progress) => {
-    const kept = await removeHandout(seating, seat);
-    const outcome = await destroySeat(seat, progress);
-    return kept ? { ...outcome, detail: `${outcome.detail}; your own files are still in ${kept}` } : outcome;
-  });
-  return { ...result, text: `${result.text} The grades are kept for \`lab class report\`.` };
-}
-
-function paperFor(course: Course, lesson: Lesson): (lab: Lab) => Promise<string> {
-  return async (lab) => {
-    const { goal, commands } = await brief(lab, lesson);
-    // These students have no lab command.
-    const onNodes = commands.filter(({ on }) => on !== 'host');
-    const posts = (await briefingOn(lab))?.posts ?? [];
-    return `${[lessonHeading(course, lesson), showBriefing({ goal, commands: onNodes }), showPosts(posts)].join('\n\n')}\n`;
+  const hasFailed = seats.some(({ ok, isUnknown }) => !ok && !isUnknown);
+  return {
+    exitCode: hasFailed ? ExitCode.failed : good < seats.length ? ExitCode.hostLacks : ExitCode.fine,
+    json: { ok: good === seats.length, seats },
+    text: `\n${table([['SEAT', 'STUDENTS', '', ''], ...rows])}\n\n${good} of ${count(seats.length, 'seat')} ok.${advice}`,
   };
 }

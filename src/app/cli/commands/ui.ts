@@ -1,20 +1,24 @@
+import { createContext } from '../../actions/context.js';
 import { requireRunning } from '../../actions/exercise.js';
+import { type LabChoice, openLab } from '../../actions/with-lab.js';
 import { labActions } from '../../ui/actions.js';
 import { Monitor } from '../../ui/monitor.js';
 import { LabReader } from '../../ui/reader.js';
 import { servePage } from '../../ui/server.js';
-import { type Arguments, wholeNumberOf } from '../options.js';
+import { contextFrom } from '../context.js';
+import { wholeNumberOf } from '../options.js';
 import type { Result } from '../result.js';
-import { openLab } from '../with-lab.js';
 
-/** Returns once the page is served. The server keeps the process alive. */
-export async function ui(args: Arguments): Promise<Result> {
+/** Returns when the page is served. The server keeps the process alive. */
+export async function ui(args: LabChoice & { port?: string }): Promise<Result> {
   const port = wholeNumberOf(args.port, '--port');
-  const lab = await openLab(args);
+  // The page shows its own progress.
+  const context = createContext({ timeoutScale: contextFrom().timeoutScale });
+  const lab = await openLab(args, context);
   await requireRunning(lab);
-  const reader = new LabReader(lab.name);
+  const reader = new LabReader(lab.name, context);
   const monitor = new Monitor(() => reader.read());
-  const { url } = await servePage({ title: lab.name, monitor, actions: labActions(lab.name, reader), port });
+  const { url } = await servePage({ title: lab.name, monitor, actions: labActions(lab.name, reader, context), port });
   return {
     json: { ok: true, lab: lab.name, url },
     text: `Open this in a browser on this computer:\n\n  ${url}\n\nPress Ctrl-C to stop the server.`,

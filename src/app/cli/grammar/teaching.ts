@@ -1,16 +1,27 @@
 import type { Argv } from 'yargs';
-import { booting, type Command, flag, forceOption, imageOption, list, text, yesOption } from './command.js';
+import {
+  booting,
+  type Command,
+  command,
+  flag,
+  forceOption,
+  imageOption,
+  list,
+  required,
+  text,
+  yesOption,
+} from './command.js';
 
-const kit = (yargs: Argv): Argv => yargs.positional('kit', { type: 'string', describe: "The kit's folder" });
-const course = (yargs: Argv): Argv =>
+const kit = <T>(yargs: Argv<T>) => yargs.positional('kit', { type: 'string', describe: "The kit's folder" });
+const course = <T>(yargs: Argv<T>) =>
   yargs.positional('course', { type: 'string', describe: 'A course file (default: the built-in course)' });
-const seats = (yargs: Argv): Argv =>
+const seats = <T>(yargs: Argv<T>) =>
   yargs
-    .option('seat', list("Only this seat, or the seat of this student; may be repeated"))
+    .option('seat', list('Only this seat, or the seat of this student; may be repeated'))
     .option('at-once', text('How many seats to work on in parallel'));
-const rosterColumns = (yargs: Argv): Argv =>
+const rosterColumns = <T>(yargs: Argv<T>) =>
   yargs
-    .option('id-column', text("The roster column with the ids, by heading or number"))
+    .option('id-column', text('The roster column with the ids, by heading or number'))
     .option('name-column', text('The roster column with the names; FIRST+LAST joins two columns'))
     .option('email-column', text('The roster column with the email addresses'))
     .option('encoding', text('The encoding of a roster that is not in UTF-8, such as windows-1252'));
@@ -54,7 +65,7 @@ const BUNDLE: Command[] = [
 ];
 
 const FOR_STUDENTS: Command[] = [
-  {
+  command({
     usage: 'start [course]',
     summary: 'Student: start a course, or continue where you stopped',
     example: ['class start --student s1024 --name "Your Name"', 'Boots the lab, and shows the first exercise'],
@@ -65,28 +76,28 @@ const FOR_STUDENTS: Command[] = [
         .option('exercise', text('Go to this exercise, by its number or id'))
         .option('over', flag('Start again; the earlier progress is archived')),
     load: async () => (await import('../commands/course.js')).start,
-  },
-  {
+  }),
+  command({
     usage: 'next',
     summary: 'Student: apply the fault, or grade your repair and continue',
     example: ['class next', 'Run it after you try the commands, and again after your repair'],
     options: (yargs) => yesOption(yargs).option('skip', flag('Continue without a repair')),
     load: async () => (await import('../commands/course.js')).next,
-  },
-  {
+  }),
+  command({
     usage: 'status',
     summary: 'Student: show your progress',
     example: ['class status', 'Shows the time and the help used for each exercise'],
     load: async () => (await import('../commands/course-papers.js')).status,
-  },
-  {
+  }),
+  command({
     usage: 'hand-in',
     summary: 'Student: write the result file for your teacher',
     example: ['class hand-in', 'You can run it at any time, and more than once'],
     options: (yargs) => forceOption(yargs).option('out', text('The file to write')),
     load: async () => (await import('../commands/course-papers.js')).handIn,
-  },
-  {
+  }),
+  command({
     usage: 'reset',
     summary: 'Undo all changes and apply the fault again, in your own lab or on the seats',
     example: ['class reset', 'Restores a snapshot; nothing is installed again'],
@@ -95,18 +106,18 @@ const FOR_STUDENTS: Command[] = [
         .option('healthy', flag('On seats: do not apply the fault again'))
         .option('mine', flag('Reset your own lab, on a computer that also has seats')),
     load: async () => (await import('../commands/seats.js')).reset,
-  },
+  }),
 ];
 
 const FOR_TEACHERS: Command[] = [
-  {
+  command({
     usage: 'show [course]',
     summary: 'Print a complete course, and check its file',
     example: ['class show --teacher', 'Includes the faults, and notes on timing and common mistakes'],
     options: (yargs) => course(yargs).option('teacher', flag("Include the answers and the teacher's notes")),
     load: async () => (await import('../commands/course-papers.js')).show,
-  },
-  {
+  }),
+  command({
     usage: 'report [folder]',
     summary: 'Teacher: merge results into a table, grades.csv and report.html',
     example: ['class report results --roster roster.csv', "Without a folder, it uses the seats' results"],
@@ -118,8 +129,8 @@ const FOR_TEACHERS: Command[] = [
         .option('out', text('The folder to write to (default: the current folder)'))
         .option('semicolons', flag('Separate the cells of grades.csv with semicolons')),
     load: async () => (await import('../commands/report.js')).report,
-  },
-  {
+  }),
+  command({
     usage: 'up [roster]',
     summary: 'Teacher: create a seat on this server for each student, or start the seats again',
     example: ['class up roster.csv --dry-run', 'Only show how many seats fit'],
@@ -130,36 +141,36 @@ const FOR_TEACHERS: Command[] = [
         .option('lab', text("The lab for each seat (default: the course's lab)"))
         .option('pairs', flag('Two students share each seat'))
         .option('listen', text('The address that students connect to (default: 127.0.0.1)'))
-        .option('address', text('The server's name or address in the handouts (default: --listen)'))
+        .option('address', text('The name or address of this server in the handouts (default: --listen)'))
         .option('first-port', text('The first port for the seats (default: 12000)'))
         .option('out', text('The folder for the handouts (default: handouts)'))
         .option('students-get-root', flag('Allow container seats, whose students can become root on this server'))
         .option('dry-run', flag('Only show how many seats fit'))
         .option('force', flag('Create more seats than fit, and replace handouts that you edited')),
     load: async () => (await import('../commands/seats.js')).up,
-  },
-  {
+  }),
+  command({
     usage: 'break <exercise>',
     summary: 'Teacher: start an exercise on the seats',
     example: ['class break 3', 'The third exercise of the course'],
     options: (yargs) =>
-      yesOption(seats(yargs)).positional('exercise', { type: 'string', describe: 'An exercise number or id, or a scenario' }),
+      yesOption(seats(yargs)).positional('exercise', required('An exercise number or id, or a scenario')),
     load: async () => (await import('../commands/seats.js')).breakAll,
-  },
-  {
+  }),
+  command({
     usage: 'grade',
     summary: 'Teacher: grade the repairs on the seats',
     example: ['class grade --seat s1024', "Grade one student's seat"],
     options: seats,
     load: async () => (await import('../commands/seats.js')).grade,
-  },
-  {
+  }),
+  command({
     usage: 'destroy',
     summary: 'Teacher: remove the seats and their handouts, and keep the grades',
     example: ['class destroy --yes', 'Without asking'],
     options: (yargs) => yesOption(seats(yargs)),
     load: async () => (await import('../commands/seats.js')).destroy,
-  },
+  }),
 ];
 
 export const TEACHING_COMMANDS: Command[] = [

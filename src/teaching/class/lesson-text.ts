@@ -1,6 +1,11 @@
-import type { Course, Lesson } from '../../teaching/class/course.js';
 import { indent } from '../../util/text.js';
-import type { Briefing } from '../actions/lesson.js';
+import type { Course, Lesson } from './course.js';
+
+/** A lesson's text, with the names and addresses of one lab. */
+export interface Briefing {
+  goal: string;
+  commands: { on: string; run: string; look?: string; shows?: string }[];
+}
 
 export function lessonHeading({ exercises }: Course, lesson: Lesson): string {
   const number = exercises.findIndex(({ id }) => id === lesson.id) + 1;
