@@ -7,7 +7,7 @@ import { drawPicture } from '../../../dist/app/picture/svg.js';
 import { labCommand } from '../../helpers/command.js';
 import { planOf, shippedPlans } from '../../helpers/plans.js';
 
-test('every shipped lab is drawn with all its addresses, and no box lies on another', async (t) => {
+test('every built-in lab is drawn with all its addresses, and no box lies on another', async (t) => {
   for (const plan of await shippedPlans('upstream')) {
     const svg = drawPicture(pictureOfPlan(plan));
     for (const address of plan.nodes.flatMap(({ nics }) => nics.flatMap(({ addresses }) => addresses)))

@@ -144,7 +144,7 @@ test('the page says why nothing is green', async (t) => {
   const { lab, page, shows } = await open(t, healthy);
   for (const [reading, notice] of [
     [{ ...halted, command: 'halt' }, 'The lab is halting.'],
-    [halted, 'The lab is halted'],
+    [halted, 'The lab is stopped'],
     [{ ...halted, command: 'up' }, 'The lab is starting.'],
     [{ ...healthy, apiAnswers: false, matrix: {} }, 'The API server does not answer.'],
     [{ ...NOTHING_READ, error: 'Cannot connect to libvirtd.' }, 'Cannot read the lab. Cannot connect to libvirtd.'],
@@ -191,7 +191,7 @@ test('a silent server turns every cell to unknown, until it answers again', asyn
   t.is(await ui.page.innerText('#notice'), '');
 });
 
-test('the keyboard does everything, and keeps its place', async (t) => {
+test('the keyboard does everything, and keeps the focus', async (t) => {
   const { lab, page, shows } = await open(t, broken);
   const focused = () => page.evaluate(() => document.activeElement.id);
   const press = async (id) => {
@@ -213,7 +213,7 @@ test('the keyboard does everything, and keeps its place', async (t) => {
   t.is(await focused(), 'show-old-findings');
 });
 
-test('text from nodes and scenarios stays text, and commands are set as code', async (t) => {
+test('text from nodes and scenarios stays text, and commands are formatted as code', async (t) => {
   const text = '<img src=x>&amp;"{{x}}';
   const reading = structuredClone(broken);
   reading.picture.caption = text;

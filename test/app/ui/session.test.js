@@ -100,7 +100,7 @@ test('in a lab that never stops changing, a result is old from the start', async
   t.is(session.view().trace.state, 'old');
 });
 
-test('an error goes when the lab changes', async (t) => {
+test('an error is removed when the lab changes', async (t) => {
   const { lab, session } = await open(t, broken);
   lab.actions.trace = () => Promise.reject(hostLacks('w1 does not answer.', 'Start it.'));
   await session.trace(1, CELL);
@@ -109,7 +109,7 @@ test('an error goes when the lab changes', async (t) => {
   t.is(session.view().trace, undefined);
 });
 
-test('"repaired" holds for the state that was graded', async (t) => {
+test('"repaired" applies only to the state that was graded', async (t) => {
   const { lab, session } = await open(t, repaired);
   t.is(session.view().repair, 'current');
   await lab.change({ ...repaired, settings: 'other' });
@@ -137,7 +137,7 @@ test('after a suspension, nothing is current until a new reading has started and
   t.deepEqual(states(), ['current', 'current']);
 });
 
-test('a lab that takes too long to read is not live, though the heartbeat goes on', async (t) => {
+test('a lab that takes too long to read is not live, even if the heartbeat continues', async (t) => {
   const { session, clock } = await open(t, healthy);
   const beatFor = (seconds) => {
     for (let second = 0; second < seconds; second++) {
@@ -161,7 +161,7 @@ test('a result is old after ten minutes, since not every change is seen', async 
   t.deepEqual(states(), ['old', 'old']);
 });
 
-test('pages share readings, and keep their results apart', async (t) => {
+test('pages share readings, and keep separate results', async (t) => {
   let reads = 0;
   const monitor = new Monitor(async () => ({ ...broken, command: String(++reads) }));
   const { actions } = stagedLab(broken);

@@ -8,7 +8,7 @@ import { planOf } from '../../helpers/plans.js';
 
 const course = await findCourse();
 
-test('every lesson of the shipped course is whole, and runs on every provider', async (t) => {
+test('every lesson of the built-in course is complete, and runs on every provider', async (t) => {
   for (const lesson of course.exercises) {
     t.truthy(lesson.teacher && lesson.minutes && lesson.try.every(({ shows }) => shows), lesson.id);
     const scenarios = await scenariosOf(course, lesson);
@@ -19,7 +19,7 @@ test('every lesson of the shipped course is whole, and runs on every provider', 
   }
 });
 
-test('a mystery follows from the id, and neighbours differ', async (t) => {
+test('the student id decides the mystery fault, and consecutive ids get different faults', async (t) => {
   const lesson = course.exercises.at(-1);
   const scenarios = await scenariosOf(course, lesson);
   const drawn = (id) => {
@@ -47,7 +47,7 @@ for (const [lessons, message] of [
   ],
   [LESSON.replace(', scenario: coredns-loop', ''), /either `scenario` or `mystery`/],
   [LESSON.replace('-loop', '-lop'), /Did you mean coredns-loop/],
-  [LESSON + LESSON, /no id comes twice/],
+  [LESSON + LESSON, /no duplicate ids/],
 ]) {
   test(`a course is refused with ${message}`, async (t) => {
     const lab = labCommand();
@@ -61,7 +61,7 @@ for (const [lessons, message] of [
 for (const [problem, labFile, message] of [
   ['is missing', undefined, /The lab of the exercise a cannot be used[\s\S]*no such file/],
   ['is invalid', 'wrokers: 1', /cannot be used[\s\S]*`wrokers`/],
-  ['cannot host the scenario', 'workers: 0', /own does not support the exercise a[\s\S]*needs a worker/],
+  ['cannot host the scenario', 'workers: 0', /The exercise a cannot run in own[\s\S]*needs a worker/],
 ]) {
   test(`show refuses a course whose lab ${problem}`, async (t) => {
     const lab = labCommand();
@@ -74,7 +74,7 @@ for (const [problem, labFile, message] of [
   });
 }
 
-test('a student who has not started is told how to', async (t) => {
+test('a student who has not started is told how to start', async (t) => {
   for (const command of ['start', 'next', 'status', 'reset', 'hand-in']) {
     const { exitCode, stderr } = await labCommand()(['class', command]);
     t.regex(stderr, /--student/);

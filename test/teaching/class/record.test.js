@@ -28,7 +28,7 @@ async function start(enrolment) {
   return enrol(await planEnrolment(enrolment), enrolment, silentProgress);
 }
 
-test('a record of format 1 opens, and is handed in whole', async (t) => {
+test('a record of format 1 opens, and is handed in complete', async (t) => {
   const lab = await studentWith(stored);
   t.like(await lab.json(['class', 'status']), {
     current: 'two',
@@ -47,7 +47,7 @@ test("hand-in replaces its own file, and not the student's", async (t) => {
   t.is(await readFile(path.join(lab.folder, 'essay.txt'), 'utf8'), 'mine');
 });
 
-test('a damaged or newer record is named, and is not taken for no course', async (t) => {
+test('a damaged or newer record is reported, and is not treated as a missing course', async (t) => {
   for (const [record, message] of [
     [stored.slice(0, 300), /own.course-1.json is damaged[\s\S]*--over/],
     [stored.replace('"version": 1', '"version": 2'), /newer release of lab[\s\S]*Update lab/],
@@ -61,7 +61,7 @@ test('a damaged or newer record is named, and is not taken for no course', async
   }
 });
 
-test('--over sets a damaged record aside', async (t) => {
+test('--over archives a damaged record', async (t) => {
   const lab = await studentWith('{');
   const course = path.join(lab.folder, 'course (1).yaml');
   await writeAtomic(course, JSON.parse(stored).course.text);
@@ -85,7 +85,7 @@ test('enrolling keeps what another command has recorded meanwhile', async (t) =>
   t.is((await readRecord(KEY)).result.attempts[1].hints, 2);
 });
 
-test('checks that could not be made are no grade', async (t) => {
+test('unknown checks do not count as a grade', async (t) => {
   const { folder } = await studentWith(stored);
   const lab = { name: 'vxlan-3node', dir: folder };
   const faults = [{ id: 'coredns-loop', files: {}, target: 'w1', hintsGiven: 0 }];

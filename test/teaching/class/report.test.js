@@ -60,7 +60,7 @@ test('names stay text in the table, the CSV and the page', async (t) => {
   t.is(text.match(/not on the roster/g).length, names.length);
 });
 
-test('no file stops the others, and each that is left out is named', async (t) => {
+test('a bad file does not stop the others, and each ignored file is listed', async (t) => {
   const files = {
     'Student One_123_file/renamed.txt': `\ufeff${resultOf('s1')}`,
     'earlier.json': resultOf('S1', { written: '2026-03-01T00:00:00Z', attempts: [] }),
@@ -86,7 +86,7 @@ const signed = (id, name, changes) => resultOf(id, { student: { id, name }, ...c
 const LATER_AND_EMPTY = { written: '2026-03-09T00:00:00Z', attempts: [] };
 const grades = ({ students }) => students.map(({ id, repaired, hasHandedIn }) => [id, hasHandedIn && repaired]);
 
-test('a grade never goes to a namesake', async (t) => {
+test('a grade never goes to another student with the same name', async (t) => {
   const files = { 'a.json': signed('1001', 'Wei Zhang'), 'b.json': signed('2002', 'Wei Zhang', LATER_AND_EMPTY) };
   const both = await reportOn('id,name\n1001,Wei Zhang\n', files);
   t.deepEqual(grades(both), [
@@ -118,7 +118,7 @@ test("a mistyped id does not replace a classmate's grade", async (t) => {
     ['1', 1],
     ['2', false],
   ]);
-  t.regex(report.remarks[0], /b.json is left out: it has the id of One \(1\) and the name of Two \(2\)/);
+  t.regex(report.remarks[0], /b.json is ignored: it has the id of One \(1\) and the name of Two \(2\)/);
 });
 
 unless(test, wineLacks('symbolic links'))('a result counts at any depth, and behind a link', async (t) => {
@@ -128,7 +128,7 @@ unless(test, wineLacks('symbolic links'))('a result counts at any depth, and beh
     await symlink(folder, path.join(folder, 'in/loop'), 'junction');
   });
   t.like(report.students, [{ repaired: 1 }, { repaired: 1 }]);
-  t.regex(report.remarks.join(), /^loop is left out: it is a folder/);
+  t.regex(report.remarks.join(), /^loop is ignored: it is a folder/);
 });
 
 test("one student's copy of the course changes nobody's total", async (t) => {
@@ -147,7 +147,7 @@ test("one student's copy of the course changes nobody's total", async (t) => {
     rows.map((row) => `${row.repaired} of ${row['out of']}`),
     ['1 of 2', '1 of 2', '1 of 2'],
   );
-  t.regex(remarks.join('\n'), /^d.json is left out: it is for another course.*\na.json also has extra \(repaired\)/);
+  t.regex(remarks.join('\n'), /^d.json is ignored: it is for another course.*\na.json also has extra \(repaired\)/);
 });
 
 test('--course decides the exercises', async (t) => {
@@ -173,7 +173,7 @@ test("a teacher's own grades.csv is replaced only with --force, and a copy is ke
   t.is(await read('grades.old.csv'), 'mine');
 });
 
-test('a roster named like the report is not written over', async (t) => {
+test('a roster named like the report is not overwritten', async (t) => {
   const { exitCode, stderr } = await labCommand()(['class', 'report', '.', '--roster', 'grades.csv']);
   t.is(exitCode, 2);
   t.regex(stderr, /would replace the roster/);

@@ -70,12 +70,12 @@ for (const [form, content] of Object.entries({
   });
 }
 
-test('rows that are left out are told of', async (t) => {
+test('ignored rows are reported', async (t) => {
   const { students, remarks } = await read('Student,ID\nPoints Possible,\n"Doe, Jo",1\n"doe, jo",01\n');
   t.like(students, [{ id: '1', name: 'Doe, Jo' }]);
   t.deepEqual(
     remarks.map((remark) => remark.split('.csv')[1]),
-    [':2 is left out: it has no id.', ':4 is left out: 01 is listed above.'],
+    [':2 is ignored: it has no id.', ':4 is ignored: 01 is listed above.'],
   );
 });
 
@@ -86,7 +86,7 @@ test('a student whose name means "total" is a student', async (t) => {
   ]);
 });
 
-test('names alone, or mail addresses alone, will do', async (t) => {
+test('a roster may have only names, or only email addresses', async (t) => {
   t.like((await read('Name\nStudent One\n')).students, [{ id: 'Student One' }]);
   t.like((await read('E-Mail\none@example.edu\n')).students, [{ id: 'one@example.edu' }]);
 });
@@ -101,7 +101,7 @@ test("Google Classroom's export has email addresses for ids", async (t) => {
   );
 });
 
-test('the columns that were taken are shown, and so is a missing id', async (t) => {
+test('the columns that were used are shown, and so is a missing id', async (t) => {
   t.regex(
     describeColumns(await read('Term 1\nLast,First,Username,Student ID\nDoe,Jo,jd,1\n')),
     /1 student, with headings on line 2.\n +id: +"Student ID", else "Username"\n +name: +"First" \+ "Last"/,
@@ -128,9 +128,9 @@ for (const [content, message] of [
   ['', /no row of headings/],
   ['1,One\n2,Two\n', /no row of headings/],
   ['id,name\n1,"One\n2,Two\n', /never closed/],
-  ['id,name\n', /lists no student/],
+  ['id,name\n', /has no students below the headings/],
   ['id,name\n1,One\n1,Two\n', /:3: One and Two both have the id 1/],
-  ['PK\x03\x04\x14\0', /spreadsheet's own file/],
+  ['PK\x03\x04\x14\0', /is not a text file. It may be a spreadsheet file/],
 ]) {
   test(`the roster ${JSON.stringify(content)} is refused`, (t) => t.throwsAsync(read(content), { message }));
 }

@@ -50,13 +50,13 @@ ava('a student keeps their seat when the roster gives them another of their ids'
   );
 });
 
-test('container seats need the flag that says what they give away', async (t) => {
+test('container seats need the flag --students-get-root', async (t) => {
   const result = await classUp(2);
   t.like(result, { exitCode: 2, hasMadeAnything: false });
   t.regex(result.stderr, /can become root on this server[\s\S]*--students-get-root/);
 });
 
-test('how many seats fit is told beforehand, and a class that does not is refused', async (t) => {
+test('the number of seats that fit is shown first, and a larger class is refused', async (t) => {
   t.like(await classUp(3, '--students-get-root', '--dry-run', '--pairs'), {
     exitCode: 0,
     wanted: 2,
@@ -71,8 +71,8 @@ test('how many seats fit is told beforehand, and a class that does not is refuse
 for (const [flags, message] of [
   [['--listen', '192.0.2.1'], /has no address 192.0.2.1/],
   [['--listen', '0.0.0.0'], /Add --address/],
-  [['--address', 'a\n  ProxyCommand b'], /is no host name/],
-  [['--first-port', '19999'], /cannot have the ports 19999 to 20006/],
+  [['--address', 'a\n  ProxyCommand b'], /is not a host name/],
+  [['--first-port', '19999'], /cannot use the ports 19999 to 20006/],
   [['--lab', 'bare-3node'], /cannot be a seat/],
 ]) {
   test(`${JSON.stringify(flags)} is refused`, async (t) => {

@@ -13,7 +13,7 @@ import { planOf } from '../../helpers/plans.js';
 
 const { scenarios, invalid } = await readLibrary();
 
-test('every shipped scenario can be read', (t) => t.deepEqual(invalid, []));
+test('every built-in scenario can be read', (t) => t.deepEqual(invalid, []));
 
 test('the five stories are there, and at least 28 causes have a scenario, 22 of them in containers on vxlan', (t) => {
   const causesOf = (some) => new Set(some.map(({ causes }) => causes[0])).size;
@@ -42,12 +42,12 @@ test('the catalogue is what `npm run catalogue` would write', async (t) => {
   t.is(await readFile(CATALOGUE, 'utf8'), await catalogue());
 });
 
-test('a script is cut at its headings, and a line that would never run is refused', (t) => {
+test('a script is split at its headings, and a line that would never run is refused', (t) => {
   t.deepEqual(parseScript('# Why.\n## on all with vxlan\na\n## reboot target\n', 'break.sh'), [
     { action: 'on', selector: 'all', with: 'vxlan', script: 'a\n' },
     { action: 'reboot', selector: 'target', with: undefined, script: '' },
   ]);
-  t.throws(() => parseScript('## reboot target\nrm x\n', 'break.sh'), { message: /^break.sh:2: .*under no/ });
+  t.throws(() => parseScript('## reboot target\nrm x\n', 'break.sh'), { message: /^break.sh:2: .*not under a/ });
   t.throws(() => parseScript('## on w9\n', 'break.sh'), { message: /^break.sh:1: .*not know this heading/ });
 });
 
@@ -84,14 +84,14 @@ async function teachersShelf(lab) {
   return folder;
 }
 
-test("a teacher's scenarios are listed with the shipped ones, and an unfinished one is named", async (t) => {
+test("a teacher's scenarios are listed with the built-in ones, and an unfinished one is named", async (t) => {
   const lab = labCommand({ LAB_SCENARIOS: 'shelf' });
   const draft = `${await teachersShelf(lab)}-draft`;
   await mkdir(draft);
   await writeFile(path.join(draft, 'scenario.yaml'), 'title: Not finished\n');
   const { scenarios: listed, invalid: drafts, exitCode } = await lab.json(['scenarios']);
   t.deepEqual([exitCode, drafts.map(({ id }) => id)], [0, ['mine-draft']]);
-  t.regex((await lab(['scenarios'])).stdout, /mine-draft is left out[\s\S]*there is no such file/);
+  t.regex((await lab(['scenarios'])).stdout, /mine-draft is ignored[\s\S]*there is no such file/);
   t.like(
     listed.find(({ id }) => id === 'mine'),
     { causes: ['kubeconfig-missing'], available: false },
@@ -119,15 +119,18 @@ test('a space at either end of a pattern counts, and the line break of a block d
   for (const wrong of [' ', 'a\nb', '(']) t.false(pattern.safeParse(wrong).success, wrong);
 });
 
-unless(test, lacking('bash'))("a poster's command shows each kind of warning, however many came first", async (t) => {
-  const reasons = ['FailedMount', 'Unhealthy', 'Unhealthy', 'Unhealthy', 'BackOff', 'DNSConfigForming'];
-  const input = reasons.map((reason, age) => `  Warning  ${reason}  ${age}s  kubelet  Something.\n`).join('');
-  const filters = scenarios.flatMap(({ commands }) =>
-    commands.flatMap(({ run }) => /describe [^|]*\| (.*Warning.*)/.exec(run)?.[1] ?? []),
-  );
-  t.true(filters.length > 0);
-  for (const filter of filters) {
-    const { stdout } = await execa('bash', ['-c', filter], { input, lines: true });
-    t.deepEqual(stdout.map((line) => line.trim().split(/ +/)[1]).sort(), [...new Set(reasons)].sort(), filter);
-  }
-});
+unless(test, lacking('bash'))(
+  'a command from a post shows each kind of warning, however many came first',
+  async (t) => {
+    const reasons = ['FailedMount', 'Unhealthy', 'Unhealthy', 'Unhealthy', 'BackOff', 'DNSConfigForming'];
+    const input = reasons.map((reason, age) => `  Warning  ${reason}  ${age}s  kubelet  Something.\n`).join('');
+    const filters = scenarios.flatMap(({ commands }) =>
+      commands.flatMap(({ run }) => /describe [^|]*\| (.*Warning.*)/.exec(run)?.[1] ?? []),
+    );
+    t.true(filters.length > 0);
+    for (const filter of filters) {
+      const { stdout } = await execa('bash', ['-c', filter], { input, lines: true });
+      t.deepEqual(stdout.map((line) => line.trim().split(/ +/)[1]).sort(), [...new Set(reasons)].sort(), filter);
+    }
+  },
+);

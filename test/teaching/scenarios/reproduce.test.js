@@ -16,7 +16,7 @@ on one master and three workers, with weave. Pods cannot reach the API.`;
 test("the lab file has the poster's nodes and ranges, with the mistake marked as deliberate", async (t) => {
   const { result, plan } = await dryRun(OVERLAP);
   t.like(result, { exitCode: 0, cause: 'cidr-overlap' });
-  t.true(result.assumed.includes('The post has weave, and flannel stands in for it.'));
+  t.true(result.assumed.includes('The post has weave. The lab uses flannel instead.'));
   const planned = await plan();
   t.like(planned, { exitCode: 0, problems: [], network: { pods: '192.168.0.0/16', nodes: '192.168.57.0/24' } });
   t.deepEqual(
@@ -26,7 +26,7 @@ test("the lab file has the poster's nodes and ranges, with the mistake marked as
   t.is(planned.nodes.length, 4);
 });
 
-test('a range that is assumed stays clear of those that are given', async (t) => {
+test('a range that is assumed does not overlap the ranges in the post', async (t) => {
   const { plan } = await dryRun(
     'kubeadm init --pod-network-cidr=192.168.0.0/16\nThe connection to the server localhost:8080 was refused',
   );
