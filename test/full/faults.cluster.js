@@ -98,7 +98,7 @@ test('moving the pods away is no repair, and nor is removing the node', async (t
   await lab.kubectl('cordon', 'w1');
   t.regex((await lab(['grade'])).stdout, /fail +pods-free +w1 is cordoned/);
   await lab.kubectl('delete', 'node', 'w1');
-  t.regex((await lab(['grade'])).stdout, /fail +nodes-kept +the cluster lacks w1/);
+  t.regex((await lab(['grade'])).stdout, /fail +nodes-kept +the cluster does not have w1/);
   assertAllPass(t, await lab.json(['fix']));
 });
 

@@ -74,7 +74,7 @@ test('a handout is followed from another computer', async (t) => {
   const commands = (await readFile(path.join(handout(1), 'README.txt'), 'utf8')).match(/^ {4}.+/gm);
   const { exitCode, all } = await onLaptop(1, commands.join('\n'));
   t.is(exitCode, 0, all);
-  t.regex(all, /Find an unknown fault[\s\S]*Someone has broken the lab[\s\S]*cp1 +Ready +control-plane/);
+  t.regex(all, /Find an unknown fault[\s\S]*The lab is now broken[\s\S]*cp1 +Ready +control-plane/);
 });
 
 test("one seat's key and kubeconfig are refused by another", async (t) => {

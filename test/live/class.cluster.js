@@ -49,7 +49,10 @@ test('a course starts, and a student who does nothing hands that in', async (t) 
     posts: [],
   });
   await succeed(t, 'class', 'hand-in', '--out', 'results/third.json');
-  t.regex((await lab(['class', 'start', '--student', 's1'])).stderr, /s3 has begun this course here/);
+  t.regex(
+    (await lab(['class', 'start', '--student', 's1'])).stderr,
+    /s3 has already started this course on this computer/,
+  );
 });
 
 test('a trace shows every hop to a service and back', async (t) => {

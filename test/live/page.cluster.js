@@ -7,7 +7,7 @@ import { lacking, noClusters, unless } from '../helpers/host.js';
 const reasons = [noClusters, lacking('chromium')];
 const test = unless(ava, ...reasons);
 const lab = containerLab();
-const DIAGNOSE = 'role=button[name="Name the cause"]';
+const DIAGNOSE = 'role=button[name="Find the cause"]';
 const tunnelOf = (node) => `[data-node=${node}][data-kind=tunnel]`;
 
 ava.after.always(() => (reasons.some(Boolean) ? undefined : lab.destroyAll()));
@@ -89,7 +89,7 @@ test('the page stays true through break, diagnose, fix, halt and up', async (t) 
 
   // Halt.
   await succeed('halt');
-  await shows('#notice', 'The lab is halted');
+  await shows('#notice', 'The lab is stopped');
   await lacks('#matrix .pass');
   await lacks('#trace', 'last seen');
   await photograph('halted');

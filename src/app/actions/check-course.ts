@@ -3,6 +3,7 @@ import { planLab } from '../../config/plan/index.js';
 import { type Plan, SOURCE_NAMES } from '../../config/plan/plan.js';
 import { PROVIDER_NAMES } from '../../config/providers.js';
 import { type Course, labOf, scenariosOf } from '../../teaching/class/course.js';
+import { cannotRunError } from '../../teaching/class/draw.js';
 import { unmetNeedOf } from '../../teaching/scenarios/scenario.js';
 import { asLabError, badInput } from '../../util/errors.js';
 import { defaultLabFiles } from './choose-source.js';
@@ -22,11 +23,7 @@ export async function checkCourseLabs(course: Course): Promise<void> {
     plansByLab.set(lab, plans);
     const scenarios = await scenariosOf(course, lesson);
     if (scenarios.some((scenario) => plans.some((plan) => !unmetNeedOf(scenario, plan)))) continue;
-    const [plan] = plans as [Plan];
-    throw badInput(
-      `${plan.name} does not support the exercise ${lesson.id}.`,
-      ...scenarios.map((scenario) => `${scenario.id} ${unmetNeedOf(scenario, plan)}.`),
-    );
+    throw cannotRunError(lesson, scenarios, plans[0] as Plan);
   }
 }
 
