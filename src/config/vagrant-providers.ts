@@ -1,8 +1,9 @@
 // What differs between the hypervisors that Vagrant drives. Each also has a folder in templates/vagrant.
 import type { Architecture } from '../util/platform.js';
 import { shellCommand } from '../util/text.js';
+import type { Plan, PortForward } from './plan/plan.js';
 import { type ProviderName, traitsOf } from './providers.js';
-import { virtualboxRecipe } from './virtualbox-recipe.js';
+import { natNetworkCommand, virtualboxRecipe } from './virtualbox-recipe.js';
 
 export type VagrantProviderName = 'virtualbox' | 'libvirt';
 
@@ -16,6 +17,8 @@ export interface VagrantTraits {
   passesIgnitionFile: boolean;
   /** The shell commands that turn box.img into lab.box, for the README of a rendered lab. */
   wrapCommands(arch: Architecture): string[];
+  /** The shell command that creates the network of `shared-nat`, for the same README. */
+  sharedNatCommand: ((plan: Plan, forwards: PortForward[]) => string) | undefined;
 }
 
 const VAGRANT_TRAITS: Record<VagrantProviderName, VagrantTraits> = {
@@ -24,6 +27,7 @@ const VAGRANT_TRAITS: Record<VagrantProviderName, VagrantTraits> = {
     forwardsPorts: true,
     usesStoragePool: false,
     passesIgnitionFile: false,
+    sharedNatCommand: (plan, forwards) => shellCommand(['VBoxManage', ...natNetworkCommand(plan, forwards)]),
     wrapCommands: (arch) => [
       ...virtualboxRecipe({ vm: 'lab-box', folder: '.', image: 'box.img', disk: 'box.vdi', ovf: 'box.ovf' }, arch).map(
         (args) => shellCommand(['VBoxManage', ...args]),
@@ -37,6 +41,7 @@ const VAGRANT_TRAITS: Record<VagrantProviderName, VagrantTraits> = {
     forwardsPorts: false,
     usesStoragePool: true,
     passesIgnitionFile: true,
+    sharedNatCommand: undefined,
     wrapCommands: () => [
       `echo '{"provider": "libvirt", "format": "qcow2", "virtual_size": 1}' >metadata.json`,
       'tar -cf lab.box metadata.json box.img',

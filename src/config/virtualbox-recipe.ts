@@ -1,4 +1,5 @@
 import type { Architecture } from '../util/platform.js';
+import type { Plan, PortForward } from './plan/plan.js';
 
 /** The size of every VM's disk. Disks are sparse, so they take only what is written to them. */
 export const DISK_GIB = 32;
@@ -45,4 +46,13 @@ export function virtualboxRecipe({ vm, folder, image, disk, ovf }: BoxBuild, arc
     ['export', vm, '--output', ovf],
     ['unregistervm', vm, '--delete'],
   ];
+}
+
+/** The VBoxManage arguments that create the shared NAT network, with its forwarded ports. */
+export function natNetworkCommand({ id, network, nodes }: Plan, forwards: PortForward[]): string[] {
+  const rules = forwards.flatMap(({ node, guest, host }) => [
+    '--port-forward-4',
+    `tcp${host}:tcp:[127.0.0.1]:${host}:[${nodes.find(({ name }) => name === node)?.address}]:${guest}`,
+  ]);
+  return ['natnetwork', 'add', '--netname', id, '--network', network.nodes, '--enable', '--dhcp', 'off', ...rules];
 }

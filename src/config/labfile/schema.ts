@@ -112,7 +112,7 @@ export const labSchema = block({
   deliberate: z.array(oneOf(DELIBERATE_PROBLEMS), 'a list such as [nat-overlap]').optional(),
 });
 
-/** A lab file with its defaults filled in. The plan chooses `kubernetes` and `apiEndpoint` if they are left out. */
+/** A lab file with its defaults filled in. The plan chooses `kubernetes` and `apiEndpoint` if they are not set. */
 export type LabSpec = z.output<typeof labSchema>;
 
 /** A spec that lab accepted earlier. Its types must be valid, but the current limits do not apply. */

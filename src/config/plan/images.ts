@@ -4,7 +4,7 @@ import type { Problem } from '../labfile/problem.js';
 import type { ImageName, LabSpec } from '../labfile/schema.js';
 import type { Plan, PlannedImage, SourceName } from './plan.js';
 import { formatReference, parseReference } from './reference.js';
-import { LOCAL_REPOSITORY, type ReleaseVersions, type Versions } from './versions.js';
+import { COMPONENTS, LOCAL_REPOSITORY, type ReleaseVersions, type Versions } from './versions.js';
 
 const CONTROL_PLANE: ImageName[] = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'etcd'];
 const EVERY_NODE: ImageName[] = ['kube-proxy', 'coredns', 'pause', 'probe'];
@@ -12,7 +12,7 @@ const EVERY_NODE: ImageName[] = ['kube-proxy', 'coredns', 'pause', 'probe'];
 const NAMED_BY_KUBEADM: ImageName[] = [...CONTROL_PLANE, 'kube-proxy', 'coredns'];
 
 // etcd, CoreDNS and pause keep their tags through an upgrade, since the configuration names them.
-const UPGRADED: ImageName[] = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy'];
+const UPGRADED: ImageName[] = [...COMPONENTS];
 
 export function planImages(spec: LabSpec, source: SourceName, versions: Versions): PlannedImage[] {
   const upgraded = (versions.upgrade ? clusterImages({ ...spec, images: {} }, source, versions.upgrade) : [])

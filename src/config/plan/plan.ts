@@ -103,6 +103,8 @@ export interface PlannedNic {
   addresses: string[];
 }
 
+export type PortForward = Required<LabSpec['ports'][number]>;
+
 export interface PlannedImage {
   name: ImageName | `extra-${number}` | `next-${ImageName}`;
   /** What nodes and manifests call it. */

@@ -57,7 +57,7 @@ function problemOf(key: Key, text: string, spec: LabSpec, accepted: Partial<Rang
     pods: [
       POD_PREFIX_PER_NODE_6 - 16,
       POD_PREFIX_PER_NODE_6 - Math.ceil(Math.log2(nodes)),
-      `Each of ${count(nodes, 'node')} needs a /${POD_PREFIX_PER_NODE_6}, and kubeadm refuses a range larger than a /48.`,
+      `Each of ${count(nodes, 'node')} needs a /${POD_PREFIX_PER_NODE_6}, and kubeadm accepts at most a /48.`,
     ],
   };
   const [shortest, longest, why] = sizes[key];

@@ -32,6 +32,10 @@ export type ReleaseVersions = z.infer<typeof releaseSchema>;
 export type ToolVersions = Versions['tools'];
 
 type References = ReleaseVersions['images'];
+type ComponentReferences = Record<(typeof COMPONENTS)[number], string>;
+
+/** The images that have the version of Kubernetes itself. */
+export const COMPONENTS = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy'] as const;
 
 const TOOLS: ToolVersions = {
   containerd: '2.3.4',
@@ -64,7 +68,7 @@ export function chooseVersions(spec: LabSpec, source: SourceName): { versions: V
   };
 }
 
-function upstreamReferences({ version, release }: ChosenRelease): References {
+function upstreamReferences({ version, release }: ChosenRelease): Required<References> {
   return {
     ...componentReferences(KUBERNETES, version),
     etcd: `${KUBERNETES}/etcd:${release.etcd}`,
@@ -90,7 +94,8 @@ function localReferences({ version }: ChosenRelease): References {
   };
 }
 
-function componentReferences(repository: string, version: string): References {
-  const names = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy'];
-  return Object.fromEntries(names.map((name) => [name, `${repository}/${name}:v${version}`]));
+function componentReferences(repository: string, version: string): ComponentReferences {
+  return Object.fromEntries(
+    COMPONENTS.map((name) => [name, `${repository}/${name}:v${version}`]),
+  ) as ComponentReferences;
 }

@@ -1,5 +1,4 @@
 import { renderTemplate } from '../../util/template.js';
-import { shellCommand } from '../../util/text.js';
 import { boxOf } from '../boxes.js';
 import { imageFile, releaseFiles } from '../bundle-files.js';
 import { CNIS } from '../cni/index.js';
@@ -10,7 +9,7 @@ import type { Plan, PlannedNode } from '../plan/plan.js';
 import { traitsOf } from '../providers.js';
 import { vagrantTraitsOf } from '../vagrant-providers.js';
 import { setupFileName, setupMethodOf } from './first-boot.js';
-import { DEFAULT_LIBVIRT, defaultForwards, natNetworkCommand, volumeName } from './vagrantfile.js';
+import { DEFAULT_LIBVIRT, defaultForwards, volumeName } from './vagrantfile.js';
 
 const ARCHITECTURES = [
   { arch: 'amd64', machine: 'x86_64', label: 'Intel and AMD' },
@@ -42,7 +41,7 @@ export function renderReadme(plan: Plan, isOtherProvider: boolean): string {
     packagedCoreDns: imageNamed(plan, 'coredns').origin?.kind === 'packages',
     natNetwork:
       plan.network.mode === 'shared-nat' &&
-      shellCommand(['VBoxManage', ...natNetworkCommand(plan, defaultForwards(plan))]),
+      (vagrantTraitsOf(plan).sharedNatCommand?.(plan, defaultForwards(plan)) ?? false),
     upstreamManifest: plan.versions.cniManifest?.url ?? false,
     hasManifest: manifest !== undefined,
     cniService: service?.name ?? false,
@@ -80,7 +79,8 @@ function volumeOf(plan: Plan, node: PlannedNode): object {
 
 /** One set of commands for each architecture on which they differ. */
 function boxSteps(plan: Plan): object[] {
-  const differs = traitsOf(plan).hosts.arm64.length > 0 && boxOf(plan, 'amd64').madeFrom === 'image';
+  const hasArmImage = plan.box !== undefined || guestOf(plan).architectures.includes('arm64');
+  const differs = hasArmImage && traitsOf(plan).hosts.arm64.length > 0 && boxOf(plan, 'amd64').madeFrom === 'image';
   return ARCHITECTURES.slice(0, differs ? undefined : 1).flatMap(({ arch, label }) => {
     const { file, madeFrom } = boxOf(plan, arch);
     if (!file) return [];

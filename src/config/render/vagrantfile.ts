@@ -3,7 +3,7 @@ import type { Architecture } from '../../util/platform.js';
 import { Range } from '../../util/range.js';
 import { renderFile } from '../../util/template.js';
 import { boxOf } from '../boxes.js';
-import type { Plan, PlannedNode } from '../plan/plan.js';
+import type { Plan, PlannedNode, PortForward } from '../plan/plan.js';
 import { PROVIDER_TRAITS } from '../providers.js';
 import { vagrantTraitsOf } from '../vagrant-providers.js';
 import { CONTROLLER, DISK_GIB } from '../virtualbox-recipe.js';
@@ -11,7 +11,7 @@ import { setupFileName, setupMethodOf } from './first-boot.js';
 
 /** The values that are known only when a lab starts on a particular host. */
 export interface Launch {
-  forwards: { node: string; guest: number; host: number }[];
+  forwards: PortForward[];
   keyFile: string;
   /** The factor that all timeouts are multiplied by. */
   timeoutScale: number;
@@ -51,15 +51,6 @@ export function hasOwnManagementNetwork({ network }: Plan): boolean {
 /** The file in a lab's folder that marks a finished first boot. Vagrant removes it together with the machine. */
 export function bootMark(provider: string, node: string): string {
   return `.vagrant/machines/${node}/${provider}/lab_booted`;
-}
-
-/** The VBoxManage arguments that create the shared NAT network, with its forwarded ports. */
-export function natNetworkCommand({ id, network, nodes }: Plan, forwards: Launch['forwards']): string[] {
-  const rules = forwards.flatMap(({ node, guest, host }) => [
-    '--port-forward-4',
-    `tcp${host}:tcp:[127.0.0.1]:${host}:[${nodes.find(({ name }) => name === node)?.address}]:${guest}`,
-  ]);
-  return ['natnetwork', 'add', '--netname', id, '--network', network.nodes, '--enable', '--dhcp', 'off', ...rules];
 }
 
 /** The name of one of a node's files in libvirt's storage pool. */
@@ -132,7 +123,7 @@ function nodeView(plan: Plan, node: PlannedNode, launch?: Launch): object {
 }
 
 /** For a Vagrantfile that is run manually. */
-export function defaultForwards({ nodes, api, ports, network }: Plan): Launch['forwards'] {
+export function defaultForwards({ nodes, api, ports, network }: Plan): PortForward[] {
   return [
     // Vagrant picks SSH's ports itself, where it can.
     ...(network.mode === 'shared-nat' ? nodes : []).map(({ name }, index) => ({

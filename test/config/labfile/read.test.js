@@ -46,7 +46,7 @@ test('an empty file, or one of comments, is the default lab', (t) => {
   for (const text of ['', '# nothing\n', '---\n']) t.like(parse(text), { problems: [], spec: { workers: 2 } });
 });
 
-test('memory may be written with any usual unit', (t) => {
+test('memory may be written with any common unit', (t) => {
   for (const written of ['2048', '2GiB', '2 GB', '2g', '2048Mi', '2.0Gi']) {
     t.is(parse(`nodes: {w1: {memory: ${written}}}`).spec.nodes.w1.memory, 2048, written);
   }
@@ -69,7 +69,7 @@ test("an archive's path is taken from the lab file's folder", (t) => {
   t.deepEqual(images, { flannel: path.resolve('some', 'f.tar'), probe: 'busybox:1' });
 });
 
-test('a misspelt key gets the nearest right one, and a misplaced key its block', (t) => {
+test('a misspelt key gets the closest valid key as a suggestion, and a misplaced key gets its block', (t) => {
   const { problems } = parse('wokers: 3\nnetwork:\n  podCidr: x\n  Services: y\npods: z\n');
   t.deepEqual(problems.map(({ fix }) => fix).sort(), [
     'Did you mean `pods`?',

@@ -90,7 +90,7 @@ const CASES = {
 };
 
 for (const [title, [yaml, expected, environment]] of Object.entries(CASES)) {
-  test(`plan objects where ${title}`, (t) => {
+  test(`plan reports a problem when ${title}`, (t) => {
     const { problems } = planned(yaml, environment);
     t.deepEqual(
       problems.map(({ id, line, suggestion }) => [id, line, suggestion]),
@@ -99,7 +99,7 @@ for (const [title, [yaml, expected, environment]] of Object.entries(CASES)) {
   });
 }
 
-test('a file that spells out every default, as in a kit, has no unused key, and neither has an empty one', (t) => {
+test('a file that lists every default, as in a kit, has no unused key, and neither has an empty one', (t) => {
   t.deepEqual(planned(JSON.stringify(parseLabFile('cni: vxlan\nbare: true', 'a.yaml').spec)).problems, []);
   t.deepEqual(planned('calico:\nnetwork:\n  ipv6:').problems, []);
 });
@@ -122,7 +122,7 @@ test('a missing file is found before anything boots, unless the lab does not use
   t.deepEqual(await missingIn('cni: vxlan\nimages: {flannel: no.tar}'), []);
 });
 
-test("an internal network does not care about the host's routes or VirtualBox's list", (t) => {
+test("an internal network ignores the host's routes or VirtualBox's list", (t) => {
   t.deepEqual(planned('', { ...VPN, hostOnlyRanges: [] }).problems, []);
 });
 
@@ -130,7 +130,7 @@ test("another provider's NAT range is free", (t) => {
   t.deepEqual(planned('network: {nodes: 10.0.2.0/24}', { provider: 'libvirt' }).problems, []);
 });
 
-test('problems of form and of meaning come at once, in the order of their lines', (t) => {
+test('syntax and planning problems are reported together, in the order of their lines', (t) => {
   const { problems } = planned('wokers: 2\ncni: weave\nkubernetes: 1.30\nnetwork:\n  pods: 10.0.1.0/16\n');
   t.snapshot(problems.map((problem) => describeProblem(problem, 'my-lab.yaml')).join('\n'));
 });

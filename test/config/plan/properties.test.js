@@ -50,7 +50,7 @@ function overlap(first, second) {
 const anyOverlap = (ranges) =>
   ranges.some((one, index) => ranges.slice(index + 1).some((other) => overlap(one, other)));
 
-/** Does what the errors say. One key's new value can bring up a problem with another, and must never be refused itself. */
+/** Applies the suggestions. A new value can cause a problem with another key, but must itself be accepted. */
 function mended(t, original) {
   const lab = structuredClone(original);
   const shapesFirst = (problems) =>

@@ -22,7 +22,7 @@ const shell = (script, ...args) => execa('sh', ['-c', script, 'sh', ...args], { 
 
 /** The files of a CD image, as libarchive reads them. */
 async function filesOn(image, ...options) {
-  // libarchive looks 48 KiB ahead before it believes that it has a CD.
+  // libarchive looks 48 KiB ahead to detect a CD.
   const input = Buffer.concat([image, Buffer.alloc(2 ** 16)]);
   const bsdtar = (...args) => execa('bsdtar', [...options, '-f', '-', ...args], { input, stripFinalNewline: false });
   const names = (await bsdtar('-t')).stdout.split('\n').filter((name) => name.length > 1);
@@ -36,7 +36,7 @@ test('the seed is a CD labelled cidata that holds the files of cloud-init', asyn
   t.is(image.toString('ascii', 0x8028, 0x8048).trimEnd(), 'cidata');
 });
 
-test("files of any length come back whole, under Joliet's names and plain ones", async (t) => {
+test("files of any length are read back unchanged, under Joliet's names and plain ones", async (t) => {
   const [under, exact, over] = [2047, 2048, 2049].map((length) => 'x'.repeat(length));
   const image = isoImage('test', { 'z-under': under, exact, over, odd: 'é\n' });
   t.deepEqual(await filesOn(image), { 'z-under': under, exact, over, odd: 'é\n' });
@@ -57,7 +57,7 @@ test("a box's script writes each of the node's files as cloud-init would", async
   t.true(written.includes('0600 /etc/ssh/ssh_host_ed25519_key a\nb\n'));
 });
 
-test("Flatcar's script on VirtualBox carries the whole Ignition file, far past 1,024 bytes", async (t) => {
+test("Flatcar's script on VirtualBox contains the complete Ignition file, which is over 1,024 bytes", async (t) => {
   const plan = planOf('os: flatcar');
   const script = renderSetupFile(plan, plan.nodes[0], CREDENTIALS);
   await execa('sh', ['-n'], { input: script });

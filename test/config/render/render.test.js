@@ -22,7 +22,7 @@ test('rendering twice gives the same bytes, and no private key', (t) => {
   for (const [name, content] of Object.entries(files)) t.false(String(content).includes('PRIVATE KEY'), name);
 });
 
-test('user-data carries every file unchanged, and is the same with and without keys', (t) => {
+test('user-data contains every file unchanged, and is the same with and without keys', (t) => {
   const plan = planOf('cni: vxlan');
   const [node] = plan.nodes;
   const seed = renderSeed(plan, node, {
@@ -39,7 +39,7 @@ test('user-data carries every file unchanged, and is the same with and without k
   t.is(parse(seed['vendor-data']).ssh_keys.ed25519_private, 'a\nb\n');
 });
 
-test('a name that YAML would take for something else stays a name', (t) => {
+test('a name that YAML would read as another type stays a string', (t) => {
   for (const name of ['no', '010', '1e3', 'null']) {
     const [, cluster] = renderLab(planOf(`name: "${name}"`))['nodes/cp1/kubeadm-init.yaml'].split('\n---\n');
     t.is(parse(cluster, { version: '1.1' }).clusterName, name);

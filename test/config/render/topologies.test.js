@@ -8,7 +8,7 @@ import { planned, planOf } from '../../helpers/plans.js';
 const idsOf = (yaml, environment) => planned(yaml, environment).problems.map(({ id }) => id);
 const withPatch = (patch) => `kubeadmPatches: [${JSON.stringify(patch)}]`;
 
-test('a patch merges into its own document, keeps its types, and replaces a namesake', (t) => {
+test('a patch merges into its own document, keeps its types, and replaces an item with the same name', (t) => {
   const patch =
     'kind: ClusterConfiguration\nscheduler: {extraArgs: [{name: leader-elect, value: "true"}]}\napiServer: {certSANs: [k8s.example]}';
   const plan = planOf(withPatch(patch));
@@ -20,7 +20,7 @@ test('a patch merges into its own document, keeps its types, and replaces a name
   t.regex(text, /# With a full version/);
 });
 
-test('a patch may not take over what the plan decides, and must have a known kind', (t) => {
+test('a patch must not change values from the plan, and must have a known kind', (t) => {
   const patches = [
     'kind: ClusterConfiguration\nnetworking: {podSubnet: 10.0.0.0/8}',
     'kind: JoinConfiguration\nnodeRegistration: {kubeletExtraArgs: [{name: node-ip, value: 10.0.2.15}]}',
@@ -31,7 +31,7 @@ test('a patch may not take over what the plan decides, and must have a known kin
   for (const patch of patches) t.deepEqual(idsOf(withPatch(patch)), ['invalid-patch'], patch);
 });
 
-test('a patch that kubeadm would refuse gets the form that it needs', (t) => {
+test('a patch that kubeadm would reject gets the correct form as a suggestion', (t) => {
   const advice = {
     'kind: InitConfiguration\nnodeRegistration: {kubeletExtraArgs: {v: 3}}': 'Write [{name: v, value: "3"}].',
     'kind: ClusterConfiguration\napiServer: {extraArgs: {a: b}}': 'Write [{name: a, value: "b"}].',
@@ -46,7 +46,7 @@ test('a patch that kubeadm would refuse gets the form that it needs', (t) => {
   }
 });
 
-test("in a patch, a key without a value changes nothing, and null cannot take out the certificate's names", (t) => {
+test("in a patch, a key without a value changes nothing, and null cannot remove the certificate's names", (t) => {
   const initFile = (plan) => parseAllDocuments(renderKubeadm(plan, plan.nodes[0])).map((document) => document.toJS());
   const plan = planOf(withPatch('---\nkind: ClusterConfiguration\napiServer:\n#  certSANs: [a]\n---\n'));
   t.deepEqual(initFile(plan), initFile(planOf('')));
@@ -56,7 +56,7 @@ test("in a patch, a key without a value changes nothing, and null cannot take ou
   }
 });
 
-test('an upgrade is by one minor, to one that the source has', (t) => {
+test('an upgrade goes up one minor version, to a version that the source has', (t) => {
   t.is(planned('kubernetes: "1.32"\nupgradeTo: "1.34"').problems[0].suggestion, '1.33');
   t.deepEqual(idsOf('upgradeTo: "1.35"', { source: 'packages' }), ['invalid-upgrade']);
   const { images } = planOf('kubernetes: "1.35"\nupgradeTo: "1.36"');

@@ -5,7 +5,8 @@ import anyTest from 'ava';
 import { execa } from 'execa';
 import { parseLabFile } from '../../../dist/config/labfile/index.js';
 import { planLab } from '../../../dist/config/plan/index.js';
-import { natNetworkCommand, renderVagrantfile } from '../../../dist/config/render/vagrantfile.js';
+import { renderVagrantfile } from '../../../dist/config/render/vagrantfile.js';
+import { natNetworkCommand } from '../../../dist/config/virtualbox-recipe.js';
 import { writeAtomic } from '../../../dist/util/files.js';
 import { findProgram } from '../../../dist/util/programs.js';
 
@@ -63,7 +64,7 @@ test("ports are bound to loopback, and SSH takes the place of Vagrant's own rule
   ]);
 });
 
-test("by hand, the API and the lab's ports are forwarded to ports that need no root", async (t) => {
+test("in a manual Vagrantfile, the API and the lab's ports are forwarded to ports that need no root", async (t) => {
   const { networks } = await evaluate(t, 'ports: [{guest: 80}, {guest: 30080, host: 8888}]', 'libvirt');
   t.deepEqual(
     networks('cp1', 'forwarded_port').map(({ host, host_ip }) => `${host_ip}:${host}`),
@@ -109,7 +110,7 @@ test('under a shared NAT, the one NIC is on that network, which forwards SSH', a
   t.is(natNetworkCommand(plan, LAUNCH.forwards).at(-1), 'tcp40023:tcp:[127.0.0.1]:40023:[10.0.2.21]:22');
 });
 
-test('a slow host gets longer deadlines', async (t) => {
+test('a slow host gets longer timeouts', async (t) => {
   t.is((await evaluate(t, '', 'virtualbox', { ...LAUNCH, timeoutScale: 4 })).one('.vm.boot_timeout='), 1200);
 });
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { NatNetwork, Plan } from '../../../config/plan/plan.js';
-import { natNetworkCommand } from '../../../config/render/vagrantfile.js';
+import { natNetworkCommand } from '../../../config/virtualbox-recipe.js';
 import { remove, writeAtomic } from '../../../util/files.js';
 import type { Progress } from '../../../util/progress.js';
 import { Range } from '../../../util/range.js';
