@@ -1,6 +1,7 @@
 // The steps of kubeadm's documentation, one after another and one node after another, on the nodes that lab boots.
 // node scripts/bench/baseline.js NAME [floor]
 // With `floor`, one node is prepared and only its `kubeadm init` is timed. Prints the seconds.
+import { createContext } from '../../dist/app/actions/context.js';
 import { createLab } from '../../dist/app/actions/create.js';
 import { allPassed, checkCluster } from '../../dist/cluster/checks/index.js';
 import { withConnections } from '../../dist/cluster/lab/connections.js';
@@ -14,7 +15,7 @@ import { silentProgress } from '../../dist/util/progress.js';
 
 const [name, mode] = process.argv.slice(2);
 const file = parseLabFile(`cni: vxlan\nworkers: ${mode === 'floor' ? 0 : 2}`, name);
-const lab = await createLab({ file, provider: 'container', source: 'packages', offline: true }, silentProgress);
+const lab = await createLab({ file, provider: 'container', source: 'packages', offline: true }, createContext());
 await lab.update({ forwards: await chooseForwards(lab.plan, []) });
 // The provider keeps unpacked images for each list of them. With a list of its own, the baseline's nodes start empty.
 const images = [...lab.plan.images, { name: 'unused', reference: 'baseline/unused:0' }];

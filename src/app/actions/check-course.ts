@@ -7,7 +7,7 @@ import { cannotRunError } from '../../teaching/class/draw.js';
 import { unmetNeedOf } from '../../teaching/scenarios/scenario.js';
 import { asLabError, badInput } from '../../util/errors.js';
 import { defaultLabFiles } from './choose-source.js';
-import { soundPlan } from './planning.js';
+import { validPlan } from './planning.js';
 
 /** Throws unless the lab of every exercise exists, is valid, and can host the exercise on at least one provider. */
 export async function checkCourseLabs(course: Course): Promise<void> {
@@ -30,7 +30,7 @@ export async function checkCourseLabs(course: Course): Promise<void> {
 /** The students' providers and sources are not known yet. */
 async function possiblePlans(lab: string | undefined): Promise<Plan[]> {
   const files = lab === undefined ? await defaultLabFiles() : [await findLabFile(lab)];
-  const defaults = await Promise.all(files.map((file) => soundPlan(file, {})));
+  const defaults = await Promise.all(files.map((file) => validPlan(file, {})));
   const others = files.flatMap((file) =>
     PROVIDER_NAMES.flatMap((provider) => SOURCE_NAMES.map((source) => planLab(file, { provider, source }))),
   );

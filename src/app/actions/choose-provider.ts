@@ -16,7 +16,7 @@ export interface ProviderVerdict {
 }
 
 /** Checks the providers in order of preference, up to the first that works for this lab. */
-export async function weighProviders(file: LabFile, source: SourceName | undefined): Promise<ProviderVerdict[]> {
+export async function checkProviders(file: LabFile, source: SourceName | undefined): Promise<ProviderVerdict[]> {
   const verdicts: ProviderVerdict[] = [];
   for (const provider of PROVIDER_NAMES) {
     const { doctor } = PROVIDERS[provider];

@@ -45,17 +45,17 @@ export async function chooseSource(
   const fromKit = asked ? undefined : await choiceOfKit(files);
   if (fromKit) return fromKit;
   const probe = hostProbe(offline, progress);
-  const passedOver: Partial<Record<SourceName, LabError>> = {};
+  const failures: Partial<Record<SourceName, LabError>> = {};
   const usable: SourceName[] = process.platform === 'linux' ? ['upstream', 'packages'] : ['upstream'];
   for (const source of asked ? [asked] : usable) {
     for (const file of files) {
       const obstacle = await obstacleOf(planLab(file, { source }).plan, offline, probe);
       if (obstacle?.isTemporary) throw obstacle.error;
-      if (!obstacle) return { file, source, remarks: remarksOn(passedOver.upstream, source, file, files) };
-      passedOver[source] = obstacle.error;
+      if (!obstacle) return { file, source, remarks: remarksOn(failures.upstream, source, file, files) };
+      failures[source] = obstacle.error;
     }
   }
-  const errors = Object.values(passedOver);
+  const errors = Object.values(failures);
   const messages = new Set(errors.map(({ message }) => message));
   throw hostLacks([...messages].join(' '), ...new Set(errors.flatMap(({ advice }) => advice)));
 }

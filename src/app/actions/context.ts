@@ -28,6 +28,3 @@ export function createContext(given: Partial<Context> = {}): Context {
 }
 
 const refuse: Consent = (loss) => Promise.reject(badInput(loss, 'Nothing was changed.'));
-
-export const asContext = (given: Context | Progress, consent?: Consent): Context =>
-  'signal' in given ? given : createContext({ progress: given, consent });

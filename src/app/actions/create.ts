@@ -13,11 +13,10 @@ import { PROVIDERS } from '../../machines/providers/index.js';
 import { codeOf } from '../../util/errors.js';
 import { remove, rename } from '../../util/files.js';
 import type { HostCheck } from '../../util/host-check.js';
-import type { Progress } from '../../util/progress.js';
 import { count } from '../../util/text.js';
-import { asContext, type Context } from './context.js';
+import type { Context } from './context.js';
 import { examineHost, prepareHost } from './host.js';
-import { soundPlan } from './planning.js';
+import { validPlan } from './planning.js';
 
 export interface NewLab {
   file: LabFile;
@@ -32,13 +31,12 @@ export interface NewLab {
 /** The lab is stored only after the host is ready and the bundle is complete, so a failure leaves no files. */
 export async function createLab(
   { file, provider, source, offline, machinesOnly, providerChecks }: NewLab,
-  given: Context | Progress,
+  context: Context,
 ): Promise<Lab> {
-  const context = asContext(given);
   const { progress } = context;
   await claimFolder(file.name);
   const id = labId(file.name);
-  const plan = await soundPlan(file, { provider, source, id });
+  const plan = await validPlan(file, { provider, source, id });
   progress.say(
     `${plan.name}: Kubernetes ${plan.kubernetes} on ${count(plan.nodes.length, 'node')}, ` +
       `provider ${provider}, source ${source}${offline ? ', offline' : ''}.`,

@@ -4,7 +4,7 @@ import { PROVIDERS } from '../../machines/providers/index.js';
 import { asLabError, ExitCode } from '../../util/errors.js';
 import type { HostCheck } from '../../util/host-check.js';
 import { silentProgress } from '../../util/progress.js';
-import { type ProviderVerdict, weighProviders } from './choose-provider.js';
+import { checkProviders, type ProviderVerdict } from './choose-provider.js';
 import { chooseSource, defaultLabFiles, type SourceChoice } from './choose-source.js';
 import { examineHost } from './host.js';
 import { choicesOf, type LabRequest, labToPlan, planOnThisHost, withImageOverrides } from './planning.js';
@@ -26,7 +26,7 @@ export async function checkHost(request: LabRequest): Promise<HostReport> {
   const [sourceCheck, chosen] = await examineSource(files, environment.source, offline);
   const { file = named, source = environment.source } = chosen ?? {};
 
-  const verdicts = environment.provider ? [] : await weighProviders(file, source);
+  const verdicts = environment.provider ? [] : await checkProviders(file, source);
   const passedOver = verdicts.filter(({ objection }) => objection);
   // If no provider works, show how to fix the preferred one.
   const { provider } = verdicts.find(({ objection }) => !objection) ?? verdicts[0] ?? environment;

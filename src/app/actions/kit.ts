@@ -9,7 +9,7 @@ import { findCourse, labOf } from '../../teaching/class/course.js';
 import type { Architecture } from '../../util/platform.js';
 import { chooseSource, defaultLabFiles } from './choose-source.js';
 import type { Context } from './context.js';
-import { soundPlan, withImageOverrides } from './planning.js';
+import { validPlan, withImageOverrides } from './planning.js';
 
 export interface KitRequest {
   dir: string;
@@ -30,7 +30,7 @@ export async function writeKit(request: KitRequest, { progress, consent }: Conte
   for (const name of await wantedLabs(request)) {
     const files = name === undefined ? await defaultLabFiles() : [await findLabFile(name)];
     const choices = files.map((file) => withImageOverrides(file, images));
-    await soundPlan(choices[0] as LabFile, { source });
+    await validPlan(choices[0] as LabFile, { source });
     const chosen = await chooseSource(choices, source, offline, progress);
     for (const remark of chosen.remarks) progress.say(remark);
     labs.set(chosen.file.name, chosen.file);
@@ -38,7 +38,7 @@ export async function writeKit(request: KitRequest, { progress, consent }: Conte
   }
   const files = [...labs.values()];
   const plans = await Promise.all(
-    files.flatMap((file) => providers.map((provider) => soundPlan(file, { provider, source }))),
+    files.flatMap((file) => providers.map((provider) => validPlan(file, { provider, source }))),
   );
   return createKit({ dir, labs: files, plans: plans as [Plan], architectures, offline }, consent, progress);
 }

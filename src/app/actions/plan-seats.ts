@@ -18,7 +18,7 @@ import type { Student } from '../../teaching/class/student.js';
 import { badInput, hostLacks } from '../../util/errors.js';
 import { type Progress, silentProgress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
-import { weighProviders } from './choose-provider.js';
+import { checkProviders } from './choose-provider.js';
 import { defaultLabFiles } from './choose-source.js';
 import type { Context } from './context.js';
 import { differences } from './differences.js';
@@ -116,7 +116,7 @@ async function chooseLab(
   const [first] = files as [LabFile];
   requireUsableAsSeat(first);
   const asked = request.flags.provider ?? request.defaults.provider;
-  const verdicts = asked ? [] : await weighProviders(first, request.flags.source ?? request.defaults.source);
+  const verdicts = asked ? [] : await checkProviders(first, request.flags.source ?? request.defaults.source);
   const provider = asked ?? verdicts.find(({ objection }) => !objection)?.provider;
   const reasons = verdicts.flatMap(({ provider: name, objection }) => (objection ? [`Not ${name}: ${objection}`] : []));
   if (!provider) throw hostLacks('No provider works on this server.', ...reasons);

@@ -84,7 +84,7 @@ function missingFiles(file: LabFile, plan: Plan): Problem[] {
     .map((problem) => withLineNumber(problem, file));
 }
 
-export async function soundPlan(file: LabFile, environment: Environment): Promise<Plan> {
+export async function validPlan(file: LabFile, environment: Environment): Promise<Plan> {
   const { plan, problems } = await planOnThisHost(file, environment);
   if (problems.length > 0) throw new ProblemsError(problems, file.label);
   return plan;

@@ -1,24 +1,21 @@
 import type { CheckResult } from '../../cluster/checks/check.js';
-import { refusing } from '../../cluster/lab/consent.js';
 import { findExistingLab, findLabFile } from '../../cluster/lab/find.js';
 import { Lab } from '../../cluster/lab/lab.js';
 import { existingLabNames, labExists, withLabLock } from '../../cluster/lab/state.js';
 import type { LabFile } from '../../config/labfile/index.js';
 import { LAB_NAME, LAB_NAME_RULE, type LabSpec } from '../../config/labfile/schema.js';
 import { traitsOf } from '../../config/providers.js';
-import type { Consent } from '../../util/consent.js';
 import { badInput } from '../../util/errors.js';
-import { hostWord } from '../../util/host-shell.js';
 import type { Progress } from '../../util/progress.js';
 import { bringUp } from './bring-up.js';
 import { type CheckReport, withDiagnosis } from './check.js';
-import { firstWorking, weighProviders } from './choose-provider.js';
+import { checkProviders, firstWorking } from './choose-provider.js';
 import { chooseSource, defaultLabFiles } from './choose-source.js';
-import { asContext, type Context } from './context.js';
+import type { Context } from './context.js';
 import { createLab, type NewLab } from './create.js';
 import { differences } from './differences.js';
 import { prepareHost } from './host.js';
-import { choicesOf, imageFlags, type LabRequest, soundPlan, withImageOverrides } from './planning.js';
+import { choicesOf, imageFlags, type LabRequest, validPlan, withImageOverrides } from './planning.js';
 import { planResize, resizeLab } from './resize.js';
 import { logged } from './with-lab.js';
 
@@ -71,10 +68,8 @@ export function requireLabName(name: string | undefined): void {
 export async function openOrCreate(
   { name, named, fresh }: UpTarget,
   request: UpRequest,
-  given: Context | Progress,
-  oldConsent: Consent = refusing(`lab up ${hostWord(named?.label ?? name)} --name ${name} --yes`),
+  context: Context,
 ): Promise<Lab> {
-  const context = asContext(given, oldConsent);
   const { progress, consent } = context;
   if (fresh && !labExists(name)) return createLab(fresh, context);
   const lab = await Lab.open(name, context);
@@ -83,7 +78,7 @@ export async function openOrCreate(
   const wanted = { ...written, apiEndpoint: written.apiEndpoint ?? lab.state.spec.apiEndpoint };
   const isResized = wanted.workers !== lab.state.spec.workers;
   // The unchanged file of an existing lab is not validated again: the rules may have become stricter.
-  if (named && (isResized || named.problems.length > 0)) await soundPlan({ ...named, spec: wanted }, lab.state);
+  if (named && (isResized || named.problems.length > 0)) await validPlan({ ...named, spec: wanted }, lab.state);
   const size = { workers: wanted.workers, nodes: wanted.nodes };
   refuseChanges(lab, { ...lab.state.spec, ...(isResized && size) }, wanted, request);
   const resize = isResized ? await planResize(lab, size, consent) : undefined;
@@ -105,9 +100,9 @@ export async function decideNewLab(choices: LabFile[], request: UpRequest, progr
   const [first] = files as [LabFile];
   const { offline = false, ...asked } = choicesOf(request);
   const { machinesOnly } = request;
-  await soundPlan(first, asked);
+  await validPlan(first, asked);
 
-  const verdicts = asked.provider ? [] : await weighProviders(first, asked.source);
+  const verdicts = asked.provider ? [] : await checkProviders(first, asked.source);
   const provider = asked.provider ?? firstWorking(verdicts);
   const { file, source, remarks } = machinesOnly
     ? { file: first, source: asked.source ?? 'upstream', remarks: [] }

@@ -7,7 +7,6 @@ import type { MachineState, Machines, Provider, SshKeys } from '../../machines/p
 import type { SshTarget } from '../../machines/remote/connect.js';
 import { badInput } from '../../util/errors.js';
 import { listOf } from '../../util/text.js';
-import { requestedTimeoutScale } from '../../util/wait.js';
 import { firstServing } from './front.js';
 import { ensureKeys, readKeys } from './keys.js';
 import { apiNodes, SSH_PORT } from './ports.js';
@@ -35,10 +34,7 @@ export class Lab {
   }
 
   /** Writes nothing, so it needs no lock. The lab's own versions apply, and today's rules for lab files do not. */
-  static async open(
-    name: string,
-    { timeoutScale = requestedTimeoutScale() }: { timeoutScale?: number } = {},
-  ): Promise<Lab> {
+  static async open(name: string, { timeoutScale }: { timeoutScale?: number } = {}): Promise<Lab> {
     const state = await readState(name);
     const { plan } = planLab(storedLabFile(name, state), state);
     const keys = await readKeys(

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import ava from 'ava';
+import { createContext } from '../../../dist/app/actions/context.js';
 import { saveSnapshot } from '../../../dist/app/actions/snapshots.js';
 import { decideTarget, openOrCreate } from '../../../dist/app/actions/up.js';
 import { list } from '../../../dist/app/cli/commands/list.js';
@@ -101,7 +102,7 @@ test("a stored lab opens though it breaks today's limits and rules, also from it
   const named = parseLabFile(`${HA_FILE}network: {dns: [127.0.0.53]}`, 'stored.yaml');
   await homeWith({ 'state.json': { ...HA, spec: { ...named.spec, apiEndpoint: 'cp1' } } });
   await pretendRunning(t);
-  const { plan } = await openOrCreate({ name: 'stored', named }, REQUEST, silentProgress);
+  const { plan } = await openOrCreate({ name: 'stored', named }, REQUEST, createContext());
   t.false(plan.api.isShared);
 });
 
@@ -122,7 +123,7 @@ test('fewer workers need consent, before anything changes', async (t) => {
   t.regex(stderr, /This deletes w2 from stored, with everything on its disk\.\n.*add --yes/);
 
   const target = await decideTarget({ ...REQUEST, lab: file }, silentProgress);
-  await t.throwsAsync(openOrCreate(target, REQUEST, silentProgress), { message: /This deletes w2/ });
+  await t.throwsAsync(openOrCreate(target, REQUEST, createContext()), { message: /This deletes w2/ });
   t.deepEqual(JSON.parse(await readFile(path.join(lab.dir, 'state.json'), 'utf8')), state);
 });
 
@@ -146,7 +147,7 @@ for (const [what, files] of Object.entries({
     t.is(exitCode, 2);
     t.regex(stderr, /lab did not make it/);
     const fresh = { file: parseLabFile('cni: vxlan', 'stored.yaml'), provider: 'container', source: 'packages' };
-    await t.throwsAsync(openOrCreate({ name: 'stored', fresh }, REQUEST, silentProgress), {
+    await t.throwsAsync(openOrCreate({ name: 'stored', fresh }, REQUEST, createContext()), {
       message: /did not make it/,
     });
     t.deepEqual((await readdir(lab.dir)).sort(), Object.keys(files));

@@ -10,7 +10,7 @@ import { planSeats, type SeatsOptions } from '../../actions/plan-seats.js';
 import { breakSeats, bringUpSeats, destroySeats, gradeSeats, resetSeats } from '../../actions/seats.js';
 import { contextFrom } from '../context.js';
 import { handoutsInFolder } from '../handouts.js';
-import { type BootFlags, upRequestFrom, wholeNumberOf } from '../options.js';
+import { type BootFlags, integerOf, upRequestFrom } from '../options.js';
 import type { Result } from '../result.js';
 import { lessonResult } from './course.js';
 
@@ -22,13 +22,13 @@ type UpFlags = Omit<SeatsOptions, 'firstPort'> & {
   force?: boolean;
 };
 
-const parsed = <T extends SeatFlags>(args: T) => ({ ...args, atOnce: wholeNumberOf(args.atOnce, '--at-once') });
+const parsed = <T extends SeatFlags>(args: T) => ({ ...args, atOnce: integerOf(args.atOnce, '--at-once') });
 
 export async function up(args: UpFlags & SeatFlags & RosterOptions & BootFlags): Promise<Result> {
   const context = contextFrom();
   const roster = args.roster === undefined ? undefined : await readRoster(args.roster, args);
   if (roster) context.progress.say([describeColumns(roster), ...roster.remarks].join('\n'));
-  const options = { ...parsed(args), firstPort: wholeNumberOf(args.firstPort, '--first-port') };
+  const options = { ...parsed(args), firstPort: integerOf(args.firstPort, '--first-port') };
   const plan = await planSeats(roster?.students, options, upRequestFrom(args), context);
   const {
     seating: { seats, handouts, listen },

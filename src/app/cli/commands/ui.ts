@@ -6,12 +6,12 @@ import { Monitor } from '../../ui/monitor.js';
 import { LabReader } from '../../ui/reader.js';
 import { servePage } from '../../ui/server.js';
 import { contextFrom } from '../context.js';
-import { wholeNumberOf } from '../options.js';
+import { integerOf } from '../options.js';
 import type { Result } from '../result.js';
 
 /** Returns when the page is served. The server keeps the process alive. */
 export async function ui(args: LabChoice & { port?: string }): Promise<Result> {
-  const port = wholeNumberOf(args.port, '--port');
+  const port = integerOf(args.port, '--port');
   // The page shows its own progress.
   const context = createContext({ timeoutScale: contextFrom().timeoutScale });
   const lab = await openLab(args, context);

@@ -15,23 +15,15 @@ import {
 const YES = 'Do not ask before resetting the cluster. Some scenarios need a reset';
 const mayRebuild = <T>(yargs: Argv<T>) => yesOption(existingLab(yargs), YES);
 
-const onExercise = (name: 'hint' | 'grade' | 'fix', summary: string, effect: string): Command => ({
-  usage: `${name} [lab]`,
-  summary,
-  example: [name, effect],
-  options: name === 'fix' ? mayRebuild : existingLab,
-  load: async () => (await import('../commands/exercise.js'))[name],
-});
-
 export const FAULT_COMMANDS: Command[] = [
-  {
+  command({
     usage: 'scenarios [lab]',
     summary: 'List the faults that `lab break` can create',
     example: ['scenarios', 'Also shows which scenarios your lab does not support, and why'],
     options: existingLab,
     load: async () => (await import('../commands/scenarios.js')).scenarios,
-  },
-  {
+  }),
+  command({
     usage: 'break <scenario>',
     summary: 'Create a fault in a running lab',
     example: ['break coredns-loop', 'Break DNS, and wait until the symptom appears'],
@@ -40,10 +32,28 @@ export const FAULT_COMMANDS: Command[] = [
         .positional('scenario', required("The scenario's id or folder"))
         .option('node', text('The worker to break, if the fault affects one worker')),
     load: async () => (await import('../commands/exercise.js')).breakIt,
-  },
-  onExercise('hint', 'Show the next of three hints', 'Get help after `lab break`'),
-  onExercise('grade', 'Test whether your fix works', 'May restart a node, to test that the fix is permanent'),
-  onExercise('fix', 'Apply the reference solution', 'Fix the fault, and explain its cause'),
+  }),
+  command({
+    usage: 'hint [lab]',
+    summary: 'Show the next of three hints',
+    example: ['hint', 'Get help after `lab break`'],
+    options: existingLab,
+    load: async () => (await import('../commands/exercise.js')).hint,
+  }),
+  command({
+    usage: 'grade [lab]',
+    summary: 'Test whether your fix works',
+    example: ['grade', 'May restart a node, to test that the fix is permanent'],
+    options: existingLab,
+    load: async () => (await import('../commands/exercise.js')).grade,
+  }),
+  command({
+    usage: 'fix [lab]',
+    summary: 'Apply the reference solution',
+    example: ['fix', 'Fix the fault, and explain its cause'],
+    options: mayRebuild,
+    load: async () => (await import('../commands/exercise.js')).fix,
+  }),
   command({
     usage: 'diagnose [lab]',
     summary: 'Find the cause of a failure in a lab or in any kubeadm cluster',
@@ -69,13 +79,13 @@ export const FAULT_COMMANDS: Command[] = [
         .positional('to', required('Like <from>, with an optional :PORT')),
     load: async () => (await import('../commands/trace.js')).trace,
   }),
-  {
+  command({
     usage: 'ui [lab]',
     summary: 'Show a live diagram of the network in a browser',
     example: ['ui', 'Print the address of the page'],
     options: (yargs) => existingLab(yargs).option('port', text('The port on 127.0.0.1 (default: a free port)')),
     load: async () => (await import('../commands/ui.js')).ui,
-  },
+  }),
   command({
     usage: 'explain [file]',
     summary: 'Find the cause of a failure in a forum post or in pasted output',
@@ -88,7 +98,7 @@ export const FAULT_COMMANDS: Command[] = [
         .option('markdown', flag('Write a reply for someone who does not have lab')),
     load: async () => (await import('../commands/explain.js')).explain,
   }),
-  {
+  command({
     usage: 'reproduce <scenario>',
     summary: 'Start a lab, and reproduce the failure of a scenario or a forum post',
     example: ['reproduce post.txt --dry-run', 'Only write a lab file for the cluster in the post'],
@@ -100,5 +110,5 @@ export const FAULT_COMMANDS: Command[] = [
         .option('out', text('For a post: the lab file to write'))
         .option('dry-run', flag('Do not start any node')),
     load: async () => (await import('../commands/reproduce.js')).reproduce,
-  },
+  }),
 ];
