@@ -8,19 +8,19 @@ import { parseKubeconfig } from '../lab/kubeconfig.js';
 import type { Lab } from '../lab/lab.js';
 import { itemsOf } from './objects.js';
 
-const USUAL_SECONDS = 3;
+const REQUEST_SECONDS = 3;
 
-/** The few calls that checks make, over a few connections. Starting kubectl for each would cost more than they do. */
+/** A small Kubernetes client. Starting kubectl for each request would take longer than the request. */
 export class Api {
   private readonly applied = new Map<string, unknown>();
 
   private constructor(
     private readonly url: string,
     private readonly agent: Agent,
-    private readonly lab: Pick<Lab, 'timeoutScale'>,
+    private readonly lab: Pick<Lab, 'scaled'>,
   ) {}
 
-  /** Nothing where the lab has no kubeconfig yet. */
+  /** Undefined if the lab has no kubeconfig yet. */
   static async open(lab: Lab): Promise<Api | undefined> {
     const kubeconfig = parseKubeconfig((await unlessMissing(readFile(lab.kubeconfig, 'utf8'))) ?? '');
     if (!kubeconfig) return undefined;
@@ -31,7 +31,7 @@ export class Api {
       user['client-certificate-data'],
       user['client-key-data'],
     ].map((data) => Buffer.from(data, 'base64'));
-    // On a slow host the handshake is the dearest part, so connections are kept.
+    // On a slow host the TLS handshake takes most of the time, so connections are reused.
     const agent = new Agent({ ca, cert, key, servername: 'kubernetes', keepAlive: true, maxSockets: 4 });
     return new Api(lab.apiUrl, agent, lab);
   }
@@ -44,7 +44,7 @@ export class Api {
     return itemsOf(await this.call('GET', path), path);
   }
 
-  /** Creates the object at this path, or makes it what it should be. Once, so that a retry asks only for the rest. */
+  /** Creates or updates an object. A retry skips the objects that were already applied. */
   async applyOnce(path: string, object: unknown): Promise<void> {
     if (isDeepStrictEqual(this.applied.get(path), object)) return;
     await this.call('PATCH', `${path}?fieldManager=lab&force=true`, object);
@@ -61,15 +61,15 @@ export class Api {
 
   private async call(method: string, path: string, body?: unknown): Promise<unknown> {
     const headers = body === undefined ? {} : { 'content-type': 'application/apply-patch+yaml' };
-    const seconds = USUAL_SECONDS * this.lab.timeoutScale;
+    const seconds = this.lab.scaled(REQUEST_SECONDS);
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      // The time counts from when the call has a connection, and not while it waits its turn for one.
+      // The timeout starts when the request gets a connection, not while it is queued.
       const call = request(
         `${this.url}${path}`,
         { method, headers, agent: this.agent, timeout: seconds * 1000 },
         resolve,
       );
-      call.on('timeout', () => call.destroy(new Error(`no answer within ${seconds} s`)));
+      call.on('timeout', () => call.destroy(new Error(`timed out after ${seconds} s`)));
       call.on('error', reject).end(JSON.stringify(body));
     });
     const { statusCode = 0 } = response;

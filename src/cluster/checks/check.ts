@@ -16,36 +16,36 @@ export interface Outcome {
   reason?: string;
 }
 
-/** One attempt, made from one node. */
-export interface Trial {
-  /** The receiver, where it is a node or belongs to one. */
+/** One part of a check. It runs on one node. */
+export interface NodeTest {
+  /** The node or server that receives the traffic. */
   to?: string;
-  /** Either it is settled by what the API server says, or there is something to run. */
+  /** A command to run, or a result that is already known from the API server. */
   action: Outcome | Command;
 }
 
 export interface Command {
-  /** On the node, in its probe pod's network, in the probe pod altogether, or as arguments of the host's kubectl. */
+  /** On the node, in its probe pod's network, inside the probe pod, or as arguments of the host's kubectl. */
   where: 'node' | 'pod-network' | 'pod' | 'kubectl';
   words: string[];
   /** How much longer than one request it may take. */
   extraSeconds?: number;
-  /** What is wrong with the output of a command that succeeded, if anything. */
-  objection(output: string): string | undefined;
+  /** Returns an error message if the command succeeded but its output is wrong. */
+  validate(output: string): string | undefined;
 }
 
 export interface Check {
   id: string;
-  /** What a pass shows. */
+  /** The text shown when the check passes. */
   claim: string;
-  /** Left out of a lab's results altogether where this says no. */
+  /** If this returns false, the check is not in the lab's results. */
   belongsTo?(plan: Plan): boolean;
-  /** Also asked about nodes that are down, which the other checks go round. */
-  judgesDownNodes?: boolean;
-  /** Why it does not apply to this lab, if it does not. */
+  /** It also runs for nodes that are down. Other checks skip those nodes. */
+  includesDownNodes?: boolean;
+  /** The reason to skip the check, if there is one. */
   skip?(cluster: ClusterView): string | undefined;
-  /** A check has either trials from each node, or one verdict on the whole cluster. */
-  trials?(from: NodeView, cluster: ClusterView, seconds: number): Trial[];
+  /** A check has either tests for each node, or one verdict for the whole cluster. */
+  tests?(from: NodeView, cluster: ClusterView, seconds: number): NodeTest[];
   verdict?(cluster: ClusterView): Outcome;
   drawsMatrix?: boolean;
 }
@@ -60,7 +60,7 @@ export function unknown(reason: string): Outcome {
   return { status: 'unknown', reason };
 }
 
-export function expecting(wanted: string): Command['objection'] {
+export function expecting(wanted: string): Command['validate'] {
   return (output) =>
     output.trim() === wanted ? undefined : `got "${output.trim().slice(0, 60)}" instead of "${wanted}"`;
 }

@@ -11,31 +11,33 @@ import {
   type Service,
 } from './objects.js';
 import { IN_NAMESPACE } from './probes.js';
-import { REPLICA_SETS, testObjectName } from './test-objects.js';
+import { findStaleRuns, REPLICA_SETS, testObjectName } from './test-objects.js';
 
-/** What the API server says of one planned node. */
+/** What the API server reports about one planned node. */
 export interface NodeView extends PlannedNode {
   registered?: KubeNode;
   /** Present while its probe pod runs. */
   probe?: { pod: string; address: string; address6?: string; container: string };
   service?: { address: string; address6?: string; nodePort?: number };
-  testPod: { isScheduled: boolean; hasStarted: boolean; trouble?: string };
+  testPod: { isScheduled: boolean; hasStarted: boolean; warning?: string };
 }
 
 export interface ClusterView {
   plan: Plan;
   nodes: NodeView[];
-  /** NotReady and silent too. They are not among `nodes`. */
+  /** Nodes that are NotReady and unreachable over SSH. They are not in `nodes`. */
   down: NodeView[];
   dnsPods: Pod[];
   /** ADDRESS:PORT. */
   testService?: string;
   isTestReplicaSetObserved: boolean;
-  /** Why outside names are not expected to resolve. */
+  /** Earlier runs that were killed before they deleted their test objects. */
+  staleRuns: string[];
+  /** Why external names are not expected to resolve. */
   noInternet?: string;
 }
 
-/** `run` names the test objects, and is empty where there are none. */
+/** `run` names the test objects, and is empty if there are none. */
 export async function viewCluster(api: Api, plan: Plan, run: string, connections: Connections): Promise<ClusterView> {
   const [registered, pods, services, warnings, dnsPods, replicaSets] = await Promise.all([
     api.list<KubeNode>('/api/v1/nodes'),
@@ -60,7 +62,7 @@ export async function viewCluster(api: Api, plan: Plan, run: string, connections
       testPod: {
         isScheduled: testPod?.spec.nodeName !== undefined,
         hasStarted: testPod !== undefined && runningProbe(testPod).length > 0,
-        trouble: warnings.findLast(({ involvedObject }) => involvedObject.name === testObjectName(run, node.name))
+        warning: warnings.findLast(({ involvedObject }) => involvedObject.name === testObjectName(run, node.name))
           ?.message,
       },
     };
@@ -78,17 +80,18 @@ export async function viewCluster(api: Api, plan: Plan, run: string, connections
     dnsPods: dnsPods.filter(({ metadata }) => !metadata.deletionTimestamp),
     testService: testService && `${testService.clusterIP}:${testService.ports[0]?.port}`,
     isTestReplicaSetObserved: replicaSets.find(isOfRun)?.status.observedGeneration !== undefined,
+    staleRuns: findStaleRuns([...pods, ...services, ...replicaSets], run),
   };
 }
 
-/** Whether all that traffic needs has started, as far as the API server can tell. */
+/** Whether the nodes, the probes and CoreDNS are ready for the traffic checks. */
 export function hasSettled({ nodes, dnsPods }: ClusterView): boolean {
   return nodes.every((node) => isReady(node.registered) && node.probe) && dnsPods.some(isReady);
 }
 
-/** Whether some node is still at work on a pod that `hasStarted` asks about, and has met no trouble so far. */
+/** Whether a node is still starting the pod that `hasStarted` tests, with no warning so far. */
 export function isStarting({ nodes }: ClusterView, hasStarted: (node: NodeView) => unknown): boolean {
-  return nodes.some((node) => isReady(node.registered) && !node.testPod.trouble && !hasStarted(node));
+  return nodes.some((node) => isReady(node.registered) && !node.testPod.warning && !hasStarted(node));
 }
 
 export function runningProbe({ metadata, status }: Pod): NonNullable<NodeView['probe']>[] {

@@ -1,7 +1,7 @@
 import type { Plan } from '../../config/plan/plan.js';
 import { messageOf } from '../../util/errors.js';
 import type { Note } from '../../util/progress.js';
-import { pauseMs, retryUntil } from '../../util/wait.js';
+import { retryUntil } from '../../util/wait.js';
 import type { Connections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import { Api } from './api.js';
@@ -14,7 +14,7 @@ import { IPV6_CHECKS } from './ipv6-checks.js';
 import { exec, logs, newPods, nodeAddresses, nodesReady, tunnelEndpoints } from './node-checks.js';
 import { networkPolicy } from './policy-check.js';
 import { runRound } from './round.js';
-import type { Means } from './run-commands.js';
+import type { CheckContext } from './run-commands.js';
 import {
   apiFromHosts,
   apiFromPods,
@@ -26,7 +26,7 @@ import {
 } from './traffic-checks.js';
 import { Watcher } from './watcher.js';
 
-// Five a second. The first number fits in the time that a new pod takes to start.
+// Five samples per second. The first number fits in the time that a new pod takes to start.
 const [SAMPLES, SAMPLES_AFTER_OUTAGE] = [8, 50];
 
 const CHECKS: Check[] = [
@@ -35,23 +35,23 @@ const CHECKS: Check[] = [
   ...[dnsOverUdp, dnsOverTcp, dnsOutside, logs, exec, networkPolicy, ...IPV6_CHECKS],
 ];
 
-/** What the API server says of the test objects settles these. */
-const OF_TEST_OBJECTS = [scheduler, controllerManager, newPods];
-const OF_CHANGES = [...OF_TEST_OBJECTS, kubeProxy];
+/** These need only the status of the test objects. */
+const TEST_OBJECT_CHECKS = [scheduler, controllerManager, newPods];
+const CHANGE_CHECKS = [...TEST_OBJECT_CHECKS, kubeProxy];
 
 const checksOf = (plan: Plan): Check[] => CHECKS.filter((check) => check.belongsTo?.(plan) ?? true);
 
-const API_ANSWERS: CheckResult = { id: 'api', status: 'pass', detail: 'the API server answers' };
+const API_RESPONDS: CheckResult = { id: 'api', status: 'pass', detail: 'the API server responds' };
 const REQUEST_SECONDS = 2;
 
-/** What a round takes where its requests time out. */
+/** How long a round takes if its requests time out. */
 export const ROUND_SECONDS = 4;
 
 export interface CheckOptions {
-  /** How long the cluster may take to come right. A healthy one is not kept waiting. */
+  /** How long the cluster may take to become healthy. A healthy cluster returns at once. */
   seconds: number;
   note: Note;
-  /** Hears when the first round has failed. At least one more follows. */
+  /** Called if the first round fails. At least one more round follows. */
   onFirstFailure?(): void;
 }
 
@@ -68,71 +68,71 @@ export async function checkCluster(lab: Lab, connections: Connections, options: 
       watcher.settled(options.seconds - ROUND_SECONDS),
       whyNoInternet(lab),
     ]);
-    if (typeof cluster === 'string') return withoutAnswer(lab, cluster);
-    const means = meansOf(lab, connections);
-    // Traffic goes between the probes, and so need not wait for the new pods.
+    if (typeof cluster === 'string') return apiUnavailable(lab, cluster);
+    const context = contextOf(lab, connections);
+    // Traffic goes between the probes, so it does not wait for the new pods.
     const [traffic, later] = await Promise.all([
-      runRound(checks, { ...cluster, noInternet }, means),
+      runRound(checks, { ...cluster, noInternet }, context),
       watcher.reacted(),
     ]);
-    if (typeof later === 'string') return withoutAnswer(lab, later);
-    const results = updated([API_ANSWERS, ...traffic], await runRound(OF_TEST_OBJECTS, later, means));
+    if (typeof later === 'string') return apiUnavailable(lab, later);
+    const results = updated([API_RESPONDS, ...traffic], await runRound(TEST_OBJECT_CHECKS, later, context));
     hadOutage ||= results.some(showsOutage);
     if (!hadOutage || !allPassed(results)) return results;
-    // A tunnel that flaps passes a retry sooner or later. One that has just come up stays up.
-    options.note('making sure that traffic between nodes stays up');
-    return updated(results, await runRound([steadyPodToPod(SAMPLES_AFTER_OUTAGE)], later, means));
+    // An unstable tunnel passes some retries, so test it for longer.
+    options.note('checking that the connections between nodes are stable');
+    return updated(results, await runRound([steadyPodToPod(SAMPLES_AFTER_OUTAGE)], later, context));
   };
 
   try {
     const first = await round();
     if (allPassed(first)) return first;
     await connections.adaptToSlowness();
-    watcher.doubtProbes();
+    watcher.reapplyProbes();
     options.onFirstFailure?.();
     const isFinal = (results: CheckResult[]): boolean => allPassed(results) || watcher.isPast(options.seconds);
-    return await retryUntil(round, isFinal, { seconds: Infinity, everyMs: pauseMs(250, lab.timeoutScale) });
+    return await retryUntil(round, isFinal, { seconds: Infinity, everyMs: lab.pauseMs(250) });
   } finally {
     await watcher.close();
     await api.close();
   }
 }
 
-/** One round with the probes that are there. It creates nothing and waits for nothing. */
+/** One round with the existing probes. It creates nothing and waits for nothing. */
 export async function checkOnce(api: Api, lab: Lab, connections: Connections): Promise<CheckResult[]> {
   const [cluster, noInternet] = await Promise.all([
     viewCluster(api, lab.plan, '', connections).catch(messageOf),
     whyNoInternet(lab),
   ]);
-  if (typeof cluster === 'string') return [{ id: API_ANSWERS.id, status: 'unknown', detail: cluster }];
-  const checks = checksOf(lab.plan).filter((check) => !OF_CHANGES.includes(check));
-  return runRound(checks, { ...cluster, noInternet }, meansOf(lab, connections));
+  if (typeof cluster === 'string') return [{ id: API_RESPONDS.id, status: 'unknown', detail: cluster }];
+  const checks = checksOf(lab.plan).filter((check) => !CHANGE_CHECKS.includes(check));
+  return runRound(checks, { ...cluster, noInternet }, contextOf(lab, connections));
 }
 
-/** Whether all that is wrong is that some component has not acted on a change. It may still be reconnecting. */
+/** Whether the only failures are components that have not reacted to a change. They may still be reconnecting. */
 export function isCatchingUp(checks: CheckResult[]): boolean {
-  return !allPassed(checks) && allPassed(checks.filter(({ id }) => !OF_CHANGES.some((check) => check.id === id)));
+  return !allPassed(checks) && allPassed(checks.filter(({ id }) => !CHANGE_CHECKS.some((check) => check.id === id)));
 }
 
 export function allPassed(checks: CheckResult[]): boolean {
   return checks.every(({ status }) => status === 'pass' || status === 'skipped');
 }
 
-/** The results where there is no API server to ask. Nothing that needs one passes or fails. */
+/** The results without an API server. Checks that need it neither pass nor fail. */
 export function withoutApi(plan: Plan, status: CheckStatus, detail: string): CheckResult[] {
   const rest = {
     status: status === 'skipped' ? status : 'unknown',
     detail: status === 'fail' ? 'needs the API server' : detail,
   } as const;
-  return [{ id: API_ANSWERS.id, status, detail }, ...checksOf(plan).map(({ id }) => ({ id, ...rest }))];
+  return [{ id: API_RESPONDS.id, status, detail }, ...checksOf(plan).map(({ id }) => ({ id, ...rest }))];
 }
 
-function withoutAnswer(lab: Lab, error: string): CheckResult[] {
-  return withoutApi(lab.plan, 'fail', `the API server at ${lab.apiUrl} does not serve: ${error}`);
+function apiUnavailable(lab: Lab, error: string): CheckResult[] {
+  return withoutApi(lab.plan, 'fail', `the API server at ${lab.apiUrl} is not available: ${error}`);
 }
 
-function meansOf(lab: Lab, connections: Connections): Means {
-  return { lab, connections, seconds: REQUEST_SECONDS * lab.timeoutScale };
+function contextOf(lab: Lab, connections: Connections): CheckContext {
+  return { lab, connections, seconds: lab.scaled(REQUEST_SECONDS) };
 }
 
 function updated(results: CheckResult[], newer: CheckResult[]): CheckResult[] {

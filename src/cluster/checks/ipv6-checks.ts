@@ -1,22 +1,22 @@
 import type { Plan } from '../../config/plan/plan.js';
-import { type Check, fail, PASS, type Trial } from './check.js';
+import { type Check, fail, type NodeTest, PASS } from './check.js';
 import type { NodeView } from './cluster-view.js';
 import { PROBE_PORT } from './probes.js';
-import { askName, next } from './traffic-checks.js';
+import { next, requestName } from './traffic-checks.js';
 
 const belongsTo = ({ network }: Plan): boolean => network.ipv6 !== undefined;
 
-function askOverIpv6(
+function requestOverIpv6(
   address: string | undefined,
   port: number | undefined,
   to: NodeView,
   seconds: number,
   where: 'node' | 'pod-network',
-): Trial {
+): NodeTest {
   const isMissing = !address && to.probe && to.service;
   return isMissing
     ? { to: to.name, action: fail('there is no IPv6 address') }
-    : askName(where, `[${address}]:${port}`, to, seconds);
+    : requestName(where, `[${address}]:${port}`, to, seconds);
 }
 
 export const IPV6_CHECKS: Check[] = [
@@ -24,11 +24,11 @@ export const IPV6_CHECKS: Check[] = [
     id: 'node-addresses-v6',
     claim: 'every node is registered with its planned IPv6 address',
     belongsTo,
-    trials: ({ registered, address6 }) => [
+    tests: ({ registered, address6 }) => [
       {
         action: registered?.status.addresses?.some(({ address }) => address === address6)
           ? PASS
-          : fail(`lacks ${address6}`),
+          : fail(`does not have ${address6}`),
       },
     ],
   },
@@ -36,26 +36,28 @@ export const IPV6_CHECKS: Check[] = [
     id: 'pod-to-pod-v6',
     claim: 'every pod reaches every pod over IPv6',
     belongsTo,
-    trials: (_from, { nodes }, seconds) =>
-      nodes.map((to) => askOverIpv6(to.probe?.address6, PROBE_PORT, to, seconds, 'pod-network')),
+    tests: (_from, { nodes }, seconds) =>
+      nodes.map((to) => requestOverIpv6(to.probe?.address6, PROBE_PORT, to, seconds, 'pod-network')),
   },
   {
     id: 'cluster-ip-v6',
     claim: "pods reach a service's IPv6 address",
     belongsTo,
-    trials(from, cluster, seconds) {
+    tests(from, cluster, seconds) {
       const to = next(from, cluster);
-      return [askOverIpv6(to.service?.address6, PROBE_PORT, to, seconds, 'pod-network')];
+      return [requestOverIpv6(to.service?.address6, PROBE_PORT, to, seconds, 'pod-network')];
     },
   },
   {
     id: 'node-port-v6',
-    claim: "a NodePort answers on every node's IPv6 address",
+    claim: "a NodePort responds on every node's IPv6 address",
     belongsTo,
-    trials(from, cluster, seconds) {
-      const door = next(from, cluster);
-      const backend = next(door, cluster);
-      return [{ ...askOverIpv6(door.address6, backend.service?.nodePort, backend, seconds, 'node'), to: door.name }];
+    tests(from, cluster, seconds) {
+      const entry = next(from, cluster);
+      const backend = next(entry, cluster);
+      return [
+        { ...requestOverIpv6(entry.address6, backend.service?.nodePort, backend, seconds, 'node'), to: entry.name },
+      ];
     },
   },
 ];

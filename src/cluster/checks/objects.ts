@@ -1,10 +1,11 @@
 // The fields of Kubernetes' objects that checks read.
 
-interface Metadata {
+export interface Metadata {
   name: string;
   namespace?: string;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
+  creationTimestamp?: string;
   deletionTimestamp?: string;
 }
 
@@ -54,11 +55,11 @@ export interface KubeEvent {
   message: string;
 }
 
-/** An answer that is not a list, such as a proxy's login page, must not be taken for an empty one. */
+/** A response that is not a list, such as a proxy's login page, must not count as an empty list. */
 export function itemsOf<T>(answer: unknown, path: string): T[] {
   const items = (answer as { items?: unknown } | null | undefined)?.items;
   if (Array.isArray(items)) return items;
-  throw new Error(`the answer to ${path} is not a Kubernetes list`);
+  throw new Error(`the response from ${path} is not a Kubernetes list`);
 }
 
 export function readyCondition(object: KubeNode | Pod | undefined): Condition | undefined {

@@ -30,7 +30,7 @@ export async function ensureProbes(api: Api, plan: Plan): Promise<void> {
     largeBytes: LARGE_BYTES,
   });
   const manifests = parseAllDocuments(text).map((document) => document.toJS() as Manifest);
-  // The namespace and its service account must be there before the rest.
+  // The namespace and its service account must exist before the other objects.
   for (const manifest of manifests.slice(0, 2)) await apply(api, manifest);
   await allFinished(manifests.slice(2).map((manifest) => apply(api, manifest)));
 }

@@ -10,31 +10,34 @@ import type { Lab } from '../lab/lab.js';
 import { type Command, fail, type Outcome, PASS, unknown } from './check.js';
 import type { NodeView } from './cluster-view.js';
 
-export interface Means {
+export interface CheckContext {
   lab: Lab;
   connections: Connections;
   /** How long one request may take. */
   seconds: number;
 }
 
-const [FEWEST_LANES, MOST_LANES] = [2, 36];
-// All nodes share the host's processors, and trials that start at once use up each other's time.
-const LANES_OF_THE_HOST = 30 * availableParallelism();
-const inKubectlLane = pLimit(3 * availableParallelism());
-const startSeconds = (timeoutScale: number): number => Math.max(0.4, timeoutScale - 0.6);
+const [MIN_PARALLEL, MAX_PARALLEL] = [2, 36];
+// All nodes share the host's CPUs, so too many parallel commands would time out.
+const HOST_PARALLEL = 30 * availableParallelism();
+const limitKubectl = pLimit(3 * availableParallelism());
 const TIMED_OUT = 124;
-// What a shell answers when it cannot start a program. That says nothing about the network.
-const COULD_NOT_RUN = [126, 127];
+// A shell's exit statuses when it cannot start a program. They do not show a network problem.
+export const COULD_NOT_RUN = [126, 127];
 
-/** Those on the node go in one batch over SSH, which works also where `kubectl exec` does not. */
-export async function runCommands(node: NodeView, commands: Command[], means: Means): Promise<Map<Command, Outcome>> {
+/** Commands on a node run in one batch over SSH, which works even if `kubectl exec` is broken. */
+export async function runCommands(
+  node: NodeView,
+  commands: Command[],
+  context: CheckContext,
+): Promise<Map<Command, Outcome>> {
   const onNode = commands.filter(({ where }) => where !== 'kubectl');
   const onHost = commands.filter(({ where }) => where === 'kubectl');
   const [fromNode, fromHost] = await Promise.all([
-    runOnNode(node, onNode, means).catch((error: unknown) => onNode.map(() => unknown(messageOf(error)))),
+    runOnNode(node, onNode, context).catch((error: unknown) => onNode.map(() => unknown(messageOf(error)))),
     Promise.all(
       onHost.map((command) =>
-        inKubectlLane(() => runKubectl(command, means)).catch((error: unknown) => unknown(messageOf(error))),
+        limitKubectl(() => runKubectl(command, context)).catch((error: unknown) => unknown(messageOf(error))),
       ),
     ),
   ]);
@@ -45,38 +48,39 @@ export async function runCommands(node: NodeView, commands: Command[], means: Me
 async function runOnNode(
   node: NodeView,
   commands: Command[],
-  { lab, connections, seconds }: Means,
+  { lab, connections, seconds }: CheckContext,
 ): Promise<Outcome[]> {
   if (commands.length === 0) return [];
   const remote = await connections.to(node.name);
-  const share = Math.min(MOST_LANES, LANES_OF_THE_HOST / lab.plan.nodes.length);
-  const lanes = Math.max(FEWEST_LANES, Math.floor(share / lab.timeoutScale));
-  // What the commands give themselves and the time that they take to start, so that their own message is shown.
-  const input = renderTemplate('checks/trials.sh', {
+  const share = Math.min(MAX_PARALLEL, HOST_PARALLEL / lab.plan.nodes.length);
+  const parallel = Math.max(MIN_PARALLEL, Math.floor(share / lab.timeoutScale));
+  // Allow time to start, so that a command reaches its own timeout first and prints its own message.
+  const startSeconds = Math.max(0.4, lab.timeoutScale - 0.6);
+  const input = renderTemplate('checks/tests.sh', {
     commands: commands.map((command) => ({
       ...command,
-      seconds: (seconds + (command.extraSeconds ?? 0) + startSeconds(lab.timeoutScale)).toFixed(1),
+      seconds: (seconds + (command.extraSeconds ?? 0) + startSeconds).toFixed(1),
     })),
-    lanes,
-    takesTurns: lanes < commands.length,
+    parallel,
+    isLimited: parallel < commands.length,
     container: node.probe?.container ?? '',
   });
   const extraSeconds = Math.max(...commands.map((command) => command.extraSeconds ?? 0));
   const { stdout, stderr } = await remote.attempt('bash', {
     input,
-    seconds: 12 + extraSeconds / lab.timeoutScale + 3 * Math.ceil(commands.length / lanes),
+    seconds: 12 + extraSeconds / lab.timeoutScale + 3 * Math.ceil(commands.length / parallel),
   });
   const lines = [...stdout.matchAll(/^(\d+) (\d+) ?(.*)$/gm)];
   return commands.map((command, index) => {
     const [, , status, output = ''] = lines.find(([, number]) => Number(number) === index) ?? [];
-    if (status === undefined) return unknown(lastLines(stderr, 1)[0] ?? 'the node gave no result');
+    if (status === undefined) return unknown(lastLines(stderr, 1)[0] ?? 'the node returned no result');
     return outcomeOf(command, Number(status), output);
   });
 }
 
-async function runKubectl(command: Command, { lab, seconds }: Means): Promise<Outcome> {
+async function runKubectl(command: Command, { lab, seconds }: CheckContext): Promise<Outcome> {
   const { program, env } = kubectlFor(lab);
-  // It ends so soon that collecting its garbage would be a third of its work.
+  // kubectl exits so soon that garbage collection would be a third of its work.
   const result = await tryProgram([program, ...command.words], {
     env: { ...env, GOGC: 'off' },
     stdin: 'ignore',
@@ -89,10 +93,10 @@ async function runKubectl(command: Command, { lab, seconds }: Means): Promise<Ou
 
 function outcomeOf(command: Command, status: number, output: string): Outcome {
   if (COULD_NOT_RUN.includes(status)) return unknown(output);
-  // Without their addresses and milliseconds, equal failures can be told as one.
+  // Remove addresses and times, so that equal failures are shown once.
   if (status === TIMED_OUT || /^curl: \(28\)/.test(output)) return fail('timed out');
-  if (/^(curl: \(7\)|nc: can't connect)/.test(output)) return fail('no connection');
+  if (/^(curl: \(7\)|nc: can't connect)/.test(output)) return fail('cannot connect');
   if (status !== 0) return fail(output.replace(/^curl: \(\d+\) | after \d+ ms/g, '') || `failed with status ${status}`);
-  const objection = command.objection(output);
-  return objection ? fail(objection) : PASS;
+  const error = command.validate(output);
+  return error ? fail(error) : PASS;
 }

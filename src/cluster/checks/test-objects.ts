@@ -1,16 +1,19 @@
-// What is already running says nothing about whether the cluster still acts on a change. So each run of the checks
-// creates objects of its own, and deletes them when it ends.
+// Running pods do not show that the cluster still reacts to changes. So each run of the checks creates its own
+// objects, and deletes them when it ends.
 import { imageNamed } from '../../config/plan/images.js';
 import type { Plan } from '../../config/plan/plan.js';
 import { allFinished } from '../../util/wait.js';
 import type { Api } from './api.js';
 import type { NodeView } from './cluster-view.js';
+import type { Metadata } from './objects.js';
 import { apply, collectionOf, PROBE_NAMESPACE, PROBE_PORT } from './probes.js';
 
 const POD = { apiVersion: 'v1', kind: 'Pod' };
 const SERVICE = { apiVersion: 'v1', kind: 'Service' };
 const ENDPOINT_SLICE = { apiVersion: 'discovery.k8s.io/v1', kind: 'EndpointSlice' };
 const REPLICA_SET = { apiVersion: 'apps/v1', kind: 'ReplicaSet' };
+// A test pod exits after this time, so no run can use its objects for longer.
+const LIFETIME_SECONDS = 3600;
 
 export const REPLICA_SETS = collectionOf(REPLICA_SET, PROBE_NAMESPACE);
 
@@ -21,13 +24,12 @@ export function testObjectName(run: string, node?: string): string {
 
 /** A pod for each node, a ReplicaSet for the controller manager, and a service for kube-proxy. */
 export async function createTestObjects(api: Api, plan: Plan, run: string): Promise<void> {
+  const image = imageNamed(plan, 'probe').reference;
   const podSpec = {
     tolerations: [{ operator: 'Exists' }],
     automountServiceAccountToken: false,
     terminationGracePeriodSeconds: 0,
-    containers: [
-      { name: 'new', image: imageNamed(plan, 'probe').reference, imagePullPolicy: 'Never', command: ['sleep', '3600'] },
-    ],
+    containers: [{ name: 'new', image, imagePullPolicy: 'Never', command: ['sleep', String(LIFETIME_SECONDS)] }],
   };
   const pods = plan.nodes.map(({ name }) => ({
     ...POD,
@@ -48,7 +50,7 @@ export async function createTestObjects(api: Api, plan: Plan, run: string): Prom
     spec: {
       // Each node calls its own probe, so a broken tunnel is not blamed on kube-proxy.
       internalTrafficPolicy: 'Local',
-      // The address may be one that an earlier run had, and a dead kube-proxy keeps that run's rules.
+      // A new port for each run: the address may be reused, and a stopped kube-proxy keeps the old rules.
       ports: [{ port: 10_000 + (Number.parseInt(run, 16) % 20_000) }],
     },
   };
@@ -68,6 +70,17 @@ export function setTestEndpoints(api: Api, nodes: NodeView[], run: string): Prom
     ),
   };
   return apply(api, slice);
+}
+
+/** Runs whose objects are too old to be in use. Age is relative to this run's objects, so the host's clock is not used. */
+export function findStaleRuns(objects: { metadata: Metadata }[], run: string): string[] {
+  const created = new Map<string, number>();
+  for (const { metadata } of objects) {
+    const [, id] = /^new-(?:.+-)?([\da-f]{6})$/.exec(metadata.name) ?? [];
+    if (id && metadata.labels?.run === id) created.set(id, Date.parse(metadata.creationTimestamp ?? ''));
+  }
+  const limit = (created.get(run) ?? -Infinity) - LIFETIME_SECONDS * 1000;
+  return [...created].filter(([, time]) => time < limit).map(([id]) => id);
 }
 
 export async function deleteTestObjects(api: Api, run: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { type Check, type Command, expecting, type Trial, unknown } from './check.js';
+import { type Check, type Command, expecting, type NodeTest, unknown } from './check.js';
 import type { ClusterView, NodeView } from './cluster-view.js';
 import { LARGE_BYTES, PROBE_PORT } from './probes.js';
 
@@ -8,51 +8,51 @@ export const podToPod: Check = {
   id: 'pod-to-pod',
   claim: 'every pod reaches every pod',
   drawsMatrix: true,
-  trials: (_from, cluster, seconds) => callEveryPod(cluster, seconds),
+  tests: (_from, cluster, seconds) => callEveryPod(cluster, seconds),
 };
 
 /**
- * `pod-to-pod`, and each pod also connects to the next node's `samples` times, five times a second. One request says
- * little about a path that comes and goes, because TCP sends a lost packet again.
+ * `pod-to-pod`, plus `samples` connections from each pod to the next node's pod, five per second. One request can
+ * succeed on an unstable network, because TCP retransmits lost packets.
  */
 export function steadyPodToPod(samples: number): Check {
   return {
     ...podToPod,
-    trials(from, cluster, seconds) {
+    tests(from, cluster, seconds) {
       const to = next(from, cluster);
-      // TCP waits a second before it tries again, so each sample is one try.
+      // TCP waits a second before it retransmits, so each sample is one packet.
       const connect = `timeout ${seconds * 0.45} bash -c ': </dev/tcp/${to.probe?.address}/${PROBE_PORT}' 2>/dev/null`;
       const script = `for i in {1..${samples}}; do [ $i = 1 ] || sleep 0.2; { ${connect} || echo lost; } & done; wait`;
       const sampling: Command = {
         where: 'pod-network',
         words: ['bash', '-c', script],
         extraSeconds: samples * seconds * 0.15,
-        objection: (output) => describeLoss(output.match(/lost/g)?.length ?? 0, samples),
+        validate: (output) => describeLoss(output.match(/lost/g)?.length ?? 0, samples),
       };
       return [...callEveryPod(cluster, seconds), ...(to === from ? [] : [toProbe(to, sampling)])];
     },
   };
 }
 
-/** A network that works still loses a packet now and then. */
+/** A healthy network also loses a few packets. */
 function describeLoss(lost: number, samples: number): string | undefined {
   if (lost <= Math.ceil(samples / 25)) return undefined;
-  return lost === samples ? 'timed out' : 'the connection comes and goes';
+  return lost === samples ? 'timed out' : 'the connection is unstable';
 }
 
-function callEveryPod({ nodes }: ClusterView, seconds: number): Trial[] {
-  return nodes.map((to) => askName('pod-network', `${to.probe?.address}:${PROBE_PORT}`, to, seconds));
+function callEveryPod({ nodes }: ClusterView, seconds: number): NodeTest[] {
+  return nodes.map((to) => requestName('pod-network', `${to.probe?.address}:${PROBE_PORT}`, to, seconds));
 }
 
 export const largePayload: Check = {
   id: 'large-payload',
-  claim: `${LARGE_BYTES / 1024} KiB cross between nodes whole`,
+  claim: `a ${LARGE_BYTES / 1024} KiB download between nodes completes`,
   skip: needsTwoNodes,
-  trials(from, cluster, seconds) {
+  tests(from, cluster, seconds) {
     const to = next(from, cluster);
     const url = `http://${to.probe?.address}:${PROBE_PORT}/large`;
     const words = curl(url, seconds, '--output', '/dev/null', '--write-out', '%{size_download}');
-    return [toProbe(to, { where: 'pod-network', words, objection: expecting(String(LARGE_BYTES)) })];
+    return [toProbe(to, { where: 'pod-network', words, validate: expecting(String(LARGE_BYTES)) })];
   },
 };
 
@@ -60,23 +60,25 @@ export const clusterIp: Check = {
   id: 'cluster-ip',
   claim: "pods reach other nodes' pods through a service",
   skip: needsTwoNodes,
-  trials: (from, cluster, seconds) => [throughService(next(from, cluster), seconds)],
+  tests: (from, cluster, seconds) => [throughService(next(from, cluster), seconds)],
 };
 
 export const hairpin: Check = {
   id: 'hairpin',
   claim: 'pods reach themselves through a service',
-  trials: (from, _cluster, seconds) => [throughService(from, seconds)],
+  tests: (from, _cluster, seconds) => [throughService(from, seconds)],
 };
 
 export const nodePort: Check = {
   id: 'node-port',
-  claim: "a NodePort answers on every node's address",
-  trials(from, cluster, seconds) {
-    // In at the next node, and on from there to a pod on the one after it.
-    const door = next(from, cluster);
-    const backend = next(door, cluster);
-    return [{ ...askName('node', `${door.address}:${backend.service?.nodePort}`, backend, seconds), to: door.name }];
+  claim: "a NodePort responds on every node's address",
+  tests(from, cluster, seconds) {
+    // The request enters at the next node, which forwards it to a pod on the node after that.
+    const entry = next(from, cluster);
+    const backend = next(entry, cluster);
+    return [
+      { ...requestName('node', `${entry.address}:${backend.service?.nodePort}`, backend, seconds), to: entry.name },
+    ];
   },
 };
 
@@ -86,30 +88,30 @@ export const apiFromHosts = apiService('api-from-hosts', 'node', 'nodes');
 function apiService(id: string, where: Command['where'], senders: string): Check {
   return {
     id,
-    claim: `${senders} reach the API at its service address`,
-    trials(_from, { plan }, seconds) {
-      // Any answer over TLS proves the path, so neither the certificate nor the status matters.
+    claim: `${senders} reach the API server at its service address`,
+    tests(_from, { plan }, seconds) {
+      // Any response over TLS proves the path, so neither the certificate nor the status matters.
       const words = curl(`https://${plan.api.serviceAddress}/version`, seconds, '--insecure', '--output', '/dev/null');
-      return [{ action: { where, words, objection: () => undefined } }];
+      return [{ action: { where, words, validate: () => undefined } }];
     },
   };
 }
 
-/** Going round the ring makes every node a sender and a receiver, in time that grows with the nodes and not their pairs. */
+/** The next node in a ring. Every node sends and receives, without a test for every pair. */
 export function next(node: NodeView, { nodes }: ClusterView): NodeView {
   return nodes[(nodes.indexOf(node) + 1) % nodes.length] ?? node;
 }
 
-function throughService(to: NodeView, seconds: number): Trial {
-  return askName('pod-network', `${to.service?.address}:${PROBE_PORT}`, to, seconds);
+function throughService(to: NodeView, seconds: number): NodeTest {
+  return requestName('pod-network', `${to.service?.address}:${PROBE_PORT}`, to, seconds);
 }
 
-/** Each probe serves its node's name, so an answer from the wrong one is no pass. */
-export function askName(where: Command['where'], endpoint: string, to: NodeView, seconds: number): Trial {
-  return toProbe(to, { where, words: curl(`http://${endpoint}/name`, seconds), objection: expecting(to.name) });
+/** Each probe serves its node's name, so a response from the wrong probe fails. */
+export function requestName(where: Command['where'], endpoint: string, to: NodeView, seconds: number): NodeTest {
+  return toProbe(to, { where, words: curl(`http://${endpoint}/name`, seconds), validate: expecting(to.name) });
 }
 
-export function toProbe(to: NodeView, command: Command): Trial {
+export function toProbe(to: NodeView, command: Command): NodeTest {
   return { to: to.name, action: to.probe && to.service ? command : unknown(`${to.name}'s probe pod is not running`) };
 }
 

@@ -2,10 +2,10 @@ import { Remote } from '../../machines/remote/remote.js';
 import { measureTimeoutScale } from '../../machines/remote/slowness.js';
 import type { Lab } from './lab.js';
 
-// A node that takes longer is stuck, and says nothing about the host.
+// A node that takes longer is stuck, so its time does not show the host's speed.
 const TIMING_SECONDS = 5;
 
-/** One SSH connection per node for the length of a command. */
+/** One SSH connection per node while a command runs. */
 export class Connections {
   private readonly opened = new Map<string, Promise<Remote>>();
 
@@ -14,27 +14,24 @@ export class Connections {
     private readonly log: (text: string) => void,
   ) {}
 
-  /** `seconds` is how long a node that does not answer yet is waited for. A failure is remembered too. */
+  /** Waits up to `seconds` for the node. A failure is cached too. */
   to(node: string, seconds = 3): Promise<Remote> {
     const remote = this.opened.get(node) ?? Remote.open(this.lab.sshTarget(node), seconds, this.log);
     this.opened.set(node, remote);
     return remote;
   }
 
-  /** So that the handshakes overlap, and so do the waits for nodes that are down. */
+  /** Connects in parallel, so that the timeouts for nodes that are down do not add up. */
   connectAll(): void {
     for (const { name } of this.lab.plan.nodes) this.to(name).catch(() => {});
   }
 
-  /**
-   * Times all nodes that answer, at once, for that is how they are used, and stretches the deadlines to suit the
-   * slowest. Says whether they grew.
-   */
+  /** Measures all reachable nodes in parallel, and scales the timeouts for the slowest. True if the timeouts grew. */
   async adaptToSlowness(): Promise<boolean> {
     const { lab } = this;
     const before = lab.timeoutScale;
-    const dialled = await Promise.all(lab.plan.nodes.map(({ name }) => this.to(name).catch(() => [])));
-    const remotes = dialled.flat();
+    const connected = await Promise.all(lab.plan.nodes.map(({ name }) => this.to(name).catch(() => [])));
+    const remotes = connected.flat();
     const measured = await Promise.all(
       remotes.map((remote) => measureTimeoutScale(remote, TIMING_SECONDS).catch(() => 1)),
     );
@@ -43,7 +40,7 @@ export class Connections {
     return lab.timeoutScale > before;
   }
 
-  /** After this, the node is dialled anew. */
+  /** The next call of `to` opens a new connection. */
   forget(node: string): void {
     this.opened.get(node)?.then(
       (remote) => remote.close(),

@@ -9,18 +9,18 @@ import { existingLabNames, labDir, labExists, readState, storedLabFile } from '.
 
 const looksLikePath = (wanted: string): boolean => /[./\\]/.test(wanted);
 
-/** The labs that can be named without a path: the shipped ones, and those of an imported kit. */
+/** The labs that can be named without a path: the built-in labs, and those of an imported kit. */
 export async function readyMadeNames(): Promise<string[]> {
   return [...new Set([...(await shippedLabNames()), ...(await importedLabFiles()).keys()])];
 }
 
-/** A kit's wins, because the cache has what that one needs. */
+/** A kit's lab file has priority, because the cache has the files that it needs. */
 export async function readyMadeLab(name: string): Promise<LabFile> {
   const imported = (await importedLabFiles()).get(name);
   return imported ? { ...(await readLabFile(imported)), label: name } : readShippedLab(name);
 }
 
-/** What LAB stands for: an existing lab, else a shipped one, else a file. */
+/** LAB is an existing lab, a built-in lab or a file, in that order. */
 export async function findLabFile(wanted: string): Promise<LabFile> {
   if (labExists(wanted)) return storedLabFile(wanted, await readState(wanted));
   const shipped = await readyMadeNames();
@@ -31,31 +31,31 @@ export async function findLabFile(wanted: string): Promise<LabFile> {
   const meant = nearest(wanted, [...(await existingLabNames()), ...shipped]);
   throw badInput(
     `There is no lab or lab file named "${wanted}".`,
-    meant ? `Did you mean ${meant}?` : '`lab list` shows the labs.',
+    meant ? `Did you mean ${meant}?` : 'To see all labs, run `lab list`.',
   );
 }
 
 export function foreignFolderError(name: string): LabError {
   return badInput(
-    `${labDir(name)} is not a lab: lab did not make it.`,
-    'lab does not change or delete it. Move it away, or use another name for the lab.',
+    `${labDir(name)} is not a lab: lab did not create this folder.`,
+    'lab does not change or delete it. Move the folder, or use another name for the lab.',
   );
 }
 
-/** The existing lab that a command is about. Where there is just one, it need not be named. */
+/** The existing lab that a command is about. The name is optional if there is only one lab. */
 export async function findExistingLab(wanted: string | undefined): Promise<string> {
   const names = await existingLabNames();
   if (wanted === undefined) {
     const [only, another] = names;
     if (only && !another) return only;
-    if (!only) throw badInput('There is no lab yet.', '`lab up` makes one.');
-    throw badInput(`There are several labs: ${listOf(names)}.`, `Name one, as in --lab ${only}.`);
+    if (!only) throw badInput('There is no lab yet.', 'To create one, run `lab up`.');
+    throw badInput(`There are several labs: ${listOf(names)}.`, `Choose one, for example with --lab ${only}.`);
   }
   const name = looksLikePath(wanted) ? (await readLabFile(wanted)).name : wanted;
   if (names.includes(name)) return name;
   if (LAB_NAME.test(name) && existsSync(labDir(name))) throw foreignFolderError(name);
   throw badInput(
     `There is no lab named "${name}".`,
-    names.length > 0 ? `There is ${listOf(names)}.` : '`lab up` makes one.',
+    names.length > 0 ? `Existing labs: ${listOf(names)}.` : 'To create one, run `lab up`.',
   );
 }

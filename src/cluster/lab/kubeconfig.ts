@@ -7,7 +7,7 @@ import { writeAtomic } from '../../util/files.js';
 import type { Connections } from './connections.js';
 import type { Lab } from './lab.js';
 
-// Only these are taken over. A kubeconfig can also name a program to run, which a node must not choose for the host.
+// Only these fields are copied. A kubeconfig can also name a program to run, which a node must not choose for the host.
 const kubeconfigSchema = z.object({
   clusters: z.tuple([z.object({ cluster: z.object({ 'certificate-authority-data': z.string() }) })]),
   users: z.tuple([
@@ -25,10 +25,10 @@ export function parseKubeconfig(text: string): Kubeconfig | undefined {
   }
 }
 
-/** Keeps the host's kubeconfig in step with the control plane's, where that has a sound one. */
+/** Updates the host's kubeconfig from the control plane, if that has a valid one. */
 export async function refreshKubeconfig(lab: Lab, controlPlane: Remote): Promise<void> {
   const admin = parseKubeconfig((await controlPlane.attempt(`cat ${ADMIN_CONF}`, { secretOutput: true })).stdout);
-  // Commands that only read call this without the lock. They must not bring back the folder of a destroyed lab.
+  // Commands that only read call this without the lock. They must not recreate the folder of a destroyed lab.
   if (!admin || !existsSync(lab.dir)) return;
   // Named after the lab throughout, so that it can be merged with other kubeconfigs.
   const name = `lab-${lab.name}`;
@@ -45,7 +45,7 @@ export async function refreshKubeconfig(lab: Lab, controlPlane: Remote): Promise
   await writeAtomic(lab.kubeconfig, stringify(kubeconfig, { lineWidth: 0 }), 0o600);
 }
 
-/** The same from the control plane that the host talks to, if that answers. Says whether it does. */
+/** Updates the kubeconfig from `lab.apiNode`. False if that node is not reachable. */
 export async function tryRefreshKubeconfig(lab: Lab, connections: Connections): Promise<boolean> {
   const controlPlane = await connections.to(lab.apiNode).catch(() => undefined);
   if (controlPlane) await refreshKubeconfig(lab, controlPlane);

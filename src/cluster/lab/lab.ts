@@ -7,7 +7,8 @@ import type { MachineState, Machines, Provider, SshKeys } from '../../machines/p
 import type { SshTarget } from '../../machines/remote/connect.js';
 import { badInput } from '../../util/errors.js';
 import { listOf } from '../../util/text.js';
-import { firstServing } from './front.js';
+import { pauseMs } from '../../util/wait.js';
+import { firstReadyApiNode } from './api-node.js';
 import { ensureKeys, readKeys } from './keys.js';
 import { apiNodes, SSH_PORT } from './ports.js';
 import { type LabState, labDir, readState, storedLabFile, writeState } from './state.js';
@@ -18,7 +19,7 @@ export class Lab {
   readonly provider: Provider;
   /** The control plane that the host talks to. */
   apiNode: string;
-  /** How slow its nodes were found during this command. The host may have got busy since `up`. */
+  /** The timeout scale measured during this command. The host may be busier than during `up`. */
   slowness = 1;
 
   private constructor(
@@ -42,8 +43,10 @@ export class Lab {
       plan.nodes.map((node) => node.name),
     );
     const lab = new Lab(plan, state, keys, state.bundle ? await openBundle(state.bundle) : undefined, timeoutScale);
-    const ways = state.forwards.filter(({ node, guest }) => guest === plan.api.port && apiNodes(plan).includes(node));
-    if (plan.api.isShared) lab.apiNode = (await firstServing(ways, lab.timeoutScale)) ?? lab.apiNode;
+    const forwards = state.forwards.filter(
+      ({ node, guest }) => guest === plan.api.port && apiNodes(plan).includes(node),
+    );
+    if (plan.api.isShared) lab.apiNode = (await firstReadyApiNode(forwards, lab)) ?? lab.apiNode;
     return lab;
   }
 
@@ -55,9 +58,19 @@ export class Lab {
     return path.join(this.dir, 'kubeconfig');
   }
 
-  /** How many times the usual deadlines this lab gets. */
+  /** The factor on all of this lab's timeouts. */
   get timeoutScale(): number {
     return this.fixedTimeoutScale ?? Math.max(this.state.timeoutScale, this.slowness);
+  }
+
+  /** A timeout for this lab, in the same unit. */
+  scaled(timeout: number): number {
+    return timeout * this.timeoutScale;
+  }
+
+  /** A pause between two polls for this lab. */
+  pauseMs(defaultMs: number): number {
+    return pauseMs(defaultMs, this.timeoutScale);
   }
 
   get machines(): Machines {

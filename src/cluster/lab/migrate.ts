@@ -39,9 +39,9 @@ export function versionsOfFormat1(kubernetes: string, spec: LabSpec, source: Sou
 function releaseOf(version: string, source: SourceName): ReleaseVersions | undefined {
   const numbers = version.replace(/^v/i, '').split('.').map(Number);
   const [upstream, packages, pause, coredns, etcd] = MINORS[numbers.slice(0, 2).join('.')] ?? [];
-  const usual = { upstream, packages }[source];
-  if (!usual) return undefined;
-  const kubernetes = numbers.length === 3 ? numbers.join('.') : usual;
+  const defaultVersion = { upstream, packages }[source];
+  if (!defaultVersion) return undefined;
+  const kubernetes = numbers.length === 3 ? numbers.join('.') : defaultVersion;
   const repository = { upstream: 'registry.k8s.io', packages: 'localhost/lab' }[source];
   const others = {
     upstream: {

@@ -10,7 +10,7 @@ export const SSH_PORT = 22;
 const FIRST_PORT = 20_000;
 const PORTS = 10_000;
 
-/** A free loopback port for each thing that the host must reach. Earlier choices stand while they are free. */
+/** A free loopback port for each node port that the host must reach. Earlier choices are kept if still free. */
 export async function chooseForwards(plan: Plan, earlier: PortForward[]): Promise<PortForward[]> {
   const wanted: (Omit<PortForward, 'host'> & { host?: number })[] = [
     ...plan.nodes.map(({ name }) => ({ node: name, guest: SSH_PORT })),
@@ -18,7 +18,7 @@ export async function chooseForwards(plan: Plan, earlier: PortForward[]): Promis
     ...plan.ports,
   ];
   const taken = new Set(wanted.map(({ host }) => host));
-  // Each lab starts looking somewhere else, so that labs which start together do not pick the same.
+  // Each lab starts at a different port, so that labs which start together do not pick the same ports.
   const start = Number.parseInt(sha256(plan.id).slice(0, 8), 16);
   const candidates = Array.from({ length: PORTS }, (_, index) => FIRST_PORT + ((start + index) % PORTS));
 
@@ -28,8 +28,8 @@ export async function chooseForwards(plan: Plan, earlier: PortForward[]): Promis
     const host = await firstFree(fixed ? [fixed] : [...before, ...candidates].filter((port) => !taken.has(port)));
     if (host === undefined) {
       throw hostLacks(
-        `Cannot listen on 127.0.0.1:${fixed ?? 'any port'}, to forward ${node}'s port ${guest}.`,
-        'End the program that uses it, or leave `host` out of the lab file to have a free port picked.',
+        `Cannot listen on 127.0.0.1:${fixed ?? 'any port'} to forward ${node}'s port ${guest}.`,
+        'Stop the program that uses this port. Or remove `host` from the lab file, and lab picks a free port.',
       );
     }
     taken.add(host);

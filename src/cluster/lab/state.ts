@@ -14,7 +14,7 @@ import type { Progress } from '../../util/progress.js';
 import { inspectStored, parseStored, type StoredFormat } from '../../util/stored.js';
 import { versionsOfFormat1 } from './migrate.js';
 
-/** Raise it for each new key or value, also in `spec`. An older release would take those for damage. */
+/** Raise it for each new key or value, also in `spec`. An older release would report those as damage. */
 export const STATE_VERSION = 2;
 export const STATE_FILE = 'state.json';
 // They identify a lab that has lost its state.
@@ -36,7 +36,7 @@ const stateSchema = commonSchema.extend({
   version: z.literal(STATE_VERSION),
   versions: versionsSchema,
   timeoutScale: z.number(),
-  /** What the provider chose for this lab. Without it, the lab has the provider's usual NAT network. */
+  /** What the provider chose for this lab. Without it, the lab has the provider's default NAT network. */
   nat: z.object({ label: z.string(), range: z.string(), gateway: z.string(), resolver: z.string() }).optional(),
 });
 
@@ -48,7 +48,7 @@ export function labDir(name: string, ...parts: string[]): string {
   return homeDir('labs', name, ...parts);
 }
 
-/** Follows from the lab's folder, so that it is known even when the state is lost. */
+/** Computed from the lab's folder, so that it is known even when the state is lost. */
 export function labId(name: string): string {
   return `${name}-${sha256(labDir(name)).slice(0, 6)}`;
 }
@@ -92,7 +92,7 @@ export async function readState(name: string): Promise<LabState> {
 }
 
 export function newerLabError(name: string): LabError {
-  return hostLacks(`The lab ${name} was made by a newer release of lab.`, 'Update lab to use it or to destroy it.');
+  return hostLacks(`The lab ${name} was created by a newer release of lab.`, 'Update lab to use it or to destroy it.');
 }
 
 export function writeState(dir: string, state: LabState): Promise<void> {
@@ -103,7 +103,7 @@ export function storedLabFile(name: string, { spec, versions }: LabState): LabFi
   return labFileOf(name, { ...spec, kubernetes: versions.kubernetes });
 }
 
-/** Commands that change a lab take turns. */
+/** Only one command at a time may change a lab. */
 export function withLabLock<T>(name: string, progress: Progress, work: () => Promise<T>): Promise<T> {
   return withLock(
     homeDir('locks', name),

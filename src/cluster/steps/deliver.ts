@@ -7,10 +7,10 @@ import { mapConcurrently } from '../../util/wait.js';
 import type { StepContext } from './step.js';
 
 const SECONDS_FOR_A_FILE = 300;
-// Node's pool of threads has four.
+// Node.js has four worker threads.
 const PACKED_AT_ONCE = 3;
 
-/** Copies those of the wanted files that the node lacks. A file gets its name there only once its checksum is right. */
+/** Copies the wanted files that the node does not have. A file gets its final name only if its checksum is correct. */
 export async function deliver(
   { lab, remote, note }: Pick<StepContext, 'lab' | 'remote' | 'note'>,
   isWanted: (file: BundleFile) => boolean,
@@ -18,22 +18,22 @@ export async function deliver(
   const { bundle } = lab;
   if (!bundle) throw new Error('the lab has no bundle');
   const present = (await remote.attempt(`cd ${BUNDLE_ON_NODE} && ls -d */*`)).stdout.split('\n');
-  const lacking = bundle.files.filter((file) => isWanted(file) && !present.includes(file.path));
-  const parcels = await mapConcurrently(PACKED_AT_ONCE, lacking, async (file) => ({
+  const missing = bundle.files.filter((file) => isWanted(file) && !present.includes(file.path));
+  const archives = await mapConcurrently(PACKED_AT_ONCE, missing, async (file) => ({
     file,
     packed: await packedFile(bundle, file),
   }));
-  const total = formatBytes(parcels.reduce((sum, { packed }) => sum + packed.size, 0));
+  const total = formatBytes(archives.reduce((sum, { packed }) => sum + packed.size, 0));
   let sent = 0;
-  for (const { file, packed } of parcels) {
-    // Paused, so that counting does not set it flowing before the node listens.
+  for (const { file, packed } of archives) {
+    // Paused, so that counting does not start the stream before the node reads it.
     const input = createReadStream(packed.path).pause();
     input.on('data', ({ length }) => {
       sent += length;
       note(`${remote.node} has ${formatBytes(sent)} of ${total}`);
     });
     await remote
-      .run(accept(file), { input, seconds: SECONDS_FOR_A_FILE, advice: ['Run `lab up` again to copy it again.'] })
+      .run(accept(file), { input, seconds: SECONDS_FOR_A_FILE, advice: ['To retry the copy, run `lab up` again.'] })
       .catch(async (error: unknown) => {
         await packed.discard();
         throw error;

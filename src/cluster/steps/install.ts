@@ -18,7 +18,7 @@ export const installOnFirst: Step = {
   run: install,
 };
 
-/** These wait for cp1, which all else depends on, and then have the time that `kubeadm init` takes. */
+/** Everything depends on cp1, so it is installed first. The others are installed during `kubeadm init`. */
 export const installOnOthers: Step = {
   ...installOnFirst,
   title: 'Install programs and images on the other nodes',
@@ -37,27 +37,29 @@ async function install(context: StepContext): Promise<void> {
     'command -v iptables || { apt-get update && apt-get -o DPkg::Lock::Timeout=120 install -y iptables; }',
     {
       seconds: 300,
-      advice: ["The node's system has no iptables. Let it reach the internet once, or use an image that has it."],
+      advice: [
+        'iptables is not installed on the node. Give the node internet access once, or use an image that has iptables.',
+      ],
     },
   );
   // Links, because copies would be 300 MiB more to write on each node, and containers could not share their pages.
-  const held = await remote.run(`mkdir -p ${plan.binDir} /etc/cni/net.d /etc/kubernetes/manifests
+  const listed = await remote.run(`mkdir -p ${plan.binDir} /etc/cni/net.d /etc/kubernetes/manifests
 ln -sf -t ${plan.binDir} ${BUNDLE_ON_NODE}/bin/*
 install -D -t /opt/cni/bin ${BUNDLE_ON_NODE}/cni/*
 systemctl enable --no-reload containerd kubelet
 systemctl restart containerd
 ${CTR} images list --quiet`);
-  // Here and not with the add-on's step, so that a bare lab has the finished manifest too.
+  // Here and not with the pod network's step, so that a bare lab has the finished manifest too.
   if (CNIS[plan.cni].upstreamManifest && isFirstControlPlane(node, plan)) {
     await remote.run(`cp ${BUNDLE_ON_NODE}/${UPSTREAM_MANIFEST} ${CNI_KUSTOMIZATION}/upstream.yaml
 kubectl kustomize ${CNI_KUSTOMIZATION} >${CNI_MANIFEST}`);
   }
-  // An import that was cut off lists its image all the same.
-  const lacking = images.filter(({ reference }) => isRetry || !held.split('\n').includes(reference));
-  if (lacking.length === 0) return;
-  // One after another: side by side they wait on each other's locks, and take twice as long.
-  await remote.run(lacking.map(importCommand).join('\n'), { seconds: 300 });
-  if (held === '' && !isRetry && isFirstControlPlane(node, plan)) await keepForLater(context);
+  // An interrupted import still lists its image.
+  const missing = images.filter(({ reference }) => isRetry || !listed.split('\n').includes(reference));
+  if (missing.length === 0) return;
+  // One at a time: parallel imports wait for each other's locks, and take twice as long.
+  await remote.run(missing.map(importCommand).join('\n'), { seconds: 300 });
+  if (listed === '' && !isRetry && isFirstControlPlane(node, plan)) await cacheImages(context);
 }
 
 function imagesOf(node: PlannedNode, plan: Plan): PlannedImage[] {
@@ -68,8 +70,8 @@ function importCommand(image: PlannedImage): string {
   return `${CTR} images import --local --index-name ${shellQuote(image.reference)} ${BUNDLE_ON_NODE}/${imageFile(image)}`;
 }
 
-/** It only saves time, so the lab does without where it fails. */
-async function keepForLater({ lab, node, remote, note }: StepContext): Promise<void> {
+/** The cache only saves time, so a failure is not an error. */
+async function cacheImages({ lab, node, remote, note }: StepContext): Promise<void> {
   if (!lab.provider.keepImages) return;
   await remote.run('systemctl stop containerd');
   await lab.provider.keepImages(lab.machines, node.name).catch((error: unknown) => note(messageOf(error)));

@@ -1,19 +1,19 @@
 import { ADMIN_CONF, KUBEADM_CONFIG } from '../../config/node-paths.js';
 import type { Plan } from '../../config/plan/plan.js';
 import { JOIN_PLACEHOLDERS, renderKubeadm } from '../../config/render/kubeadm.js';
-import { copySharedKeys, forgetMachine, invitationFrom, withEndpointOn } from './membership.js';
+import { copySharedKeys, forgetMachine, joinSecretsFrom, withEndpointOn } from './membership.js';
 import { resetNode } from './reset.js';
 import { formsCluster, isFirstControlPlane, type Step, type StepContext } from './step.js';
 
 const KUBEADM_SECONDS = 300;
 const REJOIN_CONFIG = '/etc/lab/kubeadm-join.yaml';
 const JOIN_CONFIG = '/run/lab-join.yaml';
-// kubeadm gives one of its first calls 10 s and no second try, whatever its configuration says. It has changed nothing by then.
-const JOIN = `tries=0; until said=$(kubeadm join --config ${JOIN_CONFIG} 2>&1); do
-  echo "$said"; [[ $said == *'phase preflight'*Client.Timeout* ]] && ((++tries < 20)) || exit 1
+// kubeadm gives one of its first calls a fixed 10 s timeout and no retry. It has changed nothing at that point.
+const JOIN = `tries=0; until output=$(kubeadm join --config ${JOIN_CONFIG} 2>&1); do
+  echo "$output"; [[ $output == *'phase preflight'*Client.Timeout* ]] && ((++tries < 20)) || exit 1
 done
-echo "$said"; rm ${JOIN_CONFIG}`;
-// The kubelet signs one for itself where it finds none, but takes its time over two RSA keys.
+echo "$output"; rm ${JOIN_CONFIG}`;
+// The kubelet creates this certificate if it is missing, but its two RSA keys are slow to generate.
 const SERVING_CERTIFICATE = `mkdir -p /var/lib/kubelet/pki; serving=/var/lib/kubelet/pki/kubelet
 openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 -subj /CN=$HOSTNAME \\
   -addext subjectAltName=DNS:$HOSTNAME -keyout $serving.key -out $serving.crt 2>/dev/null || rm -f $serving.{key,crt}`;
@@ -51,8 +51,8 @@ export const joinCluster: Step = {
   appliesTo: (node, plan) => !plan.bare && !isFirstControlPlane(node, plan),
   after: [initCluster, rejoinFirst],
   needsRetryFlag: true,
-  // etcd takes one new member at a time.
-  inTurn: (node) => node.role === 'control-plane',
+  // etcd accepts one new member at a time.
+  oneAtATime: (node) => node.role === 'control-plane',
   run: (context) => join(context, KUBEADM_CONFIG),
 };
 
@@ -61,7 +61,7 @@ async function join(context: StepContext, config: string): Promise<void> {
   if (context.isRetry) await resetNode(context);
   if (context.isRetry || context.wasFormed) await forgetMachine(controlPlane, node);
   if (node.role === 'control-plane') await copySharedKeys(controlPlane, remote);
-  const { token, caCertHash } = await invitationFrom(controlPlane, context.plan.api.port);
+  const { token, caCertHash } = await joinSecretsFrom(controlPlane, context.plan.api.port);
   const edits = `s/"${JOIN_PLACEHOLDERS.token}"/${token}/\ns/${JOIN_PLACEHOLDERS.caCertHash}/${caCertHash}/\n`;
   await remote.run(`umask 077; sed -f - ${config} >${JOIN_CONFIG}`, { input: edits });
   await runKubeadm(context, JOIN);

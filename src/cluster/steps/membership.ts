@@ -9,30 +9,32 @@ import { KUBECTL } from './step.js';
 
 const SHARED_KEYS = '{ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{key,pub}';
 const ETCDCTL = 'cd /etc/kubernetes/pki/etcd; etcdctl="etcdctl --cacert ca.crt --cert server.crt --key server.key"';
-// Less than a command's usual timeout, so that a failure shows the last error.
+// Less than a command's default timeout, so that a failure shows the last error.
 const POLL_SECONDS = 100;
 
-const invitations = new Map<Remote, Promise<JoinSecrets>>();
+const pendingSecrets = new Map<Remote, Promise<JoinSecrets>>();
 
 /** For a control plane that may have booted just now. */
 export function awaitApiScript({ timeoutScale }: Remote): string {
   return pollScript(`${KUBECTL} get --raw /readyz --request-timeout ${5 * timeoutScale}s`, POLL_SECONDS * timeoutScale);
 }
 
-/** The cluster may remember an earlier machine of this name, or a join that broke off. */
+/** The cluster may remember an earlier machine of this name, or an interrupted join. */
 export async function forgetMachine(controlPlane: Remote, { name, role, address }: PlannedNode): Promise<void> {
   await controlPlane.run(awaitApiScript(controlPlane), {
-    advice: [`${name} cannot join until the API server is ready. That needs more than half of the control planes.`],
+    advice: [
+      `${name} cannot join until the API server is ready. More than half of the control planes must be running.`,
+    ],
   });
   await controlPlane.run(`${KUBECTL} delete node ${name} --ignore-not-found`);
   if (role !== 'control-plane') return;
-  // etcd refuses for the first seconds after its members have found each other.
+  // etcd rejects this for a few seconds after its members connect.
   await controlPlane.run(`${ETCDCTL}
 member=$($etcdctl member list | awk -F ', ' '$4 == "https://${address}:2380" {print $1}')
 [ -z "$member" ] || ${pollScript('$etcdctl member remove "$member"', POLL_SECONDS * controlPlane.timeoutScale)}`);
 }
 
-/** If the API endpoint is cp1's own address, a new cp1 has nothing to join. During `work`, it leads to `member`. */
+/** If the API endpoint is cp1's own address, a new cp1 has nothing to join. During `work`, it is redirected to `member`. */
 export async function withEndpointOn(
   { api, nodes }: Plan,
   member: Remote,
@@ -53,15 +55,16 @@ export async function withEndpointOn(
   await restore();
 }
 
-/** A short-lived token made just now, so that a join a day later works too. Nodes that ask meanwhile share it. */
-export function invitationFrom(controlPlane: Remote, port: number): Promise<JoinSecrets> {
-  const invitation =
-    invitations.get(controlPlane) ?? inviteNode(controlPlane, port).finally(() => invitations.delete(controlPlane));
-  invitations.set(controlPlane, invitation);
-  return invitation;
+/** Creates a new, short-lived token, because an earlier one may have expired. Parallel joins share it. */
+export function joinSecretsFrom(controlPlane: Remote, port: number): Promise<JoinSecrets> {
+  const secrets =
+    pendingSecrets.get(controlPlane) ??
+    createJoinSecrets(controlPlane, port).finally(() => pendingSecrets.delete(controlPlane));
+  pendingSecrets.set(controlPlane, secrets);
+  return secrets;
 }
 
-async function inviteNode(controlPlane: Remote, port: number): Promise<JoinSecrets> {
+async function createJoinSecrets(controlPlane: Remote, port: number): Promise<JoinSecrets> {
   const command = await controlPlane.run('kubeadm token create --ttl 1h --print-join-command', { secretOutput: true });
   const [, token, id, caCertHash] = /--token ((\w+)\.\w+) .*(sha256:\w+)/.exec(command) ?? [];
   if (!token || !caCertHash) throw stepFailed(`kubeadm on ${controlPlane.node} printed no join command.`);

@@ -16,7 +16,7 @@ export function closeAccountsScript({ box, user }: Plan): string {
   });
 }
 
-/** A VM's clock stands still while the laptop sleeps, and its resolver remembers the previous network. */
+/** A VM's clock stops while the laptop sleeps, and its DNS cache is from the previous network. */
 function wakeUpScript(): string {
   const now = Math.round(Date.now() / 1000);
   return `drift=$(($(date +%s) - ${now})); if [ "\${drift#-}" -gt 10 ]; then date -s @${now}; fi

@@ -3,18 +3,18 @@ import type { StepContext } from './step.js';
 
 const RESET_SECONDS = 300;
 
-// kubeadm empties etcd's folder first and stops the kubelet later, so pods that are just starting can outlast it.
+// kubeadm empties etcd's folder first and stops the kubelet later, so pods that are just starting can write to it again.
 export const KUBEADM_RESET = `systemctl stop kubelet
 kubeadm reset --force
 rm -rf /var/lib/etcd/*`;
 
-/** kubeadm cannot go on from half-way, and the one that was cut off may still be running. */
+/** kubeadm cannot resume, and an interrupted kubeadm may still be running. */
 export async function resetNode({ plan, remote }: StepContext): Promise<void> {
   const { service, readyFile } = CNIS[plan.cni];
   const script = [
     'pkill -x kubeadm || true',
     KUBEADM_RESET,
-    // The node may get another share of the pod range this time.
+    // The node may get another part of the pod range this time.
     ...(service ? [`systemctl stop ${service.name}`] : []),
     `rm -rf /etc/cni/net.d/* /run/cni/networks /var/lib/cni ${readyFile ?? ''}`,
     'ip link delete cni0 || true',

@@ -7,7 +7,7 @@ import type { Origin } from './origin.js';
 
 export const KUBECTL = `kubectl --kubeconfig ${ADMIN_CONF}`;
 
-/** One thing done to nodes. A node goes through its steps in order, and nodes go side by side. */
+/** Each node runs its steps in order. Different nodes run in parallel. */
 export interface Step {
   /** Names the mark that the step leaves on a node, so it is part of the stored format. */
   id: string;
@@ -15,9 +15,9 @@ export interface Step {
   appliesTo(node: PlannedNode, plan: Plan, origin: Origin): boolean;
   /** Steps that must be finished on all of their nodes first. */
   after?: Step | Step[];
-  /** Takes these nodes one at a time. */
-  inTurn?(node: PlannedNode): boolean;
-  /** It must know when it runs a second time, which costs a mark at its start. */
+  /** These nodes run the step one at a time. */
+  oneAtATime?(node: PlannedNode): boolean;
+  /** The step reads `isRetry`. This costs one more command, to leave a mark when it starts. */
   needsRetryFlag?: boolean;
   run(context: StepContext): Promise<void>;
 }
@@ -27,9 +27,9 @@ export interface StepContext {
   plan: Plan;
   node: PlannedNode;
   remote: Remote;
-  /** The control plane that lets others join. It is cp1, unless cp1 itself has to join. */
+  /** The control plane that other nodes join. It is cp1, unless cp1 itself has to join. */
   controlPlane: Remote;
-  /** An earlier run began this step here and did not finish it. Told only to a step that minds. */
+  /** An earlier run began this step here and did not finish it. Set only with `needsRetryFlag`. */
   isRetry: boolean;
   /** The cluster is from an earlier run, and may remember a machine that had this node's name. */
   wasFormed: boolean;

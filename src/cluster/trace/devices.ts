@@ -28,19 +28,19 @@ export interface Device {
   index: number;
   name: string;
   kind: 'nic' | 'veth' | 'bridge' | 'tunnel' | 'loopback' | 'other';
-  /** What a NIC is plugged into. */
+  /** The network that a NIC is connected to. */
   network?: PlannedNic['network'];
   addresses: string[];
   mtu: number;
   isUp: boolean;
-  /** A tunnel's own end, and the NIC that it is bound to. */
+  /** A tunnel's local address, and the NIC that it is bound to. */
   endpoint?: string;
   over?: string;
 }
 
 const KINDS: Record<string, Device['kind']> = { veth: 'veth', bridge: 'bridge', vxlan: 'tunnel', ipip: 'tunnel' };
 
-/** NICs are known by their MAC addresses, since their names vary, and a container's are veths too. */
+/** NICs are identified by MAC address: their names vary, and a container's NICs are veths too. */
 export function readDevices(json: string, { nics }: Pick<PlannedNode, 'nics'>): Device[] {
   return (listSchema.safeParse(parseJson(json)).data ?? []).map(
     ({ ifindex, ifname, address, mtu, flags, addr_info, linkinfo }) => {

@@ -1,13 +1,15 @@
+import { isIPv6 } from 'node:net';
 import type { PlannedNode } from '../../config/plan/plan.js';
 import { badInput, hostLacks } from '../../util/errors.js';
+import { hostOf, joinHostPort } from '../../util/host-port.js';
 import { listOf, nearest } from '../../util/text.js';
 import { runningProbe } from '../checks/cluster-view.js';
 import type { EndpointSlice, Pod, Service } from '../checks/objects.js';
 import { PROBE_NAMESPACE, PROBE_PORT } from '../checks/probes.js';
 import { SSH_PORT } from '../lab/ports.js';
 
-/** What the API server knows. Absent where it does not answer, and then only nodes can be named. */
-export interface Directory {
+/** Without the API server there are none, and only nodes can be traced. */
+export interface ClusterObjects {
   pods: Pod[];
   services: Service[];
   slices: EndpointSlice[];
@@ -16,7 +18,7 @@ export interface Directory {
 export interface Sender {
   label: string;
   node: string;
-  /** In whose network the packet starts. Absent for the node's own. */
+  /** The container in whose network the packet starts. Absent for the node's own network. */
   container?: string;
 }
 
@@ -31,16 +33,16 @@ export interface Receiver {
 type Found = { label: string; names: string[] } & ({ node: PlannedNode } | { pod: Pod } | { service: Service });
 
 const FORMS =
-  'Name a node, pod/NAME, service/NAME, NAMESPACE/NAME, or probe/NODE for the pod that `lab check` keeps there.';
+  'Use NODE, pod/NAME, service/NAME or NAMESPACE/NAME. Use probe/NODE for the test pod of `lab check` on a node.';
 const isTcp = ({ protocol = 'TCP' }: { protocol?: string }): boolean => protocol === 'TCP';
 
-export function findSender(wanted: string, nodes: PlannedNode[], directory?: Directory): Sender {
-  const found = find(wanted, nodes, directory);
+export function findSender(wanted: string, nodes: PlannedNode[], objects?: ClusterObjects): Sender {
+  const found = find(wanted, nodes, objects);
   if ('node' in found) return { label: found.label, node: found.node.name };
-  // A service sends nothing itself.
-  const behind = 'service' in found ? backendsOf(found.service, directory).map((backend) => backend.split(':')[0]) : [];
+  // A service cannot send, so one of its pods does.
+  const behind = 'service' in found ? backendsOf(found.service, objects).map(hostOf) : [];
   const candidates =
-    'pod' in found ? [found.pod] : (directory?.pods.filter(({ status }) => behind.includes(status.podIP)) ?? []);
+    'pod' in found ? [found.pod] : (objects?.pods.filter(({ status }) => behind.includes(status.podIP ?? '')) ?? []);
   const pod = candidates.find((one) => runningProbe(one).length > 0);
   const node = pod?.spec.nodeName;
   if (!pod || !node) throw badInput(`${found.label} has no running container to send from.`);
@@ -48,52 +50,59 @@ export function findSender(wanted: string, nodes: PlannedNode[], directory?: Dir
   return { label: labelOf('pod', pod), node, container: runningProbe(pod)[0]?.container };
 }
 
-export function findReceiver(wanted: string, nodes: PlannedNode[], directory?: Directory): Receiver {
+export function findReceiver(wanted: string, nodes: PlannedNode[], objects?: ClusterObjects): Receiver {
+  requireIpv4(hostOf(wanted));
   const [, name = wanted, digits] = /^(.+):(\d+)$/.exec(wanted) ?? [];
-  if (digits && !(Number(digits) >= 1 && Number(digits) <= 65_535)) throw badInput(`${digits} is no port.`);
+  if (digits && !(Number(digits) >= 1 && Number(digits) <= 65_535))
+    throw badInput(`${digits} is not a valid port.`, 'Use a number from 1 to 65535.');
   const asked = digits ? Number(digits) : undefined;
-  const found = find(name, nodes, directory);
+  const found = find(name, nodes, objects);
   const { label } = found;
   if ('node' in found) {
     const opened =
-      asked && directory?.services.find(({ spec }) => spec.ports?.some(({ nodePort }) => nodePort === asked));
+      asked && objects?.services.find(({ spec }) => spec.ports?.some(({ nodePort }) => nodePort === asked));
     return {
       label,
       address: found.node.address,
       port: asked ?? SSH_PORT,
-      backends: opened ? backendsOf(opened, directory) : [],
+      backends: opened ? backendsOf(opened, objects) : [],
     };
   }
   if ('pod' in found) {
     const { metadata, spec, status } = found.pod;
-    if (!status.podIP) throw badInput(`${label} has no address yet.`);
+    if (!status.podIP) throw badInput(`${label} has no IP address yet.`);
     const declared = spec.containers?.flatMap(({ ports = [] }) => ports).find(isTcp)?.containerPort;
-    const usual = metadata.namespace === PROBE_NAMESPACE ? PROBE_PORT : 80;
-    return { label, address: status.podIP, port: asked ?? declared ?? usual, backends: [] };
+    const defaultPort = metadata.namespace === PROBE_NAMESPACE ? PROBE_PORT : 80;
+    return { label, address: status.podIP, port: asked ?? declared ?? defaultPort, backends: [] };
   }
   const { clusterIP, ports } = found.service.spec;
   if (!clusterIP || clusterIP === 'None')
-    throw badInput(`${label} has no address of its own.`, 'Name one of its pods.');
+    throw badInput(`${label} has no cluster IP.`, 'Name one of its pods instead.');
+  requireIpv4(clusterIP);
   const port = asked ?? ports.find(isTcp)?.port;
-  if (!port) throw badInput(`${label} has no TCP port, and a trace follows the opening of a TCP connection.`);
-  return { label, address: clusterIP, port, backends: backendsOf(found.service, directory) };
+  if (!port) throw badInput(`${label} has no TCP port. A trace supports only TCP.`);
+  return { label, address: clusterIP, port, backends: backendsOf(found.service, objects) };
+}
+
+function requireIpv4(host: string): void {
+  if (isIPv6(host)) throw badInput(`${host} is an IPv6 address. A trace supports only IPv4.`);
 }
 
 export function labelOf(kind: 'pod' | 'service', { metadata }: Pod | Service): string {
   return `${kind} ${metadata.namespace}/${metadata.name}`;
 }
 
-function find(wanted: string, nodes: PlannedNode[], directory: Directory | undefined): Found {
+function find(wanted: string, nodes: PlannedNode[], objects: ClusterObjects | undefined): Found {
   const all: Found[] = [
     ...nodes.map((node) => ({
       node,
       label: `node ${node.name}`,
       names: [`node/${node.name}`, node.name, node.address],
     })),
-    ...(directory?.pods ?? [])
+    ...(objects?.pods ?? [])
       .filter(({ metadata }) => !metadata.deletionTimestamp)
       .map((pod) => ({ pod, label: labelOf('pod', pod), names: namesOfPod(pod) })),
-    ...(directory?.services ?? []).map((service) => ({
+    ...(objects?.services ?? []).map((service) => ({
       service,
       label: labelOf('service', service),
       names: [...namesOf(service, 'service', 'svc'), service.spec.clusterIP],
@@ -102,18 +111,12 @@ function find(wanted: string, nodes: PlannedNode[], directory: Directory | undef
   const matches = all.filter(({ names }) => names.includes(wanted));
   const [first, second] = matches;
   if (first && (!second || 'node' in first)) return first;
-  if (first)
-    throw badInput(
-      `"${wanted}" could be ${listOf(
-        matches.map(({ names }) => `${names[0]}`),
-        'or',
-      )}.`,
-      'Name one of these.',
-    );
-  if (!directory)
+  const choices = matches.map(({ names }) => `${names[0]}`);
+  if (first) throw badInput(`"${wanted}" could be ${listOf(choices, 'or')}.`, 'Name one of these.');
+  if (!objects)
     throw hostLacks(
-      `The API server does not answer, so "${wanted}" cannot be looked up.`,
-      'A trace between nodes works without it.',
+      `Cannot look up "${wanted}": the API server is not available.`,
+      'A trace between two nodes works without the API server.',
     );
   const meant = nearest(
     wanted,
@@ -136,11 +139,13 @@ function namesOfPod(pod: Pod): string[] {
   ];
 }
 
-function backendsOf({ metadata: { name, namespace } }: Service, directory: Directory | undefined): string[] {
-  const own = directory?.slices.filter(
+function backendsOf({ metadata: { name, namespace } }: Service, objects: ClusterObjects | undefined): string[] {
+  const own = objects?.slices.filter(
     ({ metadata }) => metadata.namespace === namespace && metadata.labels?.['kubernetes.io/service-name'] === name,
   );
   return (own ?? []).flatMap(({ endpoints, ports }) =>
-    (endpoints ?? []).flatMap(({ addresses }) => (ports ?? []).map(({ port }) => `${addresses[0]}:${port}`)),
+    (endpoints ?? []).flatMap(({ addresses }) =>
+      (ports ?? []).map(({ port }) => joinHostPort(addresses[0] ?? '', port)),
+    ),
   );
 }

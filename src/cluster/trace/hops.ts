@@ -1,96 +1,97 @@
+import { hostOf } from '../../util/host-port.js';
 import type { Device } from './devices.js';
 import type { NodeReport } from './observe.js';
-import type { RuleMatch } from './pcap.js';
+import type { CapturedPacket } from './pcap.js';
 
 export interface Hop {
   leg: 'request' | 'answer';
   node: string;
-  /** A route, a translation and a loop are what was seen to happen between two devices. */
+  /** A route, a translation and a loop are events between two devices. */
   kind: Device['kind'] | 'route' | 'translation' | 'loop';
   device?: string;
   direction?: 'in' | 'out';
   from: string;
   to: string;
-  tunnel?: RuleMatch['tunnel'];
+  tunnel?: CapturedPacket['tunnel'];
   detail: string;
   isLastSeen?: boolean;
 }
 
-/** From a packet's arrival on a node, or its birth there, to its leaving. */
+/** A packet's time on one node, from when it arrives or is created until it leaves. */
 interface Visit {
   report: NodeReport;
   hasArrived: boolean;
-  sightings: [RuleMatch, ...RuleMatch[]];
+  packets: [CapturedPacket, ...CapturedPacket[]];
 }
 
-export interface Setting {
-  /** ADDRESS:PORT, as the sender dialled it. */
+export interface TraceContext {
+  /** ADDRESS:PORT, that the sender connected to. */
   dialled: string;
-  /** What has this address, such as "pod default/web". */
+  /** The owner of this address, such as "pod default/web". */
   nameOf(address: string): string | undefined;
 }
 
-export function hopsOf(reports: NodeReport[], leg: Hop['leg'], { dialled, nameOf }: Setting): Hop[] {
+export function hopsOf(reports: NodeReport[], leg: Hop['leg'], { dialled, nameOf }: TraceContext): Hop[] {
   const hops: Hop[] = [];
   const passed = new Set<string>();
-  let before: Pick<RuleMatch, 'from' | 'to'> | undefined;
-  for (const { report, sightings } of visitsOf(reports, leg)) {
-    for (const [index, sighting] of sightings.entries()) {
-      const { from, to, tunnel, isOutgoing } = sighting;
+  let before: Pick<CapturedPacket, 'from' | 'to'> | undefined;
+  for (const { report, packets } of visitsOf(reports, leg)) {
+    for (const [index, captured] of packets.entries()) {
+      const { from, to, tunnel, isOutgoing } = captured;
       const common = { leg, node: report.node, from, to };
-      const place = JSON.stringify([report.node, sighting.device, isOutgoing, from, to, tunnel]);
-      if (passed.has(place))
-        return [...hops, { ...common, kind: 'loop', detail: 'and round again, until its TTL runs out' }];
-      passed.add(place);
-      const change = changeIn(before ?? { from, to: leg === 'request' ? dialled : to }, sighting);
+      const key = JSON.stringify([report.node, captured.device, isOutgoing, from, to, tunnel]);
+      if (passed.has(key))
+        return [...hops, { ...common, kind: 'loop', detail: 'the packet loops until its TTL expires' }];
+      passed.add(key);
+      const change = changeIn(before ?? { from, to: leg === 'request' ? dialled : to }, captured);
       if (change) hops.push({ ...common, kind: 'translation', detail: change });
-      const earlier = sightings[index - 1];
-      // A bridge passes a packet on as it is. Routing counts its TTL down.
-      const route = isOutgoing && (!earlier || earlier.ttl > sighting.ttl) && report.routes[addressIn(to)];
+      const earlier = packets[index - 1];
+      // A bridge does not change the TTL. Routing decreases it.
+      const route = isOutgoing && (!earlier || earlier.ttl > captured.ttl) && report.routes[hostOf(to)];
       if (route) hops.push({ ...common, kind: 'route', detail: route });
-      const device = deviceOf(report, sighting);
-      const detail = describe(sighting, device, nameOf);
+      const device = deviceOf(report, captured);
+      const detail = describe(captured, device, nameOf);
       hops.push({
         ...common,
         kind: device?.kind ?? 'other',
-        device: device?.name ?? `#${sighting.device}`,
+        device: device?.name ?? `#${captured.device}`,
         direction: isOutgoing ? 'out' : 'in',
         tunnel,
         detail,
       });
-      before = sighting;
+      before = captured;
     }
   }
   return hops;
 }
 
-/** The nodes' clocks differ, so visits are put in order by their TTL, which only falls. */
+/** The nodes' clocks differ, so visits are sorted by TTL, which only decreases. */
 function visitsOf(reports: NodeReport[], leg: Hop['leg']): Visit[] {
   const visits: Visit[] = [];
   for (const report of reports) {
     const own: Visit[] = [];
-    for (const sighting of firstTransmission(
-      report.sightings.filter(({ kind }) => (kind === 'syn') === (leg === 'request')),
+    for (const captured of firstTransmission(
+      report.packets.filter(({ kind }) => (kind === 'syn') === (leg === 'request')),
     )) {
-      const hasArrived = !sighting.isOutgoing && deviceOf(report, sighting)?.kind === 'nic';
-      if (hasArrived || own.length === 0) own.push({ report, hasArrived, sightings: [sighting] });
-      else own.at(-1)?.sightings.push(sighting);
+      const hasArrived = !captured.isOutgoing && deviceOf(report, captured)?.kind === 'nic';
+      if (hasArrived || own.length === 0) own.push({ report, hasArrived, packets: [captured] });
+      else own.at(-1)?.packets.push(captured);
     }
     visits.push(...own);
   }
-  return visits.sort((a, b) => Number(a.hasArrived) - Number(b.hasArrived) || b.sightings[0].ttl - a.sightings[0].ttl);
+  return visits.sort((a, b) => Number(a.hasArrived) - Number(b.hasArrived) || b.packets[0].ttl - a.packets[0].ttl);
 }
 
-function firstTransmission(sightings: RuleMatch[]): RuleMatch[] {
-  const keys = sightings.map((sighting) => JSON.stringify({ ...sighting, seconds: 0 }));
-  return sightings.filter((_, index) => keys.indexOf(keys[index] ?? '') === index);
+function firstTransmission(packets: CapturedPacket[]): CapturedPacket[] {
+  const keys = packets.map((captured) => JSON.stringify({ ...captured, seconds: 0 }));
+  return packets.filter((_, index) => keys.indexOf(keys[index] ?? '') === index);
 }
 
-function deviceOf({ devices }: NodeReport, { device }: RuleMatch): Device | undefined {
+function deviceOf({ devices }: NodeReport, { device }: CapturedPacket): Device | undefined {
   return devices.find(({ index }) => index === device);
 }
 
-function changeIn(before: Pick<RuleMatch, 'from' | 'to'>, { from, to }: RuleMatch): string {
+function changeIn(before: Pick<CapturedPacket, 'from' | 'to'>, { from, to }: CapturedPacket): string {
   const changes = [
     before.to !== to && `the destination ${before.to} became ${to}`,
     before.from !== from && `the source ${before.from} became ${from}`,
@@ -99,9 +100,9 @@ function changeIn(before: Pick<RuleMatch, 'from' | 'to'>, { from, to }: RuleMatc
 }
 
 function describe(
-  { kind, from, to, tunnel, isOutgoing }: RuleMatch,
+  { kind, from, to, tunnel, isOutgoing }: CapturedPacket,
   device: Device | undefined,
-  nameOf: Setting['nameOf'],
+  nameOf: TraceContext['nameOf'],
 ): string {
   const packet = `${from} > ${to}${{ syn: '', 'syn-ack': '', reset: ', a reset', icmp: ', ICMP: undeliverable' }[kind]}`;
   const network = device?.network && `on the ${device.network === 'nat' ? 'NAT' : device.network} network`;
@@ -109,10 +110,6 @@ function describe(
     const wrapping = `inside ${tunnel.kind} ${tunnel.from} > ${tunnel.to}${tunnel.port ? `, UDP port ${tunnel.port}` : ''}`;
     return [wrapping, network].filter(Boolean).join(', ');
   }
-  const pod = device?.kind === 'veth' && nameOf(addressIn(isOutgoing ? to : from));
+  const pod = device?.kind === 'veth' && nameOf(hostOf(isOutgoing ? to : from));
   return [packet, pod && `${isOutgoing ? 'into' : 'out of'} ${pod}`, network].filter(Boolean).join(', ');
-}
-
-function addressIn(end: string): string {
-  return end.split(':')[0] ?? '';
 }

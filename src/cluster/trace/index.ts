@@ -2,8 +2,8 @@ import { Api } from '../checks/api.js';
 import type { EndpointSlice, Pod, Service } from '../checks/objects.js';
 import type { Connections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
-import { type Directory, findReceiver, findSender, labelOf, type Receiver, type Sender } from './ends.js';
-import type { Setting } from './hops.js';
+import { type ClusterObjects, findReceiver, findSender, labelOf, type Receiver, type Sender } from './ends.js';
+import type { TraceContext } from './hops.js';
 import { type Observation, observe } from './observe.js';
 import { judge, type Verdict } from './verdict.js';
 
@@ -15,17 +15,17 @@ export interface Trace extends Verdict {
   unseen: Observation['unseen'];
 }
 
-export interface Ends extends Pick<Setting, 'nameOf'> {
+export interface Ends extends Pick<TraceContext, 'nameOf'> {
   sender: Sender;
   receiver: Receiver;
 }
 
 export async function tracePacket(lab: Lab, connections: Connections, from: string, to: string): Promise<Trace> {
-  const directory = await readDirectory(lab);
-  const sender = findSender(from, lab.plan.nodes, directory);
-  const receiver = findReceiver(to, lab.plan.nodes, directory);
+  const objects = await readObjects(lab);
+  const sender = findSender(from, lab.plan.nodes, objects);
+  const receiver = findReceiver(to, lab.plan.nodes, objects);
   const nameOf = (address: string): string | undefined => {
-    const pod = directory?.pods.find(({ spec, status }) => status.podIP === address && !spec.hostNetwork);
+    const pod = objects?.pods.find(({ spec, status }) => status.podIP === address && !spec.hostNetwork);
     return pod && labelOf('pod', pod);
   };
   return traceBetween(lab, connections, { sender, receiver, nameOf });
@@ -39,7 +39,7 @@ export async function traceBetween(lab: Lab, connections: Connections, ends: End
   return { from: sender.label, to: receiver.label, dialled, ...verdict, unseen: observation.unseen };
 }
 
-async function readDirectory(lab: Lab): Promise<Directory | undefined> {
+async function readObjects(lab: Lab): Promise<ClusterObjects | undefined> {
   const api = await Api.open(lab);
   if (!api) return undefined;
   return Promise.all([

@@ -2,12 +2,13 @@ import { randomBytes, randomInt } from 'node:crypto';
 import type { PlannedNode } from '../../config/plan/plan.js';
 import type { Remote } from '../../machines/remote/remote.js';
 import { asLabError, hostLacks } from '../../util/errors.js';
+import { hostOf } from '../../util/host-port.js';
 import { renderTemplate } from '../../util/template.js';
 import type { Connections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import { type Device, LIST_DEVICES, readDevices } from './devices.js';
 import type { Receiver, Sender } from './ends.js';
-import { CAPTURE_FILTER, type RuleMatch, readCapture } from './pcap.js';
+import { CAPTURE_FILTER, type CapturedPacket, readCapture } from './pcap.js';
 
 const LISTEN_SECONDS = 30;
 const SEND_SECONDS = 1.5;
@@ -15,16 +16,16 @@ const SEND_SECONDS = 1.5;
 export interface NodeReport {
   node: string;
   devices: Device[];
-  /** Of the traced connection alone. */
-  sightings: RuleMatch[];
-  /** The kernel's own answer, for each destination that was seen. */
+  /** Only those of the traced connection. */
+  packets: CapturedPacket[];
+  /** The kernel's route to each captured destination. */
   routes: Record<string, string>;
 }
 
 export interface Observation {
   reports: NodeReport[];
   isConnected: boolean;
-  /** Nodes on which nothing could be seen. */
+  /** Nodes on which the capture failed. */
   unseen: { node: string; reason: string }[];
 }
 
@@ -34,7 +35,7 @@ interface Sent {
   isConnected: boolean;
 }
 
-/** Listens on every device of every node while one connection is opened. Nothing on the nodes is changed. */
+/** Captures packets on every device of every node while one connection is opened. Nothing on the nodes is changed. */
 export async function observe(
   lab: Lab,
   connections: Connections,
@@ -46,12 +47,15 @@ export async function observe(
   const listen = async (node: PlannedNode): Promise<{ node: PlannedNode; remote: Remote }[]> => {
     try {
       const remote = await connections.to(node.name);
-      const seconds = Math.ceil(LISTEN_SECONDS * lab.timeoutScale);
+      const seconds = Math.ceil(lab.scaled(LISTEN_SECONDS));
       await remote.run(renderTemplate('trace/listen.sh', { folder, seconds, filter: CAPTURE_FILTER }));
       return [{ node, remote }];
     } catch (error) {
       const { message, advice } = asLabError(error);
-      unseen.push({ node: node.name, reason: /SSH/.test(message) ? 'it does not answer' : (advice.at(-1) ?? message) });
+      unseen.push({
+        node: node.name,
+        reason: /SSH/.test(message) ? 'cannot connect over SSH' : (advice.at(-1) ?? message),
+      });
       return [];
     }
   };
@@ -60,26 +64,28 @@ export async function observe(
   const sending = origin
     ? send(origin.remote, sender, receiver)
     : Promise.reject(
-        hostLacks(`Nothing can be seen on ${sender.node}: ${unseen.find(({ node }) => node === sender.node)?.reason}.`),
+        hostLacks(
+          `Cannot capture packets on ${sender.node}: ${unseen.find(({ node }) => node === sender.node)?.reason}.`,
+        ),
       );
   await sending.catch(() => {});
   const captures = await Promise.all(listeners.map(({ node, remote }) => collect(remote, node, folder)));
   const sent = await sending;
 
   const connection = connectionOf(
-    captures.find(({ remote }) => remote === origin?.remote)?.sightings ?? [],
+    captures.find(({ remote }) => remote === origin?.remote)?.packets ?? [],
     sent,
     receiver,
   );
-  const reports = captures.map(async ({ remote, devices, sightings: all }): Promise<NodeReport> => {
-    const sightings = all.filter((sighting) => sighting.connection === connection);
-    return { node: remote.node, devices, sightings, routes: await routesTo(remote, sightings) };
+  const reports = captures.map(async ({ remote, devices, packets: all }): Promise<NodeReport> => {
+    const packets = all.filter((captured) => captured.connection === connection);
+    return { node: remote.node, devices, packets, routes: await routesTo(remote, packets) };
   });
   return { reports: await Promise.all(reports), isConnected: sent.isConnected, unseen };
 }
 
 async function send(remote: Remote, { container = '' }: Sender, { address, port }: Receiver): Promise<Sent> {
-  // Above the ports that the kernel hands out by itself.
+  // Above the ports that the kernel assigns automatically.
   const localPort = randomInt(61_000, 65_000);
   const data = { container, localPort, seconds: SEND_SECONDS * remote.timeoutScale, url: `http://${address}:${port}/` };
   const [began, connected] = (await remote.run(renderTemplate('trace/send.sh', data))).split('\n');
@@ -90,28 +96,28 @@ async function collect(
   remote: Remote,
   node: PlannedNode,
   folder: string,
-): Promise<{ remote: Remote; devices: Device[]; sightings: RuleMatch[] }> {
+): Promise<{ remote: Remote; devices: Device[]; packets: CapturedPacket[] }> {
   const script = `cd ${folder}; kill "$(cat pid)" || true; until [ -e ended ]; do sleep 0.02; done
 ${LIST_DEVICES}; base64 -w 0 seen.pcap; rm -r ${folder}`;
-  // Other connections' packets are in it too.
+  // The output is secret, because it also has packets of other connections.
   const [devices = '', capture = ''] = (await remote.run(script, { secretOutput: true, seconds: 15 })).split('\n');
-  return { remote, devices: readDevices(devices, node), sightings: readCapture(Buffer.from(capture, 'base64')) };
+  return { remote, devices: readDevices(devices, node), packets: readCapture(Buffer.from(capture, 'base64')) };
 }
 
-/** A node's own packet to a service gets another source port before any device sees it, and is known by where and when it goes. */
+/** A packet from a node to a service gets a new source port before it is captured. It is found by destination and time. */
 function connectionOf(
-  sightings: RuleMatch[],
+  packets: CapturedPacket[],
   { localPort, seconds }: Sent,
   { backends }: Receiver,
 ): number | undefined {
-  const openings = sightings.filter((sighting) => sighting.kind === 'syn' && sighting.seconds >= seconds);
+  const openings = packets.filter((captured) => captured.kind === 'syn' && captured.seconds >= seconds);
   const ours =
     openings.find(({ from }) => from.endsWith(`:${localPort}`)) ?? openings.find(({ to }) => backends.includes(to));
   return ours?.connection;
 }
 
-async function routesTo(remote: Remote, sightings: RuleMatch[]): Promise<Record<string, string>> {
-  const addresses = [...new Set(sightings.map(({ to }) => to.split(':')[0]))];
+async function routesTo(remote: Remote, packets: CapturedPacket[]): Promise<Record<string, string>> {
+  const addresses = [...new Set(packets.map(({ to }) => hostOf(to)))];
   if (addresses.length === 0) return {};
   const { stdout } = await remote.attempt(
     `for to in ${addresses.join(' ')}; do echo $(ip route get fibmatch $to 2>&1) .; done`,

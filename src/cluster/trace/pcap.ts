@@ -1,4 +1,4 @@
-// Reads what `tcpdump -i any -y LINUX_SLL2 -w` writes, as far as the opening of a TCP connection over IPv4 goes.
+// Reads the start of TCP connections over IPv4 from the output of `tcpdump -i any -y LINUX_SLL2 -w`.
 
 export interface Tunnel {
   kind: 'VXLAN' | 'IPIP';
@@ -8,13 +8,13 @@ export interface Tunnel {
 }
 
 /** One packet, as it passed one device. */
-export interface RuleMatch {
+export interface CapturedPacket {
   /** By the node's own clock. */
   seconds: number;
   device: number;
   isOutgoing: boolean;
   kind: 'syn' | 'syn-ack' | 'reset' | 'icmp';
-  /** The sequence number of the SYN that it is, or that it answers. No translation or tunnel changes that. */
+  /** The sequence number of the connection's SYN. NAT and tunnels do not change it. */
   connection: number;
   /** With ports, except for ICMP. */
   from: string;
@@ -23,7 +23,7 @@ export interface RuleMatch {
   tunnel?: Tunnel;
 }
 
-type Packet = Omit<RuleMatch, 'seconds' | 'device' | 'isOutgoing'>;
+type Packet = Omit<CapturedPacket, 'seconds' | 'device' | 'isOutgoing'>;
 
 const [FILE_HEADER, RECORD_HEADER, SLL2_HEADER] = [24, 16, 20];
 const [ICMP, IPIP, TCP, UDP] = [1, 4, 6, 17];
@@ -33,7 +33,7 @@ const OUTGOING = 4;
 // The headers of UDP, VXLAN and the Ethernet frame inside.
 const VXLAN_HEADERS = 8 + 8 + 14;
 
-/** Lets through SYNs, resets and ICMP, bare or in a tunnel on any port. */
+/** Matches SYNs, resets and ICMP, also inside a tunnel on any port. */
 export const CAPTURE_FILTER = [
   'icmp',
   'tcp[13] & 6 != 0',
@@ -43,17 +43,17 @@ export const CAPTURE_FILTER = [
   .map((test) => `(${test})`)
   .join(' or ');
 
-export function readCapture(file: Buffer): RuleMatch[] {
-  const sightings: RuleMatch[] = [];
+export function readCapture(file: Buffer): CapturedPacket[] {
+  const packets: CapturedPacket[] = [];
   for (let at = FILE_HEADER; at + RECORD_HEADER <= file.length; at += RECORD_HEADER + file.readUInt32LE(at + 8)) {
     const frame = file.subarray(at + RECORD_HEADER, at + RECORD_HEADER + file.readUInt32LE(at + 8));
     const packet =
       frame.length > SLL2_HEADER && frame.readUInt16BE(0) === IPV4 && readPacket(frame.subarray(SLL2_HEADER));
     if (!packet) continue;
     const seconds = file.readUInt32LE(at) + file.readUInt32LE(at + 4) / 1e6;
-    sightings.push({ ...packet, seconds, device: frame.readUInt32BE(4), isOutgoing: frame[10] === OUTGOING });
+    packets.push({ ...packet, seconds, device: frame.readUInt32BE(4), isOutgoing: frame[10] === OUTGOING });
   }
-  return sightings;
+  return packets;
 }
 
 function readPacket(ip: Buffer): Packet | undefined {

@@ -22,87 +22,91 @@ export interface ForeignCluster {
   kubeconfig?: string;
   sshConfig?: string;
   vagrant?: string;
-  /** Of those in the SSH configuration. Left out, all. */
+  /** Hosts of the SSH configuration. The default is all of them. */
   host?: string[];
   probes?: boolean;
 }
 
+const COMMAND_SECONDS = 20;
+
 type Kubectl = (args: string[]) => Promise<string>;
 
-/** Goes through the user's own kubectl and ssh, which know their log-in plugins, agents and jump hosts. It only reads. */
+/** Scales a timeout, in whole seconds. */
+type Scale = (seconds: number) => number;
+
+/** Uses the user's own kubectl and ssh, which support their login plugins, agents and jump hosts. It only reads. */
 export async function collectForeignFacts(cluster: ForeignCluster, timeoutScale = 1): Promise<Facts> {
+  const scaled: Scale = (seconds) => Math.ceil(seconds * timeoutScale);
   const { vagrant } = cluster;
-  if (vagrant === undefined) return collect(cluster, timeoutScale);
+  if (vagrant === undefined) return collect(cluster, scaled);
   if (!existsSync(path.join(vagrant, 'Vagrantfile'))) throw badInput(`${vagrant} has no Vagrantfile.`);
   const folder = await mkdtemp(path.join(tmpdir(), 'lab-'));
   try {
     const sshConfig = path.join(folder, 'ssh-config');
     await writeFile(sshConfig, await vagrantSshConfig(vagrant));
-    return await collect({ ...cluster, sshConfig }, timeoutScale);
+    return await collect({ ...cluster, sshConfig }, scaled);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
-async function collect(
-  { kubeconfig, sshConfig, host, probes = false }: ForeignCluster,
-  timeoutScale: number,
-): Promise<Facts> {
-  const shells = sshConfig === undefined ? new Map<string, Shell>() : await shellsOf(sshConfig, timeoutScale, host);
+async function collect({ kubeconfig, sshConfig, host, probes = false }: ForeignCluster, scaled: Scale): Promise<Facts> {
+  const shells = sshConfig === undefined ? new Map<string, Shell>() : await shellsOf(sshConfig, scaled, host);
   const kubectl =
-    kubeconfig === undefined ? kubectlOnNode([...shells.values()]) : await kubectlOnHost(kubeconfig, timeoutScale);
-  // Only raw requests, for which kubectl neither asks for the API's catalogue nor keeps a cache of it.
-  const get = (url: string): Promise<string> =>
-    kubectl([`--request-timeout=${Math.ceil(5 * timeoutScale)}s`, 'get', '--raw', url]);
+    kubeconfig === undefined ? kubectlOnNode([...shells.values()]) : await kubectlOnHost(kubeconfig, scaled);
+  // Only raw requests, so that kubectl does no API discovery and writes no cache.
+  const get = (url: string): Promise<string> => kubectl([`--request-timeout=${scaled(5)}s`, 'get', '--raw', url]);
   return collectFacts({
     list: async (url) => itemsOf(parseJson(await get(url)), url),
     logOf: ({ namespace, name }) => get(`/api/v1/namespaces/${namespace}/pods/${name}/log?tailLines=30`),
     shells,
     sendsProbes: probes,
-    timeoutScale,
+    scaled,
   });
 }
 
-async function kubectlOnHost(kubeconfig: string, timeoutScale: number): Promise<Kubectl> {
+async function kubectlOnHost(kubeconfig: string, scaled: Scale): Promise<Kubectl> {
   await readText(kubeconfig, 'a kubeconfig', 2 ** 24);
   const program = required(
     'kubectl',
-    'Install it, or leave --kubeconfig out: with --ssh-config, a control plane is asked.',
+    'Install kubectl. Or use --ssh-config without --kubeconfig, to run kubectl on a control plane.',
   );
-  return (args) => output(program, [`--kubeconfig=${kubeconfig}`, ...args], timeoutScale);
+  return (args) => output([program, `--kubeconfig=${kubeconfig}`, ...args], scaled(COMMAND_SECONDS));
 }
 
 function kubectlOnNode(shells: Shell[]): Kubectl {
   const controlPlane = Promise.any(shells.map((shell) => shell(`test -e ${ADMIN_CONF}`).then(() => shell)));
   controlPlane.catch(() => {});
   return async (args) => {
-    const shell = await controlPlane.catch(() => Promise.reject(new Error(`no host that answers has ${ADMIN_CONF}`)));
+    const shell = await controlPlane.catch(() => Promise.reject(new Error(`no reachable host has ${ADMIN_CONF}`)));
     return shell(shellCommand(['kubectl', `--kubeconfig=${ADMIN_CONF}`, ...args]));
   };
 }
 
-async function shellsOf(sshConfig: string, timeoutScale: number, wanted: string[] = []): Promise<Map<string, Shell>> {
+async function shellsOf(sshConfig: string, scaled: Scale, wanted: string[] = []): Promise<Map<string, Shell>> {
   const known = hostsIn(await readText(sshConfig, 'an SSH configuration', 2 ** 20));
-  const stranger = wanted.find((host) => !known.includes(host));
+  const unknownHost = wanted.find((host) => !known.includes(host));
   if (known.length === 0)
-    throw badInput(`${sshConfig} names no host.`, 'It needs a line such as `Host node1` for each node.');
-  if (stranger) throw badInput(`${sshConfig} has no host "${stranger}".`, `It has ${listOf(known)}.`);
+    throw badInput(`${sshConfig} does not define any host.`, 'It needs a line such as `Host node1` for each node.');
+  if (unknownHost) throw badInput(`${sshConfig} has no host "${unknownHost}".`, `It has ${listOf(known)}.`);
   const program = required('ssh', 'Install the OpenSSH client.');
-  const options = ['-F', sshConfig, '-T', '-o', 'BatchMode=yes', '-o', `ConnectTimeout=${Math.ceil(4 * timeoutScale)}`];
+  const options = ['-F', sshConfig, '-T', '-o', 'BatchMode=yes', '-o', `ConnectTimeout=${scaled(4)}`];
   const asRoot = `$([ "$(id -u)" = 0 ] || echo sudo -n) env PATH=${NODE_PATH} bash -c ${shellQuote(SCRIPT_FROM_INPUT)}`;
+  const seconds = scaled(COMMAND_SECONDS);
   const hosts = wanted.length > 0 ? wanted : known;
   return new Map(
-    hosts.map((host) => [host, (input) => output(program, [...options, '--', host, asRoot], timeoutScale, { input })]),
+    hosts.map((host) => [host, (input) => output([program, ...options, '--', host, asRoot], seconds, { input })]),
   );
 }
 
-/** Only the running ones are asked for, because Vagrant fails as a whole on one that is down. */
+/** Only running machines are named, because `vagrant ssh-config` fails if one is stopped. */
 async function vagrantSshConfig(folder: string): Promise<string> {
   const program = required('vagrant', 'Install it, or use --ssh-config.');
   const options = { cwd: folder, env: { VAGRANT_CHECKPOINT_DISABLE: '1' } };
   const status = await runProgram([program, 'status', '--machine-readable'], options);
   const running = [...status.matchAll(/^\d+,([^,]+),state,running\r?$/gm)].map(([, name = '']) => name);
-  if (running.length === 0) throw hostLacks(`No machine of ${folder} is running.`, '`vagrant up` starts them.');
+  if (running.length === 0)
+    throw hostLacks(`No machine of ${folder} is running.`, 'To start the machines, run `vagrant up`.');
   return runProgram([program, 'ssh-config', ...running], options);
 }
 
@@ -112,16 +116,16 @@ function required(name: string, advice: string): string {
   return program;
 }
 
-async function output(program: string, args: string[], timeoutScale: number, options: Options = {}): Promise<string> {
-  const seconds = Math.ceil(20 * timeoutScale);
-  const { ok, timedOut, stdout, stderr } = await tryProgram([program, ...args], {
-    ...options,
-    timeout: seconds * 1000,
-  });
+async function output(
+  command: Parameters<typeof tryProgram>[0],
+  seconds: number,
+  options: Options = {},
+): Promise<string> {
+  const { ok, timedOut, stdout, stderr } = await tryProgram(command, { ...options, timeout: seconds * 1000 });
   if (ok) return stdout;
   throw new Error(
     timedOut
-      ? `no answer within ${seconds} s; to wait longer, run ${setVariable('LAB_PATIENCE', '4')}`
+      ? `timed out after ${seconds} s; to wait longer, run ${setVariable('LAB_PATIENCE', '4')}`
       : (lastLines(stderr, 1)[0] ?? 'it failed with no output'),
   );
 }

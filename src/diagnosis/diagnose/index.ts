@@ -5,13 +5,13 @@ import { rankFindings } from '../causes/rank.js';
 import type { Facts } from '../facts/facts.js';
 import { Cluster } from '../facts/view/cluster.js';
 import type { Machine } from '../facts/view/machine.js';
-import { troublesOf } from './troubles.js';
+import { problemsOf } from './problems.js';
 
 export interface Diagnosis {
   findings: Finding[];
-  /** What is wrong, where no finding accounts for it. */
+  /** Problems that no finding explains. */
   unexplained: Evidence[];
-  /** What could not be looked at, and why. */
+  /** What could not be read, and why. */
   unseen: Evidence[];
 }
 
@@ -41,10 +41,10 @@ export function diagnose(facts: Facts): Diagnosis {
     ...cluster.machines.flatMap(gapsIn),
     ...facts.unread,
   ];
-  return { findings, unexplained: isExplained ? [] : troublesOf(cluster), unseen };
+  return { findings, unexplained: isExplained ? [] : problemsOf(cluster), unseen };
 }
 
-/** A fault that was seen stands, whatever else could not be read. Health needs everything to have been read. */
+/** A fault counts even if other data is missing. A cluster is healthy only if everything was read. */
 export function verdictOf({ findings, unexplained, unseen }: Diagnosis): 'healthy' | 'faulty' | 'unknown' {
   if (unexplained.length > 0 || findings.some(({ confidence }) => confidence !== 'note')) return 'faulty';
   return unseen.length > 0 ? 'unknown' : 'healthy';

@@ -12,7 +12,7 @@ import type { Shell } from '../facts/subject.js';
 
 const SCRIPT_SECONDS = 8;
 
-/** `checks` saves making them again, where they are being made anyway. */
+/** Pass `checks` if they are already running, so that they do not run twice. */
 export async function collectLabFacts(
   lab: Lab,
   connections: Connections,
@@ -38,7 +38,7 @@ export async function collectLabFacts(
       sendsProbes: true,
       silentResolvers: (await whyNoInternet(lab)) ? lab.plan.network.resolvers : [],
       check: async () => checks ?? (api ? checkOnce(api, lab, connections) : []),
-      timeoutScale: lab.timeoutScale,
+      scaled: (seconds) => lab.scaled(seconds),
     });
   } finally {
     await api?.close();

@@ -72,8 +72,8 @@ function nodeFacts({ metadata, spec, status }: KubeNode): NodeFacts {
 
 function podFacts({ metadata, spec, status }: Pod): PodFacts {
   const unscheduled = status.conditions?.find(({ reason }) => reason === 'Unschedulable');
-  const trouble = status.containerStatuses?.map(({ state }) => state?.waiting ?? state?.terminated).find(Boolean);
-  const { reason = status.phase ?? 'Unknown', message = '' } = unscheduled ?? trouble ?? {};
+  const problem = status.containerStatuses?.map(({ state }) => state?.waiting ?? state?.terminated).find(Boolean);
+  const { reason = status.phase ?? 'Unknown', message = '' } = unscheduled ?? problem ?? {};
   const placement = JSON.stringify([spec.nodeSelector, spec.affinity?.nodeAffinity]);
   const isReplica = metadata.ownerReferences?.[0]?.kind === 'ReplicaSet';
   return {

@@ -8,15 +8,15 @@ import { redacted } from './redacted.js';
 import type { Subject } from './subject.js';
 import { Cluster } from './view/cluster.js';
 
-const MOST_LOGS = 8;
+const MAX_LOGS = 8;
 
-/** Reads first, and then probes what the readings name. The checks run beside both. */
+/** Reads the cluster, then probes the addresses that it found. The checks run in parallel. */
 export async function collectFacts(subject: Subject): Promise<Facts> {
   const taken = new Date().toISOString();
   const checking = subject.check?.();
   const [fromApi, read] = await Promise.all([
     askApi(subject),
-    Promise.all([...subject.shells].map(([name, shell]) => readMachine(name, shell, subject.timeoutScale))),
+    Promise.all([...subject.shells].map(([name, shell]) => readMachine(name, shell, subject))),
   ]);
   const machines = read.map(({ machine }) => machine);
   const logs = read.flatMap((one) => one.logs);
@@ -58,7 +58,7 @@ function logsThroughApi({ logOf }: Subject, { api, logs, unread }: Facts): Promi
     .filter(({ name }) => !known.has(name))
     .toSorted((a, b) => Number(a.isReady) - Number(b.isReady));
   return Promise.all(
-    wanted.slice(0, MOST_LOGS).map(async (pod) => ({
+    wanted.slice(0, MAX_LOGS).map(async (pod) => ({
       node: pod.node ?? '',
       pod: pod.name,
       text: await logOf(pod).catch((error: unknown) => {

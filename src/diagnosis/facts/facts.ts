@@ -9,12 +9,12 @@ const node = z.object({
   name: text,
   address: maybe,
   podRange: maybe,
-  /** Where the network add-on says that this node's pods are reached. */
+  /** The address that the pod network uses to reach this node's pods. */
   tunnelEndpoint: maybe,
   isReady: z.boolean(),
   message: text,
   isCordoned: z.boolean(),
-  /** The keys of those that keep pods away. */
+  /** The keys of the taints that block scheduling. */
   taints: z.array(text),
 });
 
@@ -23,7 +23,7 @@ const pod = z.object({
   name: text,
   node: maybe,
   isReady: z.boolean(),
-  /** As kubectl's STATUS column, but Unschedulable where no node will have it. */
+  /** Like kubectl's STATUS column, but Unschedulable if no node can run the pod. */
   state: text,
   message: text,
   /** A replica that names the one node that it may run on. */
@@ -37,7 +37,7 @@ const api = z.object({
   warnings: z.array(z.object({ object: text, reason: text, message: text })),
   serviceAddress: maybe,
   dnsAddress: maybe,
-  /** Where the `kubernetes` service leads. */
+  /** The endpoints of the `kubernetes` service. */
   endpoints: z.array(text),
   podRange: maybe,
   serviceRange: maybe,
@@ -45,18 +45,18 @@ const api = z.object({
   proxyServer: maybe,
   /** Absent where there is no Corefile. */
   coreDns: z.object({ upstreams: z.array(text), detectsLoops: z.boolean() }).optional(),
-  /** The public halves of the bootstrap tokens that are valid. */
+  /** The public IDs of the valid bootstrap tokens. */
   tokenIds: z.array(text),
 });
 
 const machine = z.object({
   name: text,
-  /** Why it gave no readings. */
+  /** Why the machine could not be read. */
   error: maybe,
   /** Files and commands' output, by the names that templates/facts/readings.sh gives them. */
   readings: z.record(text, text),
   clockAheadSeconds: z.number(),
-  /** By kind and target, such as "ping 192.168.56.21". Empty where no traffic was to be sent. */
+  /** By kind and target, such as "ping 192.168.56.21". Empty if probes were turned off. */
   probes: z.record(text, z.object({ ok: z.boolean(), output: text })),
 });
 
@@ -69,7 +69,7 @@ export const factsSchema = z.object({
   /** The last lines of system pods. */
   logs: z.array(z.object({ node: text, pod: text, text })),
   failedChecks: z.array(z.object({ id: text, detail: text })),
-  /** What was asked for and not obtained, apart from the API and whole machines. */
+  /** What could not be read, except for the API and entire machines. */
   unread: z.array(z.object({ source: text, text })).default([]),
 });
 

@@ -3,20 +3,20 @@ import { messageOf } from '../../util/errors.js';
 import { renderTemplate } from '../../util/template.js';
 import { SYSTEM_NAMESPACES } from './api-facts.js';
 import type { Facts, MachineFacts } from './facts.js';
-import type { Shell } from './subject.js';
+import type { Shell, Subject } from './subject.js';
 
 const COMMAND_SECONDS = 2;
 const LOG = 'log ';
 
-/** One script reads all of a machine. One that does not answer is a fact too. */
+/** Reads a machine with one script. If that fails, the error is saved as a fact. */
 export async function readMachine(
   name: string,
   shell: Shell,
-  timeoutScale: number,
+  { scaled }: Subject,
 ): Promise<{ machine: MachineFacts; logs: Facts['logs'] }> {
-  // Random, so that no line of a log can pass for the start of another reading.
+  // Random, so that no line of a log can look like the start of another reading.
   const marker = `@${randomBytes(6).toString('hex')}`;
-  const seconds = Math.ceil(COMMAND_SECONDS * timeoutScale);
+  const seconds = Math.ceil(scaled(COMMAND_SECONDS));
   const began = Date.now() / 1000;
   try {
     const output = await shell(renderTemplate('facts/readings.sh', { marker, seconds, namespaces: SYSTEM_NAMESPACES }));

@@ -1,3 +1,4 @@
+import { COULD_NOT_RUN } from '../../cluster/checks/run-commands.js';
 import { Range } from '../../util/range.js';
 import { renderTemplate } from '../../util/template.js';
 import type { MachineFacts } from './facts.js';
@@ -11,8 +12,6 @@ type Probe = [kind: 'https' | 'small' | 'large' | 'dns', target: string, ...more
 
 const PROBE_SECONDS = 2;
 export const MAX_PEERS = 3;
-// What a shell answers when it cannot start a program. That says nothing about the network.
-const COULD_NOT_RUN = ['126', '127'];
 
 export async function sendProbes(
   machine: Machine,
@@ -22,11 +21,11 @@ export async function sendProbes(
   const probes = probesFor(machine, cluster);
   const script = renderTemplate('facts/probes.sh', {
     probes,
-    seconds: Math.ceil(PROBE_SECONDS * subject.timeoutScale),
+    seconds: Math.ceil(subject.scaled(PROBE_SECONDS)),
   });
   const printed = await subject.shells.get(machine.name)?.(script);
   const results = [...(printed ?? '').matchAll(/^(\d+) (\d+) ?(.*)$/gm)]
-    .filter(([, , status = '']) => !COULD_NOT_RUN.includes(status))
+    .filter(([, , status]) => !COULD_NOT_RUN.includes(Number(status)))
     .map(
       ([, number, status, output = '']) =>
         [probes[Number(number)]?.slice(0, 2).join(' '), { ok: status === '0', output }] as const,

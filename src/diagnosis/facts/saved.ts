@@ -4,16 +4,16 @@ import { readText } from '../../util/text-files.js';
 import { FACTS_VERSION, type Facts, factsSchema } from './facts.js';
 import { redacted } from './redacted.js';
 
-const MOST_BYTES = 64 * 2 ** 20;
+const MAX_BYTES = 64 * 2 ** 20;
 
 export async function readSavedFacts(file: string): Promise<Facts> {
-  const text = await readText(file, 'a file of facts', MOST_BYTES);
+  const text = await readText(file, 'a facts file', MAX_BYTES);
   const stored = parseStored(text, { version: FACTS_VERSION, schema: factsSchema });
   if (stored.status === 'ok') return redacted(stored.value);
   if (stored.status === 'newer')
     throw badInput(`${file} was saved by a newer release of lab.`, 'Update lab to read it.');
   throw badInput(
-    `${file} holds no facts: ${stored.key ? `\`${stored.key}\` is missing or wrong` : 'it is not a whole JSON object'}.`,
-    '`lab diagnose --save FILE` writes such a file. For pasted text, use `lab explain`.',
+    `${file} is not a facts file: ${stored.key ? `\`${stored.key}\` is missing or wrong` : 'it is not a complete JSON object'}.`,
+    'To create a facts file, run `lab diagnose --save FILE`. For pasted text, use `lab explain`.',
   );
 }

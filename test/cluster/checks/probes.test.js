@@ -14,7 +14,7 @@ test('after an overloaded API server has refused one object, only that one is se
     response.writeHead(isOverloaded && url.includes('/services/probe-w1') ? 429 : 200).end('{}');
   });
   const withoutTls = Object.assign(new Agent(), { createConnection: ({ port, host }) => connect(port, host) });
-  const api = new Api(server.url.replace('http:', 'https:'), withoutTls, { timeoutScale: 10 });
+  const api = new Api(server.url.replace('http:', 'https:'), withoutTls, { scaled: (seconds) => seconds * 10 });
   t.teardown(() => api.close());
   const plan = planOf('cni: vxlan');
 

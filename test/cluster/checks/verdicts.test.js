@@ -29,11 +29,11 @@ async function resolverThat(t, answer) {
   return resolver;
 }
 
-test('outside names are expected only where the host resolves them, and not from its cache', async (t) => {
+test('external names are expected only if the host resolves them without its cache', async (t) => {
   const knowing = (otherwise) => resolverThat(t, (name) => (name === 'example.com' ? '203.0.113.10' : otherwise));
   t.is(await whyNoInternet(online, await knowing(NO_SUCH_NAME)), undefined);
-  t.regex(await whyNoInternet(online, await knowing(undefined)), /this computer does not resolve/);
-  t.regex(await whyNoInternet(online, await resolverThat(t, () => NO_SUCH_NAME)), /this computer does not resolve/);
+  t.regex(await whyNoInternet(online, await knowing(undefined)), /this computer cannot resolve/);
+  t.regex(await whyNoInternet(online, await resolverThat(t, () => NO_SUCH_NAME)), /this computer cannot resolve/);
 });
 
 test('an offline lab asks no resolver', async (t) => {
@@ -41,7 +41,7 @@ test('an offline lab asks no resolver', async (t) => {
   t.is(await whyNoInternet({ ...online, state: { offline: true } }, resolver), 'the lab is offline');
 });
 
-test('an answer that is not a list is an error, and not an empty list', (t) => {
+test('a response that is not a list is an error, and not an empty list', (t) => {
   t.deepEqual(itemsOf({ items: [] }, '/api/v1/nodes'), []);
   for (const answer of [undefined, null, {}, { items: 'none' }])
     t.throws(() => itemsOf(answer, '/api/v1/nodes'), { message: /not a Kubernetes list/ });

@@ -21,7 +21,7 @@ function labWith(nodes) {
   return { lab, remotes, connections };
 }
 
-test('a starved worker stretches the deadlines of all nodes, though the control plane is quick', async (t) => {
+test('a slow worker increases the timeouts of all nodes, even if the control plane is fast', async (t) => {
   const { lab, remotes, connections } = labWith({ cp1: 40, w1: 400, w2: 1200 });
   t.true(await connections.adaptToSlowness());
   t.is(lab.timeoutScale, 8);

@@ -94,7 +94,7 @@ test("a lab's own versions win over today's tables, also for a minor that they n
   t.like(await command.json(['plan', 'stored']), { kubernetes: '1.29.7', images: plan.images });
 });
 
-test("a stored lab opens though it breaks today's limits and rules, also from its unchanged file", async (t) => {
+test("a stored lab opens even if it breaks today's limits and rules, also from its unchanged file", async (t) => {
   const spec = { ...HA.spec, network: { ...HA.spec.network, mtu: 1000 } };
   await homeWith({ 'state.json': { ...HA, spec } });
   t.is((await Lab.open('stored')).plan.network.mtu, 1000);
@@ -145,10 +145,10 @@ for (const [what, files] of Object.entries({
     const lab = await homeWith(files);
     const { exitCode, stderr } = await lab(['destroy', 'stored', '--yes']);
     t.is(exitCode, 2);
-    t.regex(stderr, /lab did not make it/);
+    t.regex(stderr, /lab did not create this folder/);
     const fresh = { file: parseLabFile('cni: vxlan', 'stored.yaml'), provider: 'container', source: 'packages' };
     await t.throwsAsync(openOrCreate({ name: 'stored', fresh }, REQUEST, createContext()), {
-      message: /did not make it/,
+      message: /did not create this folder/,
     });
     t.deepEqual((await readdir(lab.dir)).sort(), Object.keys(files));
   });

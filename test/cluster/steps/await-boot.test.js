@@ -6,7 +6,7 @@ import { planOf } from '../../helpers/plans.js';
 /** The timeout scale of a node's connection after the boot, where the timed loop takes `microseconds`. */
 async function scaleAfterBoot(microseconds, provider) {
   const remote = { timeoutScale: 1, run: async () => String(microseconds) };
-  const lab = { plan: planOf('workers: 0'), state: {}, timeoutScale: 1, provider };
+  const lab = { plan: planOf('workers: 0'), state: {}, timeoutScale: 1, pauseMs: (ms) => ms, provider };
   lab.update = async (changes) => Object.assign(lab, changes);
   await awaitBoot(lab, { to: async () => remote }, silentProgress).all;
   return remote.timeoutScale;

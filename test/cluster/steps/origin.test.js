@@ -30,15 +30,15 @@ async function decide(...args) {
   return { member: member?.remote.node, cp1Forms, orphans: orphans.map(({ remote }) => remote.node), asked };
 }
 
-test('nothing is asked where nothing would be lost', async (t) => {
+test('nothing is asked if nothing would be lost', async (t) => {
   t.deepEqual(await decide('', {}), { member: undefined, cp1Forms: true, orphans: [], asked: [] });
   t.deepEqual(await decide('', { cp1: FORMED, w1: JOINED }), { member: 'cp1', cp1Forms: true, orphans: [], asked: [] });
 });
 
-test('a lost lone control plane needs consent for a new cluster', async (t) => {
+test('a new cluster needs consent if the only control plane was lost', async (t) => {
   const { orphans, asked } = await decide('', { w1: JOINED, w2: JOINED });
   t.deepEqual(orphans, ['w1', 'w2']);
-  t.regex(asked.join(), /forms a new, empty cluster, and resets w1 and w2/);
+  t.regex(asked.join(), /creates a new, empty cluster, and resets w1 and w2/);
 });
 
 test('a caller that cannot ask is refused, and no node is touched', async (t) => {
@@ -56,12 +56,12 @@ test('a lost cp1 joins a majority of the control planes, and never forms a clust
   t.deepEqual(await decide('controlPlanes: 3', { cp1: JOINED, ...others }), { member: 'cp1', ...joins });
 });
 
-test("without a majority, the other control planes' data is left alone", async (t) => {
+test("without a majority, the other control planes' data is not changed", async (t) => {
   for (const yaml of ['controlPlanes: 2', 'controlPlanes: 3'])
-    await t.throwsAsync(decide(yaml, { cp2: JOINED }), { message: /the cluster is left only on cp2/ });
+    await t.throwsAsync(decide(yaml, { cp2: JOINED }), { message: /etcd remains only on cp2/ });
 });
 
-test('an unfinished `kubeadm init` is reset unasked only if nobody has used the cluster', async (t) => {
+test('an unfinished `kubeadm init` is reset without asking only if nobody has used the cluster', async (t) => {
   const kubeadms = ['minions/cp1', 'configmaps/default/kube-root-ca.crt', 'pods/kube-system/etcd-cp1'];
   const retry = (...more) => {
     const keys = [...kubeadms, ...more].map((key) => `/registry/${key}`);

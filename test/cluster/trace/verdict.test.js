@@ -8,7 +8,7 @@ const [POD, OTHER, SERVICE] = ['10.244.1.2:61000', '10.244.2.2:80', '10.96.0.7:8
 /** Each step is a device, a direction, and what differs from the step before. */
 function report(node, ...steps) {
   let packet = { kind: 'syn', from: POD, to: OTHER, ttl: 64 };
-  const sightings = steps.map(([device, direction, changes], seconds) => {
+  const packets = steps.map(([device, direction, changes], seconds) => {
     packet = { ...packet, ...changes };
     return {
       ...packet,
@@ -17,7 +17,7 @@ function report(node, ...steps) {
       isOutgoing: direction === 'out',
     };
   });
-  return { node, devices: DEVICES, sightings, routes: { '10.244.2.2': 'a route' } };
+  return { node, devices: DEVICES, packets, routes: { '10.244.2.2': 'a route' } };
 }
 
 const verdictOn = (reports, dialled = OTHER) =>
@@ -30,7 +30,7 @@ const leaving = [
   ['nic', 'out', { tunnel }],
 ];
 
-test('hops are in the order of the way, not of the nodes, and a retransmission adds none', (t) => {
+test('hops are in the order of the path, not of the nodes, and a retransmission adds none', (t) => {
   const sender = report('w1', ...leaving, ['veth', 'in', { ttl: 64, tunnel: undefined }]);
   const { hops, outcome, summary } = verdictOn([report('cp1', ['nic', 'in', { ttl: 63, tunnel }]), sender]);
   t.deepEqual(
@@ -38,15 +38,15 @@ test('hops are in the order of the way, not of the nodes, and a retransmission a
     ['w1 veth', 'w1 bridge', 'w1 route', 'w1 tunnel', 'w1 nic', 'cp1 nic'],
   );
   t.like([outcome, hops.at(-1)], ['request-lost', { isLastSeen: true }]);
-  t.regex(summary, /cp1 took it in, and neither passed it on nor answered/);
+  t.regex(summary, /cp1 received the packet, but did not forward it or reply/);
 });
 
-test('a packet that leaves and arrives nowhere is said to', (t) => {
-  t.regex(verdictOn([report('w1', ...leaving)]).summary, /left for 192.168.56.22, and reached no node/);
-  t.regex(verdictOn([report('w1')]).summary, /seen on no device/);
+test('a packet that no node receives is reported as lost', (t) => {
+  t.regex(verdictOn([report('w1', ...leaving)]).summary, /was sent to 192.168.56.22, but no node received it/);
+  t.regex(verdictOn([report('w1')]).summary, /not seen on any device/);
 });
 
-test('an answer from an address that was not dialled is named', (t) => {
+test('an answer from an unexpected address is reported', (t) => {
   const answer = { kind: 'syn-ack', from: OTHER, to: POD };
   const steps = [
     ['veth', 'in', { to: SERVICE }],
@@ -56,7 +56,7 @@ test('an answer from an address that was not dialled is named', (t) => {
   ];
   const { outcome, summary } = verdictOn([report('w1', ...steps)], SERVICE);
   t.is(outcome, 'answer-lost');
-  t.regex(summary, /comes from 10.244.2.2:80, and the pod had dialled 10.96.0.7:80/);
+  t.regex(summary, /comes from 10.244.2.2:80, but the pod connected to 10.96.0.7:80/);
 });
 
 test('a SYN in IPIP is read, and a capture that is cut anywhere does not crash', (t) => {

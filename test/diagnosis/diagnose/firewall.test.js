@@ -40,7 +40,7 @@ for (const [title, policy, rules, deciding] of IPTABLES) {
   });
 }
 
-test('iptables: the policy decides where no rule does', (t) => {
+test('iptables: the policy applies if no rule matches', (t) => {
   t.is(stopper(parseIptables(saved('DROP', ['INPUT -p tcp -m tcp --dport 22 -j ACCEPT']))), '-P INPUT DROP');
 });
 

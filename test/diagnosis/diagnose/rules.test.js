@@ -94,14 +94,14 @@ for (const [title, [change, ...expected]] of Object.entries(CASES)) {
   test(`${title}: ${expected.join() || 'no finding'}`, (t) => t.deepEqual(findingsAfter(change), expected));
 }
 
-test('a proxy is no fault where NO_PROXY covers the API as Go reads it', (t) => {
+test('a proxy is not a fault if NO_PROXY covers the API as Go reads it', (t) => {
   const withExceptions = (list) =>
     findingsAfter(({ w1 }) => reads(w1, { 'kubelet-proxies': `HTTPS_PROXY=http://proxy:3128\nNO_PROXY=${list}` }));
   t.deepEqual(['192.168.0.0/16', 'a,192.168.56.11:6443', '*'].flatMap(withExceptions), []);
   t.deepEqual(withExceptions('192.168.56.*'), ['possible proxy-intercepts-cluster-traffic w1']);
 });
 
-test('no reading, however cut or strange, makes a rule throw', (t) => {
+test('a truncated or invalid reading never makes a rule throw', (t) => {
   const names = Object.keys(healthy().machines[0].readings);
   const odd = fc.oneof(fc.string(), fc.json(), fc.nat(2000));
   const property = fc.property(
@@ -127,17 +127,17 @@ test('saved facts of the first format open, and a cut or newer file is refused',
     t.deepEqual([exitCode, findings], [2, []]);
     return error.message;
   };
-  t.regex(await refusal(readFileSync(FILE, 'utf8').slice(0, 900)), /not a whole JSON object/);
+  t.regex(await refusal(readFileSync(FILE, 'utf8').slice(0, 900)), /not a complete JSON object/);
   t.regex(await refusal('{"version": 2}'), /newer release/);
 });
 
-test('secrets in a reading are masked, and JSON around them stays whole', (t) => {
+test('secrets in a reading are masked, and JSON around them stays valid', (t) => {
   const config = JSON.parse(redact('{"type": "calico", "k8s_auth_token": "abc", "password": "p w"}'));
   t.deepEqual(config, { type: 'calico', k8s_auth_token: '[secret]', password: '[secret]' });
   t.is(redact('HTTPS_PROXY=http://me:hunter2@proxy:3128'), 'HTTPS_PROXY=http://[secret]@proxy:3128');
 });
 
-test('only the hosts that an SSH configuration names outright are nodes', (t) => {
+test('only the hosts that an SSH configuration lists by name are nodes', (t) => {
   t.deepEqual(hostsIn('Host a b # two\n  HostName x\nhost=c\nHost * !d e?\nHost -oProxyCommand=x\nHost a'), [
     'a',
     'b',

@@ -158,7 +158,7 @@ for (const [title, [change, ...expected]] of Object.entries(CASES)) {
   test(`${title}: ${expected.join() || 'no finding'}`, (t) => t.deepEqual(findingsIn(changed(change)), expected));
 }
 
-test('a host is cut from a URL or from HOST:PORT, also where it is an IPv6 address', (t) => {
+test('a host is cut from a URL or from HOST:PORT, also if it is an IPv6 address', (t) => {
   const locations = ['https://[fd00::1]:6443/x', '[::1]:53', 'fd00::1', 'https://cp1:6443', '10.0.0.1'];
   t.deepEqual(locations.map(hostOf), ['fd00::1', '::1', 'fd00::1', 'cp1', '10.0.0.1']);
   t.deepEqual(['[fd00::1]:8443', 'https://cp1:6443', 'cp1'].map(portOf), [8443, 6443, undefined]);
@@ -172,7 +172,7 @@ test('what could not be read is unknown, unless a fault was seen in the rest', (
     ({ w1 }) => reads(w1, { addresses: '' }),
     ({ w1 }) => reads(w1, { iptables: '', 'iptables-failed': '' }),
     ({ facts }) => withoutApi(facts, 'nodes is forbidden'),
-    ({ facts, cp1 }) => withoutApi(facts, 'no host that answers has admin.conf') && unreadable(cp1),
+    ({ facts, cp1 }) => withoutApi(facts, 'no reachable host has admin.conf') && unreadable(cp1),
     ({ facts }) => facts.unread.push({ source: 'the check hairpin', text: 'curl is missing' }),
   ];
   for (const change of unknowns) t.is(verdictAfter(change), 'unknown', String(change));
@@ -204,7 +204,7 @@ test('every field of the facts is redacted, and a login that runs no command is 
     list: async (asked) => (asked.endsWith('configmaps') ? [configMap] : []),
     shells: new Map([['w1', async () => 'This account is not available.']]),
     check: async () => ['fail', 'unknown'].map((status) => ({ id: status, status, detail: url })),
-    timeoutScale: 1,
+    scaled: (seconds) => seconds,
   });
   t.notRegex(JSON.stringify(facts), /hunter2/);
   t.regex(facts.api.proxyServer, /@proxy/);

@@ -5,7 +5,7 @@ import { parseIptables } from './iptables.js';
 import { parseNftables } from './nftables.js';
 import { type Blocker, blockerOf, type Hook, type Packet, type Table } from './ruleset.js';
 
-/** How many other machines a rule follows a packet to, from each machine. */
+/** The maximum number of destinations that a rule tests from each machine. */
 export const MAX_NEIGHBOURS = 8;
 
 const tablesOf = new WeakMap<Machine, Table[]>();

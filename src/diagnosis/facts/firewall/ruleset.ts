@@ -16,14 +16,14 @@ export type Field = keyof Packet | 'state';
 
 export interface Condition {
   field: Field;
-  /** Any of them will do. */
+  /** Any one of them matches. */
   values: string[];
   isNegated: boolean;
 }
 
 export interface Rule {
   text: string;
-  /** Absent where it tests something that is not modelled. Such a rule is taken not to match. */
+  /** Absent if the rule tests something unsupported. Such a rule never matches. */
   conditions?: Condition[];
   action?: 'accept' | 'drop' | 'return' | { chain: string; returns: boolean };
 }
@@ -31,7 +31,7 @@ export interface Rule {
 export interface Chain {
   rules: Rule[];
   hook?: string;
-  /** The line that says so, where a packet that no rule accepts is dropped. */
+  /** The line that sets the policy, if the policy is to drop. */
   dropsByPolicy?: string;
 }
 
@@ -48,7 +48,7 @@ export interface Blocker {
 }
 
 // The kernel's own limit on nested jumps.
-const MOST_JUMPS = 16;
+const MAX_JUMPS = 16;
 
 /** The rule or policy that stops a packet on its way through these hooks. Each hooked chain must let it pass. */
 export function blockerOf(tables: Table[], hooks: Hook[], packet: Packet): Blocker | undefined {
@@ -65,7 +65,7 @@ export function blockerOf(tables: Table[], hooks: Hook[], packet: Packet): Block
 }
 
 function decidingRule(chain: Chain, chains: Table['chains'], packet: Packet, callers: Chain[]): Rule | undefined {
-  if (callers.length > MOST_JUMPS || callers.includes(chain)) return undefined;
+  if (callers.length > MAX_JUMPS || callers.includes(chain)) return undefined;
   for (const rule of chain.rules) {
     const { action, conditions } = rule;
     if (!action || !conditions?.every((condition) => holds(condition, packet))) continue;

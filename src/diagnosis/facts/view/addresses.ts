@@ -1,7 +1,6 @@
-import { isIPv6 } from 'node:net';
 import { familyOf, Range } from '../../../util/range.js';
 
-/** `range` may also be one address, however it is spelled. */
+/** `range` may also be one address, in any notation. */
 export function inRange(address = '', range = ''): boolean {
   const family = familyOf(range);
   return (Range.parse(range, family) ?? Range.parseAddress(range, family))?.has(address) ?? false;
@@ -11,16 +10,4 @@ export function isLoopback(address: string): boolean {
   return inRange(address, '127.0.0.0/8') || ['::1', '0.0.0.0', 'localhost'].includes(address);
 }
 
-/** The host of a URL, or of HOST:PORT. An IPv6 address loses its brackets. */
-export function hostOf(location: string): string {
-  return isIPv6(location) ? location : partsOf(location).host;
-}
-
-export function portOf(location: string): number | undefined {
-  return partsOf(location).port;
-}
-
-function partsOf(location: string): { host: string; port?: number } {
-  const [, bracketed, plain, port] = /^(?:\w+:\/\/)?(?:\[([^\]]*)\]|([^/:]*))(?::(\d+))?/.exec(location) ?? [];
-  return { host: bracketed ?? plain ?? '', port: port === undefined ? undefined : Number(port) };
-}
+export { hostOf, portOf } from '../../../util/host-port.js';

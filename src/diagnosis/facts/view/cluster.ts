@@ -7,17 +7,17 @@ import { KUBELET_CONF, Machine, quoteFrom } from './machine.js';
 import type { Link } from './network.js';
 
 /**
- * Answers the questions that rules share. It knows no plan, so a lab and a stranger's cluster are judged alike.
+ * Answers the questions that rules share. It knows no plan, so it treats a lab like any other cluster.
  * Rules ask about each node, so an answer must not cost a pass over all nodes.
  */
 export class Cluster {
   readonly api: ApiFacts | undefined;
   readonly nodes: NodeFacts[];
-  /** Those that gave readings. One that was read under two names is here once. */
+  /** Those that could be read. One that was read under two names is here once. */
   readonly machines: Machine[];
   readonly joined: Machine[];
   readonly controlPlanes: Machine[];
-  /** HOST:PORT, as the kubelets dial it. Workers come first, since a control plane may dial itself. */
+  /** HOST:PORT, that the kubelets connect to. Workers come first, since a control plane may connect to itself. */
   readonly apiServer: string | undefined;
   readonly serviceRange: string | undefined;
   readonly serviceAddress: string | undefined;
@@ -69,16 +69,16 @@ export class Cluster {
     return holders.get(address ?? '') ?? [];
   }
 
-  /** The next machines, going round. A fault between two shows among these, and all pairs would be too many. */
-  neighboursOf(machine: Machine, most: number): Machine[] {
+  /** The next machines in a ring. They are enough to find a fault, and all pairs would be too many. */
+  neighboursOf(machine: Machine, max: number): Machine[] {
     const { machines } = this;
     const position =
       this.cached('positions', () => new Map(machines.map((one, index) => [one, index]))).get(machine) ?? 0;
-    const length = Math.min(most, machines.length - 1);
+    const length = Math.min(max, machines.length - 1);
     return Array.from({ length }, (_, step) => machines[(position + 1 + step) % machines.length] as Machine);
   }
 
-  /** Whether other machines' pings reached an address. Nothing where none was sent. */
+  /** Whether other machines' pings reached an address. Undefined if none was sent. */
   answersPing(address: string | undefined): boolean | undefined {
     const probes = this.cached('probes', () =>
       groupBy(
@@ -89,7 +89,7 @@ export class Cluster {
     return probes.get(`small ${address}`)?.every(([, { ok }]) => ok);
   }
 
-  /** A machine's place on the network that the nodes reach each other by. */
+  /** A machine's link on the network between the nodes. */
   linkOf({ network }: Machine): Link | undefined {
     const own = network.links.filter(({ address }) => this.holdersOf(address).length === 1);
     return (
@@ -107,7 +107,7 @@ export class Cluster {
     return this.cached(`pods by node ${name}`, () => groupBy(this.pods(name), (pod) => pod.node)).get(node)?.[0];
   }
 
-  /** A matching line from the log of such a pod. Logs of pods that are gone are passed over, where that is known. */
+  /** A matching line from the log of such a pod. Logs of pods that are known to be deleted are skipped. */
   quoteLog(name: RegExp, pattern: RegExp, node?: string): Evidence[] {
     const quotes = this.cached(`log ${name} ${pattern}`, () => {
       const present = new Set(this.pods(name).map((pod) => pod.name));
@@ -120,7 +120,7 @@ export class Cluster {
     return matches.slice(0, 1).map(({ log, text }) => ({ source: `log of ${log.pod}`, text }));
   }
 
-  /** The newest matching warning. Events outlive a fault, so they make a finding only with a pod that is still stuck. */
+  /** The newest matching warning. Events remain after a fix, so they count only for a pod that is still stuck. */
   quoteWarning(pattern: RegExp, { ofStuckPod = false } = {}): Evidence[] {
     return this.cached(`warning ${pattern} ${ofStuckPod}`, () => {
       const stuck = new Set(this.api?.pods.filter(({ isReady }) => !isReady).map(({ name }) => name));

@@ -9,7 +9,7 @@ export interface CniConfig {
   file: string;
   /** As it is written, which need not be text. */
   version: unknown;
-  /** The first names the add-on. */
+  /** The first one identifies the pod network. */
   plugins: string[];
   subnet?: string;
 }
@@ -49,7 +49,7 @@ export function runsFlannel(cluster: Cluster): boolean {
     : cluster.machines.some((machine) => machine.has('/run/flannel/subnet.env'));
 }
 
-/** The first configuration, where it belongs to an add-on that has no pod and hides that of one which runs. */
+/** The first configuration, if its pod network is not running and it hides the configuration of one that is. */
 export function leftoverConfig(machine: Machine, cluster: Cluster): CniConfig | undefined {
   const isInUse = ({ file, plugins: [type = ''] }: CniConfig): boolean => {
     if (file.endsWith('/10-vxlan.conflist')) return runsVxlan(machine);

@@ -86,7 +86,7 @@ export class Machine {
       ?.slice(prefix.length);
   }
 
-  /** Whether a probe was answered. Nothing where it was not sent. */
+  /** Whether a probe got a response. Undefined if it was not sent. */
   reaches(kind: 'https' | 'small' | 'large' | 'dns', target: string | undefined): boolean | undefined {
     return this.facts.probes[`${kind} ${target}`]?.ok;
   }
@@ -95,7 +95,7 @@ export class Machine {
     return { source: `${this.name}, ${source}`, text };
   }
 
-  /** The last matching line of a reading. A journal outlives a fault, so it illustrates a finding and never makes one. */
+  /** The last matching line of a reading. Logs remain after a fix, so a line only supports a finding. */
   quote(name: string, pattern: RegExp): Evidence[] {
     return quoteFrom(this.read(name), pattern).map((text) =>
       this.saw(name.replace(/^journal (.*)/, 'journalctl -u $1'), text),
@@ -107,7 +107,7 @@ export function manifestOf(component: string): string {
   return `/etc/kubernetes/manifests/${component}.yaml`;
 }
 
-const MOST_QUOTED = 260;
+const MAX_QUOTED = 260;
 
 /** A long line is cut so that the match stays in it. */
 export function quoteFrom(text: string, pattern: RegExp): string[] {
@@ -116,7 +116,7 @@ export function quoteFrom(text: string, pattern: RegExp): string[] {
     .findLast((one) => pattern.test(one))
     ?.trim();
   if (line === undefined) return [];
-  const start = Math.max(0, Math.min(line.search(pattern) - MOST_QUOTED / 2, line.length - MOST_QUOTED));
-  const end = start + MOST_QUOTED;
+  const start = Math.max(0, Math.min(line.search(pattern) - MAX_QUOTED / 2, line.length - MAX_QUOTED));
+  const end = start + MAX_QUOTED;
   return [`${start > 0 ? '...' : ''}${line.slice(start, end)}${end < line.length ? '...' : ''}`];
 }

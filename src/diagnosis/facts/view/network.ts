@@ -8,7 +8,7 @@ export interface Nic {
   mtu: number;
   /** bridge, vxlan, veth and so on. Absent for hardware. */
   kind?: string;
-  /** `down` is set so on the machine. `no-carrier` is a cable that is not connected. */
+  /** `down` means disabled on the machine. `no-carrier` is a cable that is not connected. */
   state: 'up' | 'down' | 'no-carrier';
   addresses: { address: string; range: string }[];
   /** Of a VXLAN device. */
@@ -63,7 +63,7 @@ export class Network {
     return this.nics.filter(({ name, state }) => state !== 'up' && !VIRTUAL_NIC.test(name));
   }
 
-  /** The NIC that is down and provably is this address's. A network manager may have taken the address off it. */
+  /** The NIC of this address, if it is down. A network manager may have removed the address from it. */
   downNicOf(address: string): Nic | undefined {
     const underlay = this.tunnel?.endpoint === address ? this.tunnel.underlay : undefined;
     return this.downNics.find(
@@ -94,7 +94,7 @@ export class Network {
     return this.nics.some(({ addresses }) => addresses.some((own) => own.address === address));
   }
 
-  /** The link by which a packet to this address sets out, which also gives it its source. */
+  /** The link that sends packets to this address. It also sets their source address. */
   linkTowards(address: string): Link | undefined {
     const rangeOf = ({ dst = '' }: Route): string =>
       dst === 'default' ? '0.0.0.0/0' : `${dst}${String(dst).includes('/') ? '' : '/32'}`;

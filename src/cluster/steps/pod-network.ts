@@ -2,12 +2,8 @@ import { CNIS } from '../../config/cni/index.js';
 import { CNI_MANIFEST } from '../../config/node-paths.js';
 import { imageNamed } from '../../config/plan/images.js';
 import { pollScript } from '../../machines/remote/poll.js';
-import { readText } from '../../util/text-files.js';
-import { pauseMs } from '../../util/wait.js';
 import type { Lab } from '../lab/lab.js';
 import { formsCluster, KUBECTL, type Step } from './step.js';
-
-const MOST_MANIFEST_BYTES = 16 * 2 ** 20;
 
 /** The packaged CoreDNS is older than the `disable` lines of kubeadm's Corefile, and would refuse to start. */
 export const adaptCoreDns: Step = {
@@ -27,10 +23,10 @@ export const applyCni: Step = {
   title: "Apply the pod network's manifest",
   appliesTo: (node, plan, origin) => formsCluster(node, plan, origin) && CNIS[plan.cni].manifest !== undefined,
   async run({ lab, plan, remote }) {
-    // CoreDNS starts as soon as there is a pod network. If that is before kube-proxy, its first call hangs for long.
-    const dial = `curl -sk --noproxy '*' --connect-timeout ${(0.3 * lab.timeoutScale).toFixed(1)} -o /dev/null https://${plan.api.serviceAddress}`;
-    await remote.attempt(untilTrue(dial, lab));
-    // The server validates all the same. The client would first download every schema.
+    // CoreDNS starts as soon as there is a pod network. If that is before kube-proxy, its first request hangs.
+    const request = `curl -sk --noproxy '*' --connect-timeout ${lab.scaled(0.3).toFixed(1)} -o /dev/null https://${plan.api.serviceAddress}`;
+    await remote.attempt(untilTrue(request, lab));
+    // The server still validates. The client would first download every schema.
     await remote.run(`${KUBECTL} apply --validate=false -f ${CNI_MANIFEST}`);
   },
 };
@@ -48,24 +44,7 @@ export const startPodNetwork: Step = {
   },
 };
 
-export const applyManifests: Step = {
-  id: 'manifests',
-  title: "Apply the lab's own manifests",
-  appliesTo: (node, plan, origin) => formsCluster(node, plan, origin) && plan.manifests.length > 0,
-  after: startPodNetwork,
-  async run({ plan, remote }) {
-    for (const file of plan.manifests) {
-      const input = await readText(file, 'a manifest', MOST_MANIFEST_BYTES);
-      // On the server, since a large CRD does not fit into the annotation that the client would keep.
-      await remote.run(`${KUBECTL} apply --server-side -f -`, {
-        input,
-        advice: [`Correct ${file}, and run \`lab up\` again.`],
-      });
-    }
-  },
-};
-
-/** Waits for something that only saves time. If it never comes, the checks say what is wrong. */
-function untilTrue(condition: string, { timeoutScale }: Lab): string {
-  return pollScript(condition, 20 * timeoutScale, pauseMs(100, timeoutScale));
+/** This wait only saves time. After a timeout, the checks report what is wrong. */
+function untilTrue(condition: string, lab: Lab): string {
+  return pollScript(condition, lab.scaled(20), lab.pauseMs(100));
 }

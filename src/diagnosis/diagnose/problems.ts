@@ -3,20 +3,20 @@ import type { Cluster } from '../facts/view/cluster.js';
 import { manifestOf } from '../facts/view/machine.js';
 
 const STUCK = /BackOff|Error|^Err|Unschedulable/;
-const MOST_QUOTED_PODS = 20;
-// The API server, or something in front of it, answered. It only did not let us read.
+const MAX_QUOTED_PODS = 20;
+// The API server, or a proxy in front of it, responded but denied access.
 const REFUSED = /forbidden|unauthorized|not a Kubernetes list/i;
 
-/** All that is plainly wrong, with no word on why. */
-export function troublesOf(cluster: Cluster): Evidence[] {
+/** The visible problems, without their causes. */
+export function problemsOf(cluster: Cluster): Evidence[] {
   const { failedChecks, apiError = '' } = cluster.facts;
-  // With no control plane in sight, the fault may be in the way to it.
+  // If no control plane was read, the fault may be in the connection to it.
   const isApiDown = apiError !== '' && !REFUSED.test(apiError) && cluster.controlPlanes.length > 0;
   const stuck = cluster
     .pods(/./)
     .filter(({ state, namespace }) => STUCK.test(state) && /^(kube|calico)-/.test(namespace));
   return [
-    ...(isApiDown ? [{ source: 'the API', text: `it does not serve: ${apiError}` }] : []),
+    ...(isApiDown ? [{ source: 'the API', text: `it is not available: ${apiError}` }] : []),
     ...cluster.nodes
       .filter(({ isReady }) => !isReady)
       .map(({ name, message }) => ({ source: name, text: `NotReady: ${message}` })),
@@ -36,10 +36,10 @@ export function troublesOf(cluster: Cluster): Evidence[] {
       .map((component) => ({ source: 'the API', text: `there is no ${component} pod` })),
     ...stuck.flatMap(({ name, state, message }, index) => [
       { source: name, text: state === 'Unschedulable' ? message : state },
-      ...(index < MOST_QUOTED_PODS ? cluster.quoteLog(new RegExp(`^${name.replace(/[^\w-]/g, '.')}$`), /\S/) : []),
+      ...(index < MAX_QUOTED_PODS ? cluster.quoteLog(new RegExp(`^${name.replace(/[^\w-]/g, '.')}$`), /\S/) : []),
     ]),
     ...failedChecks.map(({ id, detail }) => ({ source: `the check ${id}`, text: detail })),
-    // The checks send more than the probes do, and say the same in better words.
+    // Failed checks report the same problems as the probes, and more clearly.
     ...(failedChecks.length > 0 ? [] : cluster.joined).flatMap((machine) =>
       Object.entries(machine.facts.probes)
         .filter(([name, { ok }]) => !ok && name.startsWith('https '))
@@ -48,7 +48,7 @@ export function troublesOf(cluster: Cluster): Evidence[] {
   ];
 }
 
-/** Only where the control plane runs as pods. A static pod shows in the API a little after its manifest. */
+/** Only if the control plane runs as pods. A static pod shows in the API a little after its manifest. */
 function isAbsent(component: string, cluster: Cluster): boolean {
   return (
     cluster.pods(/^kube-apiserver-/).length > 0 &&
