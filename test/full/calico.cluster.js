@@ -133,7 +133,7 @@ test('the policy check fails on a network that enforces nothing, and passes once
     (result) => idsWith('pass', result).includes('pod-to-pod'),
     { seconds: 120 },
   );
-  t.regex(policyOf(open).detail, /port 8081 answers, though no policy allows it/);
+  t.regex(policyOf(open).detail, /port 8081 is reachable, but no NetworkPolicy allows it/);
   t.regex(
     await lab.kubectl('-n', 'lab-check', 'get', 'networkpolicy', 'probes', '-o', 'jsonpath={.spec.ingress}'),
     /^\[\{"ports":\[\{"port":8080,"protocol":"TCP"\}\]\}\]$/,

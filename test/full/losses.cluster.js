@@ -93,7 +93,7 @@ test('one control plane: no cluster or worker is lost without --yes, and no comm
   t.true(await lab.hasWork());
 
   await lab.lose('cp1');
-  assertRefused(await lab.json(['up']), /forms a new, empty cluster, and resets w1/);
+  assertRefused(await lab.json(['up']), /creates a new, empty cluster, and resets w1/);
   t.regex(await lab.onNode('w1', 'ls /etc/kubernetes'), /kubelet.conf/);
   assertAllPass(t, await lab.json(['up', '--yes']));
   t.false(await lab.hasWork());

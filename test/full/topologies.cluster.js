@@ -62,7 +62,7 @@ test('ha-5node takes back a deleted control plane, and outlives cp1', async (t) 
   );
   t.deepEqual(idsWith('fail', without), ['nodes-ready'], JSON.stringify(without.checks));
   t.deepEqual(idsWith('unknown', without), []);
-  t.regex(without.checks.find(({ id }) => id === 'pod-to-pod').detail, /leaving out cp1/);
+  t.regex(without.checks.find(({ id }) => id === 'pod-to-pod').detail, /, except cp1/);
 });
 
 test('three-nic tunnels on the named network only', async (t) => {

@@ -61,7 +61,7 @@ test('a node whose kube-proxy has stopped fails, though its old rules still work
   const result = await lab.json(['check']);
   await lab.onNode('w1', 'pkill -CONT -x kube-proxy');
   t.deepEqual([result.exitCode, idsWith('fail', result)], [1, ['kube-proxy']], told(result));
-  t.regex(checkIn(result, 'kube-proxy').detail, /^w1: a new service does not answer/);
+  t.regex(checkIn(result, 'kube-proxy').detail, /^w1: a new service does not respond/);
   await recovers(t);
 });
 
@@ -102,7 +102,7 @@ test('`dns-outside` fails until CoreDNS can resolve an outside name', async (t) 
     });
   const failed = await check();
   t.is(failed.status, 'fail');
-  t.regex(failed.detail, /example.com does not resolve, though it does on this computer/);
+  t.regex(failed.detail, /example.com resolves on this computer, but not in the pod/);
 
   const config = JSON.parse(await lab.kubectl('-n', 'kube-system', 'get', 'configmap', 'coredns', '-o', 'json'));
   config.data.Corefile += 'example.com {\n  hosts {\n    203.0.113.10 example.com\n  }\n}\n';

@@ -26,7 +26,7 @@ test('the page stays true through break, diagnose, fix, halt and up', async (t) 
   await shows('#matrix', '9 of 9 work');
   await shows(tunnelOf('w1'), 'tunnel from 192.168.56.21');
   await click('#cell-w1-w1');
-  await shows('#trace p', 'no device of w1 sees the packet');
+  await shows('#trace p', 'The packet passes no device of w1');
   await click('#cell-w1-w2');
   await shows('#trace li', 'inside VXLAN 192.168.56.21 > 192.168.56.22');
   await shows('#path');
