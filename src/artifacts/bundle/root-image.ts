@@ -53,14 +53,8 @@ function debianRoot(): CachePart {
       const proxies = Object.entries(process.env).filter(([name]) => /^(https?|no)_proxy$/i.test(name));
       const input = proxies.map(([name, value]) => `${name.toLowerCase()}=${value}\n`).join('');
       const command = [
-        ...[
-          'env',
-          `PATH=${searchPath()}`,
-          'sh',
-          '-c',
-          'while read -r setting; do export "$setting"; done; exec "$@"',
-          'sh',
-        ],
+        ...['env', `PATH=${searchPath()}`],
+        ...['sh', '-c', 'while read -r setting; do export "$setting"; done; exec "$@"', 'sh'],
         // In namespaces of its own, a build that is killed leaves no mount and no process behind.
         ...['unshare', '--mount', '--pid', '--fork', '--kill-child', '--mount-proc'],
         ...['mmdebstrap', '--mode=root', '--variant=apt', '--format=tar', '--dpkgopt=force-unsafe-io'],

@@ -1,7 +1,7 @@
 import { badInput } from '../../util/errors.js';
 
 /**
- * Applies LAB_MIRRORS, a list of HOST=URL separated by commas. The URL takes the place of https://HOST.
+ * Applies LAB_MIRRORS, a list of HOST=URL separated by commas. The URL replaces https://HOST.
  * The host `*` matches all other hosts. Their files are at URL/HOST.
  */
 export function mirrored(url: string): string {

@@ -6,14 +6,8 @@ const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg';
 
 export function packagesToolChecks(): HostCheck[] {
   if (process.platform !== 'linux') {
-    return [
-      {
-        id: 'packages',
-        status: 'fail',
-        detail: 'the packages source needs a Linux host',
-        fix: 'Use --source upstream.',
-      },
-    ];
+    const fix = 'Use --source upstream.';
+    return [{ id: 'packages', status: 'fail', detail: 'the packages source needs a Linux host', fix }];
   }
   return [
     programCheck('mmdebstrap', 'mmdebstrap'),

@@ -7,14 +7,8 @@ import { INOTIFY_INSTANCES_PER_NODE, inotifyInstances } from '../../host/resourc
 
 export async function containerDoctor(plan?: Plan): Promise<HostCheck[]> {
   if (process.platform !== 'linux') {
-    return [
-      {
-        id: 'linux',
-        status: 'fail',
-        detail: 'the container provider needs Linux',
-        fix: 'Install VirtualBox and Vagrant.',
-      },
-    ];
+    const fix = 'Install VirtualBox and Vagrant.';
+    return [{ id: 'linux', status: 'fail', detail: 'the container provider needs Linux', fix }];
   }
   const programs = { runc: 'runc', ip: 'iproute2', nft: 'nftables', unshare: 'util-linux', tar: 'tar' };
   return [

@@ -93,10 +93,7 @@ async function upInTurn({ vagrant }: BootJob, args: string[], note: Note): Promi
         if (STAGE.test(message)) note(message);
         if (SWITCHED_ON.test(message)) resolve();
       });
-      up.then(
-        () => resolve(),
-        () => resolve(),
-      );
+      void Promise.allSettled([up]).then(() => resolve());
     });
   await withLock(cacheDir('locks', 'vagrant-up'), () => note('waiting for another VM to start'), untilSwitchedOn);
   await up;

@@ -46,12 +46,10 @@ function osChecks(host: HostSystem, plan: Plan): HostCheck[] {
   const refuse = (detail: string, fix: string): HostCheck[] => [{ id: 'os', status: 'fail', detail, fix }];
   if (!plan.box && !architectures.includes(host.arch())) {
     const others = GUEST_NAMES.filter((os) => guestOf({ os }).architectures.includes(host.arch()));
+    const settings = others.map((os) => `\`os: ${os}\``);
     return refuse(
       `${label}'s box is for ${listOf(architectures)}, and this computer is ${host.arch()}.`,
-      `Use ${listOf(
-        others.map((os) => `\`os: ${os}\``),
-        'or',
-      )}.`,
+      `Use ${listOf(settings, 'or')}.`,
     );
   }
   if (usesIgnition && !hypervisor.passesIgnitionFile && boxOf(plan, host.arch()).madeFrom === 'image') {

@@ -9,7 +9,7 @@ import type { Architecture } from '../../../util/platform.js';
 import type { LabLocation, Machines } from '../provider.js';
 import type { Hypervisor } from './hypervisor.js';
 
-/** Makes the lab's folder a Vagrant project. The files of machines that exist are in use, and are left alone. */
+/** Makes the lab's folder a Vagrant project. The files of machines that exist are in use, and are not changed. */
 export async function writeProject(
   machines: Machines,
   hypervisor: Hypervisor,

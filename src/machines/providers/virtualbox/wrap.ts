@@ -4,7 +4,7 @@ import { sha256, writeJson } from '../../../util/files.js';
 import type { HostSystem } from '../vagrant/host.js';
 import { vboxManage } from './vboxmanage.js';
 
-/** Turns a disk image into the contents of a box, with VBoxManage alone. */
+/** Turns a disk image into the contents of a box, using only VBoxManage. */
 export async function wrapForVirtualBox(host: HostSystem, image: string, contents: string): Promise<void> {
   const folder = path.dirname(image);
   const build: BoxBuild = {
