@@ -1,4 +1,4 @@
-// Writes docs/catalogue.md from the causes and the scenarios. A test holds the page against them.
+// Writes docs/catalogue.md from the causes and the scenarios. A test checks that the page is up to date.
 import { writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { CAUSES } from '../dist/diagnosis/causes/index.js';
@@ -31,13 +31,13 @@ function aboutCause({ id, title, chain, test, fix, inCluster }, scenarios) {
   return [
     `## ${id}`,
     prose(`**${title}.** ${chain.join(' ')}`),
-    prose(`To be sure, run \`${test.run}\` on ${test.on}. ${test.expect}`),
-    `\`\`\`text\n${stepsAsText(fix)}\n\`\`\``,
+    prose(`To check, run \`${test.run}\` on ${test.on}. ${test.expect}`),
+    `\`\`\`text\n${stepsAsText(fix())}\n\`\`\``,
     ...(own.length > 0 ? own.map(aboutScenario) : ['It has no scenario.']),
     ...(inCluster
       ? []
       : [
-          'It comes before there is a cluster, so `lab doctor` and `lab explain` know it, and `lab diagnose` does not.',
+          'It happens before there is a cluster. `lab doctor` and `lab explain` detect it, but `lab diagnose` does not.',
         ]),
   ];
 }
@@ -46,7 +46,7 @@ export async function catalogue() {
   const scenarios = await allScenarios();
   const parts = [
     '# Catalogue',
-    `The ${CAUSES.length} causes that \`lab\` knows, roughly the most often met first, with their ${scenarios.length} [scenarios](scenarios.md).\n\`npm run catalogue\` writes this page from \`src/diagnosis/causes/\` and \`scenarios/\`.`,
+    `The ${CAUSES.length} causes that \`lab\` knows, roughly the most common first, with their ${scenarios.length} [scenarios](scenarios.md).\n\`npm run catalogue\` writes this page from \`src/diagnosis/causes/\` and \`scenarios/\`.`,
     ...CAUSES.flatMap((cause) => aboutCause(cause, scenarios)),
   ];
   return `${parts.join('\n\n')}\n`;

@@ -13,7 +13,8 @@ export interface Cause {
   title: string;
   /** How the cause leads to the symptom, step by step. */
   chain: string[];
-  fix: Step[];
+  /** The live rule calls it with real names and addresses. With no values, it has placeholders such as <node-address>. */
+  fix(): Step[];
   test: Test;
   /** Causes whose symptoms this one also produces. When both are found, they are listed as its consequences. */
   leadsTo?: CauseId[];

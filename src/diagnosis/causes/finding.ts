@@ -4,7 +4,7 @@ import type { CauseId } from './cause.js';
 export const CONFIDENCES = ['certain', 'likely', 'possible', 'note'] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
 
-/** More than a suspicion. */
+/** Certain or likely. */
 export const isFirm = ({ confidence }: { confidence: Confidence }): boolean =>
   confidence === 'certain' || confidence === 'likely';
 
@@ -30,7 +30,7 @@ export interface Step {
   only?: Software;
 }
 
-/** The one command that tells a cause from its rivals. */
+/** The one command that confirms a cause. */
 export interface Test {
   on: string;
   run: string;
@@ -43,7 +43,7 @@ export interface RuleMatch {
   confidence: Confidence;
   evidence: Evidence[];
   nodes?: string[];
-  /** With the real names and addresses, in place of the cause's general fix. */
+  /** The cause's fix, called with the real names and addresses. */
   fix?: Step[];
 }
 
@@ -53,7 +53,7 @@ export interface Finding {
   confidence: Confidence;
   nodes: string[];
   evidence: Evidence[];
-  /** From the cause to the symptom, a sentence for each link. */
+  /** How the cause leads to the symptom, step by step. */
   chain: string[];
   /** The steps as one text. */
   fix: string;

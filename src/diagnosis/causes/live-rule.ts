@@ -2,33 +2,33 @@ import type { Cluster } from '../facts/view/cluster.js';
 import { groupBy } from '../facts/view/group.js';
 import { CONFIDENCES, type Evidence, type RuleMatch, type Step } from './finding.js';
 
-/** A pure rule over the facts of a live cluster. It judges the present state, and quotes logs only to illustrate it. */
+/** A pure rule over the facts of a live cluster. It checks the current state, and quotes logs only as examples. */
 export type LiveRule = (cluster: Cluster) => RuleMatch | undefined;
 
 const MAX_EVIDENCE = 8;
 
-/** Asks about each node or machine, and tells the gravest answers as one. */
-export function onEach<Place extends { name: string }>(
-  places: Place[],
-  judge: (place: Place) => RuleMatch | undefined,
+/** Checks each node or machine, and merges the results. Notes are dropped if there is a fault. */
+export function onEach<Item extends { name: string }>(
+  items: Item[],
+  check: (item: Item) => RuleMatch | undefined,
 ): RuleMatch | undefined {
-  const all = places.flatMap((place) => {
-    const match = judge(place);
-    return match ? [{ nodes: [place.name], ...match }] : [];
+  const all = items.flatMap((item) => {
+    const match = check(item);
+    return match ? [{ nodes: [item.name], ...match }] : [];
   });
   const confidence = CONFIDENCES.find((level) => all.some((one) => one.confidence === level));
   if (!confidence) return undefined;
-  const told = all.filter((one) => confidence === 'note' || one.confidence !== 'note');
-  const fix = mergeSteps(told.flatMap((one) => one.fix ?? []));
+  const reported = all.filter((one) => confidence === 'note' || one.confidence !== 'note');
+  const fix = mergeSteps(reported.flatMap((one) => one.fix ?? []));
   return {
     confidence,
-    nodes: distinct(told.flatMap(({ nodes }) => nodes)),
-    evidence: distinct(told.flatMap(({ evidence }) => evidence)).slice(0, MAX_EVIDENCE),
+    nodes: distinct(reported.flatMap(({ nodes }) => nodes)),
+    evidence: distinct(reported.flatMap(({ evidence }) => evidence)).slice(0, MAX_EVIDENCE),
     fix: fix.length > 0 ? fix : undefined,
   };
 }
 
-/** For where only kubectl's own complaint is to be had. */
+/** For when kubectl's error is the only evidence. */
 export function fromApiError({ facts }: Cluster, pattern: RegExp): RuleMatch | undefined {
   const { apiError = '' } = facts;
   return pattern.test(apiError)
@@ -36,7 +36,7 @@ export function fromApiError({ facts }: Cluster, pattern: RegExp): RuleMatch | u
     : undefined;
 }
 
-/** For where there are no readings from the nodes, and a stuck pod's event is all that is to be had. */
+/** For when no node was read, and a stuck pod's event is the only evidence. */
 export function fromStuckPod(cluster: Cluster, pattern: RegExp): RuleMatch | undefined {
   const evidence = cluster.machines.length > 0 ? [] : cluster.quoteWarning(pattern, { ofStuckPod: true });
   return evidence.length > 0 ? { confidence: 'likely', evidence } : undefined;
@@ -46,7 +46,7 @@ export function fromApi(text: string): Evidence {
   return { source: 'the API', text };
 }
 
-/** The same commands for several nodes are given once, at the place of the last. */
+/** The same commands for several nodes become one step, at the position of the last. */
 function mergeSteps(steps: Step[]): Step[] {
   const groups = groupBy(steps.toReversed(), ({ to, run }) => JSON.stringify([to, run]));
   return [...groups.values()]

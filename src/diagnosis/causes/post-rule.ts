@@ -1,5 +1,5 @@
 import type { Circumstance } from '../post/circumstances.js';
-import type { Post } from '../post/post.js';
+import type { FindQuotes, Post } from '../post/post.js';
 import type { Symptom } from '../post/symptoms.js';
 import type { Confidence, Evidence, RuleMatch } from './finding.js';
 
@@ -13,15 +13,19 @@ export type PostRule = (post: Post) => RuleMatch | undefined;
 export interface SymptomPrior {
   /** Of ten posts with the symptom, about how many have this cause. */
   fits: Partial<Record<Symptom, number>>;
-  /** By what factor a circumstance changes that. */
+  /** A symptom that no other cause has. */
+  ownSymptom?: { fit: number; find: FindQuotes };
+  /** The factor by which a circumstance changes that number. */
   clues?: Partial<Record<Circumstance, number>>;
+  /** The same, for words that matter only to this cause. */
+  wordClues?: [words: RegExp, factor: number][];
   /** How an author describes the fault itself, often without knowing that it matters. */
   inWords?: RegExp;
 }
 
 const QUOTES_OF_A_KIND = 2;
 
-/** A match needs something of each kind of evidence that it is given. */
+/** A rule matches only if no list of evidence is empty. */
 const match =
   (confidence: Confidence) =>
   (...kinds: Evidence[][]): RuleMatch | undefined =>
@@ -34,15 +38,17 @@ export const likely = match('likely');
 export const possible = match('possible');
 export const note = match('note');
 
-/** A step of reasoning, to stand among the quotations. */
+/** A step of reasoning, shown between the quotations. */
 export const because = (text: string): Evidence[] => [{ text }];
 
 /** The evidence, unless there is some against it. */
 export const unless = <T>(against: unknown[], evidence: T[]): T[] => (against.length > 0 ? [] : evidence);
 
 /** The lines that show any of these symptoms, or any symptom at all where none is named. */
-export function showing({ symptoms }: Post, ...names: Symptom[]): Evidence[] {
-  return names.length > 0 ? names.flatMap((name) => symptoms[name]) : Object.values(symptoms).flat();
+export function showing({ symptoms, otherSymptoms }: Post, ...names: Symptom[]): Evidence[] {
+  return names.length > 0
+    ? names.flatMap((name) => symptoms[name])
+    : [...Object.values(symptoms).flat(), ...otherSymptoms];
 }
 
 export function distinct(evidence: Evidence[]): Evidence[] {

@@ -8,7 +8,7 @@ export interface CauseMatch {
 
 const strength = ({ confidence }: RuleMatch): number => CONFIDENCES.length - CONFIDENCES.indexOf(confidence);
 
-/** Best first, with consequences folded under their cause. Equals keep the order in which they were given. */
+/** Best first, with consequences listed under their cause. Equal findings keep their order. */
 export function rankFindings(matches: CauseMatch[]): Finding[] {
   const ordered = matches.toSorted((a, b) => strength(b.match) - strength(a.match));
   const roots = ordered.filter((one) => !ordered.some((other) => explains(other, one)));
@@ -23,7 +23,7 @@ export function rankFindings(matches: CauseMatch[]): Finding[] {
   );
 }
 
-/** A mere suspicion swallows nothing, and a fault on one node does not account for another node's. */
+/** A possible cause has no consequences, and a fault on one node does not explain a fault on another. */
 function explains({ cause, match }: CauseMatch, other: CauseMatch): boolean {
   const [mine, theirs] = [new Set(match.nodes), other.match.nodes ?? []];
   return (
@@ -35,7 +35,7 @@ function explains({ cause, match }: CauseMatch, other: CauseMatch): boolean {
 }
 
 function asFinding({ cause, match }: CauseMatch, folded: CauseMatch[]): Finding {
-  const steps = match.fix ?? cause.fix;
+  const steps = match.fix ?? cause.fix();
   return {
     cause: cause.id,
     title: cause.title,

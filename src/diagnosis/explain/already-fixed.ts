@@ -12,7 +12,7 @@ const MOVED_ON = anyOf(
 
 const DOUBT = /\b(?:not|never|thought|how)\b|n't|\?/i;
 
-/** An error that the author reports as mended is history, if other trouble follows. */
+/** An error that the author says is fixed becomes a note, if another error follows. */
 export function withFixedErrorsAsNotes<Seen extends { match: RuleMatch }>(seen: Seen[], post: Post): Seen[] {
   const turn = post.sentences.findLast(
     ({ text }) => MOVED_ON.test(text) && !DOUBT.test(text.split(/,| but /)[0] ?? ''),
@@ -25,7 +25,7 @@ export function withFixedErrorsAsNotes<Seen extends { match: RuleMatch }>(seen: 
     if (confidence !== 'certain' || evidence.some(isLater)) return one;
     return {
       ...one,
-      match: { confidence: 'note', evidence: [...evidence, ...because('The author has since mended this.')] },
+      match: { confidence: 'note', evidence: [...evidence, ...because('The author says that this is already fixed.')] },
     };
   });
 }

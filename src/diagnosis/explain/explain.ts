@@ -1,9 +1,10 @@
 import { CONFIDENCES, type Confidence, type Finding, isFirm } from '../causes/finding.js';
+import { CAUSES } from '../causes/index.js';
 import { splitByAuthor } from '../post/authors.js';
 import { withoutOldEvents } from '../post/events.js';
 import { linesOf } from '../post/lines.js';
 import { type Post, postOf } from '../post/post.js';
-import { judge } from './findings.js';
+import { findingsIn } from './findings.js';
 
 export interface Explanation {
   /** Best first. */
@@ -12,28 +13,30 @@ export interface Explanation {
   decided: boolean;
 }
 
+const OWN_SYMPTOMS = CAUSES.flatMap(({ prior }) => prior?.ownSymptom?.find ?? []);
+
 export function explain(text: string): Explanation {
   const { findings } = readThread(text);
   return { findings, decided: findings.length > 0 && findings[0]?.confidence !== 'possible' };
 }
 
-/** Judges each person's cluster by itself. The question is the first contribution that shows any trouble. */
+/** Checks each author's cluster separately. The question is the first part that has a finding. */
 export function readThread(text: string): { question: Post; findings: Finding[] } {
   const lines = withoutOldEvents(linesOf(text));
   const parts = splitByAuthor(lines)
-    .map(postOf)
-    .map((post) => ({ post, findings: judge(post) }));
+    .map((part) => postOf(part, OWN_SYMPTOMS))
+    .map((post) => ({ post, findings: findingsIn(post) }));
   const [asker, ...others] = parts.filter(({ findings }) => findings.length > 0);
   const [only] = parts;
   if (only && parts.length === 1) return { question: only.post, findings: only.findings };
 
-  // Later parts may be the asker with more to show, so what follows from all of them together is worth a suspicion.
-  const whole = postOf(lines);
+  // Later parts may be from the first author too, so a finding from all parts together is possible.
+  const whole = postOf(lines, OWN_SYMPTOMS);
   const own = asker?.findings ?? [];
   const all = [
     ...own.filter(isFirm),
     ...others.flatMap(({ findings }) => findings.filter(isFirm)).map((finding) => atMost('likely', finding)),
-    ...judge(whole)
+    ...findingsIn(whole)
       .filter(isFirm)
       .map((finding) => atMost('possible', finding)),
     ...own.filter((finding) => !isFirm(finding)),
@@ -45,6 +48,6 @@ export function readThread(text: string): { question: Post; findings: Finding[] 
 }
 
 function atMost(confidence: Confidence, finding: Finding): Finding {
-  const caveat = { text: 'This rests on a later part of the thread, which may be about another cluster.' };
+  const caveat = { text: 'This is based on a later part of the thread, which may be about another cluster.' };
   return { ...finding, confidence, evidence: [...finding.evidence, caveat] };
 }

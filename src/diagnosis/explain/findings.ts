@@ -4,9 +4,9 @@ import { CAUSES } from '../causes/index.js';
 import { distinct } from '../causes/post-rule.js';
 import { rankFindings } from '../causes/rank.js';
 import type { Post } from '../post/post.js';
-import { adaptedTo } from './placeholders.js';
 import { withFixedErrorsAsNotes } from './already-fixed.js';
 import { describedIn, fitOf } from './fit.js';
+import { adaptedTo } from './placeholders.js';
 
 interface Candidate {
   cause: NamedCause;
@@ -14,25 +14,25 @@ interface Candidate {
   odds: number;
 }
 
-/** What a rule's own suspicion counts for, beside causes that only fit the symptoms. */
+/** The extra odds of a rule's match, compared with causes that only fit the symptoms. */
 const ODDS_OF_A_SUSPICION = 3;
 const MIN_ODDS = 1;
 const MAX_ALTERNATIVES = 4;
 const MAX_ALTERNATIVES_TO_A_LIKELY_CAUSE = 2;
 
-/** The findings about one cluster: what the rules see, then the rivals, then what is harmless. */
-export function judge(post: Post): Finding[] {
+/** The findings about one cluster: the rules' matches, then other possible causes, then notes. */
+export function findingsIn(post: Post): Finding[] {
   const seen = seenIn(post);
   const found = ranked(seen, post);
-  // Guesses are ranked apart, so that none is folded under a cause as something that was seen.
+  // Guesses are ranked separately, so that no guess is listed as a consequence that was seen.
   const suspicions = seen.filter(({ cause }) =>
     found.some((one) => one.cause === cause.id && one.confidence === 'possible'),
   );
-  const rivals = ranked([...suspicions, ...alternativesTo(seen, post)], post);
+  const alternatives = ranked([...suspicions, ...alternativesTo(seen, post)], post);
   const isAccountedFor = seen.some(({ match, odds }) => isFirm(match) && odds > ODDS_OF_A_SUSPICION);
   return [
     ...found.filter(isFirm),
-    ...rivals.slice(0, isAccountedFor ? MAX_ALTERNATIVES_TO_A_LIKELY_CAUSE : MAX_ALTERNATIVES),
+    ...alternatives.slice(0, isAccountedFor ? MAX_ALTERNATIVES_TO_A_LIKELY_CAUSE : MAX_ALTERNATIVES),
     ...found.filter(({ confidence }) => confidence === 'note'),
   ];
 }
@@ -53,12 +53,10 @@ function ranked(candidates: Candidate[], post: Post): Finding[] {
 }
 
 function alternativesTo(seen: Candidate[], post: Post): Candidate[] {
-  // Once something is certain, vague symptoms are far more often its doing than a second fault's.
+  // Once something is certain, it usually explains the vague symptoms too.
   if (seen.some(({ match }) => match.confidence === 'certain')) return [];
   return CAUSES.filter((cause) => !seen.some((one) => one.cause === cause)).flatMap((cause) => {
     const { odds, evidence } = fitOf(cause, post);
-    return odds < MIN_ODDS
-      ? []
-      : [{ cause, odds, match: { confidence: 'possible', evidence: distinct(evidence) } }];
+    return odds < MIN_ODDS ? [] : [{ cause, odds, match: { confidence: 'possible', evidence: distinct(evidence) } }];
   });
 }

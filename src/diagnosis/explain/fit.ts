@@ -12,22 +12,25 @@ export interface Fit {
   evidence: Evidence[];
 }
 
-/** How well a cause accounts for a post's symptoms, in its circumstances. */
+/** How well a cause explains a post's symptoms, in its circumstances. */
 export function fitOf({ prior }: Cause, post: Post): Fit {
-  const { fits = {}, clues = {} } = prior ?? {};
-  const fitting = (Object.keys(fits) as Symptom[]).filter((symptom) => post.symptoms[symptom].length > 0);
-  const met = (Object.entries(clues) as [Circumstance, number][]).filter(
-    ([name]) => post.circumstances[name].length > 0,
-  );
-  const share = fitting.reduce((sum, symptom) => sum + (fits[symptom] ?? 0), 0);
+  const { fits = {}, ownSymptom, clues = {}, wordClues = [] } = prior ?? {};
+  const symptoms = present([
+    ...(ownSymptom && post.isOnTopic ? [{ quotes: ownSymptom.find(post), weight: ownSymptom.fit }] : []),
+    ...Object.entries(fits).map(([name, weight]) => ({ quotes: post.symptoms[name as Symptom], weight })),
+  ]);
+  const factors = present([
+    ...wordClues.map(([words, weight]) => ({ quotes: post.written(words), weight })),
+    ...Object.entries(clues).map(([name, weight]) => ({ quotes: post.circumstances[name as Circumstance], weight })),
+  ]);
+  const sum = symptoms.reduce((total, { weight }) => total + weight, 0);
   return {
-    odds: met.reduce((odds, [, factor]) => odds * factor, share),
-    evidence: [
-      ...fitting.flatMap((symptom) => post.symptoms[symptom].slice(0, 1)),
-      ...met.flatMap(([name, factor]) => (factor > 1 ? post.circumstances[name].slice(0, 1) : [])),
-    ],
+    odds: factors.reduce((odds, { weight }) => odds * weight, sum),
+    evidence: [...symptoms, ...factors.filter(({ weight }) => weight > 1)].flatMap(({ quotes }) => quotes.slice(0, 1)),
   };
 }
+
+const present = <T extends { quotes: Evidence[] }>(all: T[]): T[] => all.filter(({ quotes }) => quotes.length > 0);
 
 /** Where the author describes the fault, it is likely if the symptoms fit it. */
 export function describedIn(cause: Cause, post: Post): RuleMatch | undefined {

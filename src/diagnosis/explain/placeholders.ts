@@ -4,7 +4,7 @@ import type { Software, Step } from '../causes/finding.js';
 import { DEFAULT_SERVICES, FLANNEL_DEFAULT, isNat, shown } from '../post/address.js';
 import { machinesOf } from '../post/hosts.js';
 import type { Post } from '../post/post.js';
-import { addOnOf, controlPlaneAddressOf, nodeRangeOf } from './setup.js';
+import { controlPlaneAddressOf, nodeRangeOf, podNetworkOf } from './setup.js';
 
 interface Placeholder {
   /** What to put there, for someone who has to fill it in. */
@@ -27,12 +27,16 @@ export const PLACEHOLDERS: Record<string, Placeholder> = {
     meaning: 'the NIC that the nodes share, such as eth1 or enp0s8, from `ip -brief address`',
     from: ({ hosts }) => hosts.nics.find(({ address }) => !isNat(address))?.name,
   },
-  'cni-manifest': { meaning: "the file or URL of your network add-on's manifest" },
+  'cni-manifest': { meaning: "the file or URL of your pod network's manifest" },
+  'cni-range': {
+    meaning: 'the "Network" in the net-conf.json of flannel',
+    from: ({ ranges }) => ranges.cni.at(-1)?.range,
+  },
   'control-plane-address': {
     meaning: "the control plane's address on the network that the nodes share",
     from: controlPlaneAddressOf,
   },
-  'dialled-name': {
+  'missing-name': {
     meaning: 'the name or address after "not" in the error',
     from: ({ written }) => written(/valid for .{1,400}?, not (\w[\w.-]{0,80}\w)/)[0]?.groups[0],
   },
@@ -46,24 +50,25 @@ export const PLACEHOLDERS: Record<string, Placeholder> = {
       return SPARE_RANGES.find((range) => !taken.some((other) => other.overlaps(range)));
     },
   },
+  'join-command': { meaning: 'the `kubeadm join` command that the previous step printed' },
   'minor-version': { meaning: 'the Kubernetes version that you want, such as 1.34' },
   'new-name': { meaning: 'a host name that no other node has' },
   'node-address': { meaning: "that node's own address on the network that the nodes share, from `ip -brief address`" },
+  'node-name': { meaning: "the node's name in `kubectl get nodes`" },
   'node-range': {
     meaning: 'the network that the nodes share, such as 192.168.56.0/24',
     from: (post) => nodeRangeOf(post) ?? post.printed(/Address: (<ip>) Ranges:/)[0]?.groups[0]?.replace(/\d+$/, '0/24'),
   },
   'old-address': { meaning: 'the address after "server:" in /etc/kubernetes/admin.conf' },
-  'old-config': { meaning: "the old add-on's file in that listing" },
+  'old-config': { meaning: "the old pod network's file in that list" },
   'other-node-address': { meaning: "another node's address" },
-  'path-mtu': { meaning: 'the largest SIZE for which `ping -M do -s SIZE` to another node is answered, plus 28' },
+  'path-mtu': { meaning: 'the largest SIZE for which `ping -M do -s SIZE` to another node gets a reply, plus 28' },
   'pod-range': {
-    meaning: 'what kubeadm is given as --pod-network-cidr, such as 10.244.0.0/16',
+    meaning: 'the --pod-network-cidr of kubeadm, such as 10.244.0.0/16',
     from: ({ ranges }) => ranges.pods.at(-1)?.range,
   },
-  'prefix-length': { meaning: 'the number after the slash in `ip -brief address`, usually 24' },
   'service-range': {
-    meaning: "the Services' range, 10.96.0.0/12 unless you changed it",
+    meaning: 'the Service range, 10.96.0.0/12 unless you changed it',
     from: (post) => (post.written(/\b10\.96\.0\./).length > 0 ? servicesOf(post) : post.ranges.services.at(-1)?.range),
   },
   'upstream-address': {
@@ -74,8 +79,8 @@ export const PLACEHOLDERS: Record<string, Placeholder> = {
 };
 
 const IS_USED: Record<Software, (post: Post) => boolean> = {
-  flannel: (post) => addOnOf(post) === 'flannel',
-  calico: (post) => addOnOf(post) === 'calico',
+  flannel: (post) => podNetworkOf(post) === 'flannel',
+  calico: (post) => podNetworkOf(post) === 'calico',
   docker: ({ circumstances }) => circumstances.docker.length > 0,
   containerd: ({ circumstances }) => circumstances.containerd.length > 0,
   firewalld: ({ written, circumstances }) => [...written(/firewalld|firewall-cmd/), ...circumstances.redHat].length > 0,
@@ -88,11 +93,12 @@ const IS_USED: Record<Software, (post: Post) => boolean> = {
 export function adaptedTo(cause: NamedCause, post: Post): NamedCause {
   const fill = (text: string): string =>
     text.replace(/<([a-z-]+)>/g, (placeholder, name: string) => valueFor(name, post) ?? placeholder);
-  const theirs = cause.fix.filter(({ only }) => only && IS_USED[only](post));
+  const steps = cause.fix();
+  const theirs = steps.filter(({ only }) => only && IS_USED[only](post));
   const applies = (step: Step): boolean => !step.only || theirs.length === 0 || theirs.includes(step);
   return {
     ...cause,
-    fix: cause.fix.filter(applies).map((step) => ({ ...step, to: fill(step.to), run: step.run.map(fill) })),
+    fix: () => steps.filter(applies).map((step) => ({ ...step, to: fill(step.to), run: step.run.map(fill) })),
     test: { ...cause.test, run: fill(cause.test.run) },
   };
 }

@@ -2,7 +2,7 @@ import type { Evidence } from '../causes/finding.js';
 import { distinct, showing } from '../causes/post-rule.js';
 import type { Post } from '../post/post.js';
 import { readThread } from './explain.js';
-import { addOnOf, nodeRangeOf, versionOf } from './setup.js';
+import { nodeRangeOf, podNetworkOf, versionOf } from './setup.js';
 
 /** The cluster that a post is about, mistakes included. What the text does not say is undefined. */
 export interface PosterLab {
@@ -32,7 +32,7 @@ export function posterLab(text: string): PosterLab {
   const podRange = pods.at(-1) ?? slices.findLast(({ range }) => range.prefix < 24);
   return {
     ...nodeCounts(post),
-    cni: addOnOf(post),
+    cni: podNetworkOf(post),
     kubernetes: versionOf(post),
     nodes: nodeRangeOf(post)?.toString(),
     pods: podRange?.range.toString(),
@@ -48,7 +48,7 @@ type Counts = Pick<PosterLab, 'controlPlanes' | 'workers'>;
 
 const NUMBERS = ['no', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine'];
 
-/** A table of nodes is believed before the author's words, and those before the nodes that pods happen to be on. */
+/** A table of nodes is used first, then the author's words, then the nodes in a list of pods. */
 function nodeCounts(post: Post): Counts {
   const rows = [...new Map(post.nodes.map((node) => [node.name, node])).values()];
   if (rows.length > 0) return split(rows.length, rows.filter(({ isControlPlane }) => isControlPlane).length);

@@ -2,7 +2,12 @@ import type { Evidence, Finding, Step, Test } from '../causes/finding.js';
 import type { Explanation } from './explain.js';
 import { PLACEHOLDERS } from './placeholders.js';
 
-const OPENINGS = { certain: 'The cause', likely: 'The likely cause', possible: 'The best fit', note: 'Not the cause' };
+const OPENINGS = {
+  certain: 'The cause',
+  likely: 'The likely cause',
+  possible: 'A possible cause',
+  note: 'Not the cause',
+};
 
 const SIGNATURE = '_A tool (`lab explain`) wrote this reply from the text above. Read each command before you run it._';
 
@@ -18,7 +23,7 @@ export function replyTo({ findings, decided }: Explanation): string {
   const [best, ...rest] = findings.filter(({ confidence }) => confidence !== 'note');
   const notes = findings.filter(({ confidence }) => confidence === 'note');
   const body = [
-    ...(best && !decided ? ['What you posted does not decide the cause, so please start with the check below.'] : []),
+    ...(best && !decided ? ['Your post fits more than one cause, so please start with the check below.'] : []),
     ...(best ? inFull(best) : []),
     ...rest.filter(({ confidence }) => confidence !== 'possible').flatMap(inFull),
     ...alternatives(rest.filter(({ confidence }) => confidence === 'possible')),
@@ -44,15 +49,18 @@ function inFull({ confidence, title, evidence, chain, steps, test }: Finding): s
     ...quoted(evidence),
     prose(chain.join(' ')),
     ...(isCertain ? [] : check('**To check**', test)),
-    `**${isCertain ? 'To fix it' : 'If so, to fix it'}**`,
+    `**${isCertain ? 'To fix it' : 'If the check confirms it, to fix it'}**`,
     ...steps.flatMap(step),
   ];
 }
 
-function alternatives(rivals: Finding[]): string[] {
-  return rivals.length === 0
+function alternatives(findings: Finding[]): string[] {
+  return findings.length === 0
     ? []
-    : ['### If it is not that', ...rivals.flatMap(({ title, test }) => check(`**${prose(title)}.** To check`, test))];
+    : [
+        '### Other possible causes',
+        ...findings.flatMap(({ title, test }) => check(`**${prose(title)}.** To check`, test)),
+      ];
 }
 
 const heading = (confidence: Finding['confidence'], title: string): string => `### ${OPENINGS[confidence]}: ${title}`;
@@ -86,7 +94,7 @@ function legend(body: string[]): string[] {
   return placeholders.length === 0
     ? []
     : [
-        'Replace these, with their angle brackets:',
+        'Replace these placeholders, including the angle brackets:',
         placeholders.map(([name, { meaning }]) => `- \`<${name}>\`: ${meaning}`).join('\n'),
       ];
 }

@@ -1,7 +1,7 @@
 import type { Range } from '../../util/range.js';
-import { type AddOn, addOnsOf } from '../post/add-ons.js';
 import { isExact, isNat } from '../post/address.js';
 import { machinesOf } from '../post/hosts.js';
+import { type PodNetwork, podNetworksOf } from '../post/pod-networks.js';
 import type { Post } from '../post/post.js';
 
 /** The network that the nodes share, which is never the NAT one. A /24 unless the text says otherwise. */
@@ -23,11 +23,11 @@ export function controlPlaneAddressOf({ hosts, nodes }: Post): Range | undefined
 }
 
 /** The one that has pods, else the one that is named last. */
-export function addOnOf({ pods, addOns }: Post): AddOn | undefined {
-  const named = addOns.filter(({ addOn }) => addOn !== 'multus');
+export function podNetworkOf({ pods, podNetworks }: Post): PodNetwork | undefined {
+  const named = podNetworks.filter(({ podNetwork }) => podNetwork !== 'multus');
   return (
-    pods.flatMap(addOnsOf).findLast((addOn) => addOn !== 'multus') ??
-    named.findLast(({ at }) => !/sandbox/i.test(at.text))?.addOn
+    pods.flatMap(podNetworksOf).findLast((podNetwork) => podNetwork !== 'multus') ??
+    named.findLast(({ at }) => !/sandbox/i.test(at.text))?.podNetwork
   );
 }
 

@@ -1,6 +1,6 @@
 import { Range } from '../../util/range.js';
 
-/** An address as the range that it is known to lie in: 192.168.x.x is a /16, and a whole address a /32. */
+/** An address as the range that it is known to lie in: 192.168.x.x is a /16, and a complete address is a /32. */
 export function addressOf(text: string): Range | undefined {
   const octets = text.split('.');
   const masked = octets.findIndex((octet) => !/^\d+$/.test(octet));

@@ -1,6 +1,6 @@
 import type { Line } from './lines.js';
 
-/** How forums and mail programs head a contribution, and how people begin one about a cluster of their own. */
+/** The headings of replies in forums and mail, and the words with which people start to describe their own cluster. */
 const NEW_AUTHOR = [
   /^(?:\S{1,40} ){0,3}(?:commented|replied|answered)(?:(?: on| at)? (?:\w{3,9} )?\d|:)/i,
   /^(?:\S{1,40} )?(?:commented|replied)$/,
@@ -16,7 +16,7 @@ const NEW_AUTHOR = [
 /** Each costs a pass of all rules, so those beyond this many are read as one. */
 const MAX_AUTHORS = 100;
 
-/** Splits a thread where another person, or another cluster, takes over. */
+/** Splits a thread where the author or the cluster changes. */
 export function splitByAuthor(lines: Line[]): Line[][] {
   const parts: Line[][] = [[]];
   for (const line of lines) {

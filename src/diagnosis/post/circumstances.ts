@@ -1,9 +1,9 @@
 import { Range } from '../../util/range.js';
-import { addOnsOf, isAddOn } from './add-ons.js';
 import { FLANNEL_DEFAULT, isNat } from './address.js';
 import { machinesOf } from './hosts.js';
 import type { Observed } from './observed.js';
 import { pattern } from './patterns.js';
+import { isPodNetworkPod, podNetworksOf } from './pod-networks.js';
 import type { Quote } from './search.js';
 
 /** VirtualBox's range for a second NIC. */
@@ -18,7 +18,7 @@ function isOff({ written }: Observed, thing: RegExp): Quote[] {
   ).filter(({ text }) => !/(?:not|n't|never) (?:yet )?(?:disable|stop|turn)|please disable/i.test(text));
 }
 
-/** What makes one cause likelier than its rivals, or less so, without proving anything. */
+/** Facts that make several causes more or less likely, but prove nothing. */
 const CIRCUMSTANCES = {
   natNic: ({ written, hosts }) => [
     ...machinesOf(hosts).filter(({ address }) => isNat(address) || HOST_ONLY.contains(address)),
@@ -46,16 +46,9 @@ const CIRCUMSTANCES = {
     written(/\bping\w{0,3} (?:(?!n't|not|fail)[^.\n]){0,40}\b(?:works?|fine|ok|succe)|\bcan ping|\b0% packet loss/),
   /** Its firewall is on unless someone turns it off. */
   redHat: ({ written }) => written(/centos|\brhel|red ?hat|fedora|rocky|alma ?linux|oracle linux/),
-  /** It has a loopback resolver. */
-  ubuntu: ({ written }) => written(/ubuntu|systemd-resolved|dnsmasq/),
   docker: ({ written }) => written(/\bdocker\b(?!\.io\/)/),
   containerd: ({ written }) => written(/containerd/),
-  flannel: ({ addOns }) => addOns.filter(({ addOn }) => addOn === 'flannel'),
-  vxlan: ({ written }) => written(/vxlan|flannel/),
-  smallMachine: ({ written }) =>
-    written(
-      /\b(?:1|one|single) ?(?:v?cpu|core)\b|\b(?:512|768|1024) ?MB|(?<![\d.])1 ?GB? (?:of )?(?:ram|mem)|t[23]\.(?:micro|nano)|(?:cpus = 1|memory = "?(?:512|1024))\b/,
-    ),
+  flannel: ({ podNetworks }) => podNetworks.filter(({ podNetwork }) => podNetwork === 'flannel'),
   swapOff: (seen) => [...isOff(seen, /swap/), ...seen.written(/swapoff -a/)],
   afterReboot: ({ written }) =>
     written(
@@ -67,41 +60,30 @@ const CIRCUMSTANCES = {
     written(
       /\bDHCP\b(?! src)|dynamic (?:ip|address)|\bold (?:ip|address)|(?:\bip|address)\w{0,2},? (?:\w{1,9} ){0,4}chang(?:ed|es)|changed (?:\w{1,9} ){0,4}(?:ip|address|network)|(?:new|different|another) (?:ip|address|wi-?fi|router|network)\b/,
     ),
-  daysLater: ({ written }) =>
-    written(
-      /\b(?:days?|weeks?|months?) (?:ago|later|after)|last (?:week|month)|yesterday|(?:old|original|saved) (?:join|token|command)/,
-    ),
   aYearOld: ({ written, nodes }) => [
     ...written(/\b(?:a|one|1) year\b|\b365 days/),
     ...nodes.filter(({ text }) => / (?:3[6-9]\dd|[4-9]\d\dd|\d+y\w*) /.test(text)),
   ],
   cloned: ({ written }) => written(/\bclon(?:ed?|es|ing)\b(?! http| the repo)|(?:vm|same) (?:template|image)/),
-  behindProxy: ({ written }) => written(/https?_proxy|(?:corporate|company|behind a|http) proxy/),
-  /** A network that is itself a tunnel has less room in a packet. */
-  tunnelledNetwork: ({ written }) =>
-    written(/openstack|\bvpn\b|wireguard|zerotier|tailscale|pppoe|vswitch|\bmtu\b(?![ =:]{0,3}(?:1500|1450|65536))/),
   portAnswers: ({ written }) =>
     written(
       /\b(?:telnet|nc|netcat)\b(?:(?!n't|not|fail).){0,50}\b(?:connects|works|succeed|open|fine)|Connected to <ip>|port \[tcp\/.{1,12}\] succeeded/,
     ),
-  addOnListed: ({ pods }) => pods.filter(isAddOn),
-  addOnApplied: ({ addOns }) => addOns,
+  podNetworkListed: ({ pods }) => pods.filter(isPodNetworkPod),
+  podNetworkApplied: ({ podNetworks }) => podNetworks,
   interfacePinned: ({ written }) => written(/--iface(?:-regex)?[= ]"?(?!eth0|enp0s3)\w|IP_AUTODETECTION_METHOD/),
   fromPod: ({ dials }) => dials.filter(({ target }) => target === 'service' || target === 'pod'),
-  flannelRunning: ({ pods }) => pods.filter((pod) => pod.isReady && addOnsOf(pod).includes('flannel')),
+  flannelRunning: ({ pods }) => pods.filter((pod) => pod.isReady && podNetworksOf(pod).includes('flannel')),
   podRangeGiven: ({ ranges }) => [...ranges.pods, ...ranges.slices],
-  rangesAgree: ({ ranges, addOns }) => {
-    const isFlannel = addOns.some(({ addOn }) => addOn === 'flannel');
+  rangesAgree: ({ ranges, podNetworks }) => {
+    const isFlannel = podNetworks.some(({ podNetwork }) => podNetwork === 'flannel');
     const cni = ranges.cni.at(-1)?.range ?? (isFlannel ? FLANNEL_DEFAULT : undefined);
     return ranges.pods.slice(-1).filter(({ range }) => cni?.overlaps(range) ?? true);
   },
   advertisesOwnAddress: ({ hosts }) =>
     hosts.advertised.filter(({ address, text }) => !isNat(address) && /advertise/i.test(text)),
-  joining: ({ written }) => written(/kubeadm join|\[discovery\]/),
   /** The release that began to check CNI configs, while flannel's manifest still had no version. */
   kubernetes116: ({ written }) => written(/(?<![\d.])v?1\.16\b/),
-  /** Where kube-proxy first made the kernel send VXLAN packets with a wrong checksum. */
-  checksumProne: ({ written }) => written(/(?<![\d.])v?1\.1[78]\b|vmware|vsphere|esxi|vmxnet/),
   serviceRulesPresent: ({ printed }) =>
     printed(/default\/kubernetes:https.{0,120}(?:DNAT|KUBE-S[VE])|KUBE-SVC-NPX46M4PTMTKRN6Y/),
 } satisfies Record<string, (seen: Observed) => Quote[]>;

@@ -9,7 +9,6 @@ import {
   DOES_NOT_START,
   FAILS,
   HANGS,
-  LARGE,
   NAMES,
   NOT_READY,
   OUTSIDE,
@@ -59,6 +58,5 @@ export const COMPLAINTS = {
     [/join (?:command|line)|kubeadm join/i, HANGS],
   ],
   joinedNodeAbsent: [[/get no(?:des?)?\b|\bjoin/i, ABSENT, without(/refused|error|\bpods?\b/i)]],
-  largeTransfersHang: [[LARGE, FAILS]],
   kubeletUnreachable: [[CANNOT_GET_LOGS, without(NAMES)]],
 } satisfies Record<string, Complaint[]>;

@@ -15,7 +15,7 @@ export function clocksIn({ written }: Search): Moment[] {
   ].flatMap(asMoment);
 }
 
-/** The ends of certificates' lives, as openssl prints them. */
+/** The expiry dates of certificates, as openssl prints them. */
 export function expiriesIn({ written }: Search): Moment[] {
   return written(/Not ?After ?[=:] ?(\w{3} \d\d? \d\d:\d\d:\d\d \d{4} GMT)/).flatMap(asMoment);
 }

@@ -16,7 +16,7 @@ interface Progress {
   age?: number;
 }
 
-/** Leaves out the events that a pod has since got past, such as a wait for a node to become Ready. */
+/** Removes the events that no longer apply to a pod, such as a wait for a node to become Ready. */
 export function withoutOldEvents(lines: Line[]): Line[] {
   const furthest = new Map<string, Progress>();
   const isOld = new Set<Line>();

@@ -16,7 +16,7 @@ export const PROMPT = anyOf(
 export const COMMAND =
   /^(?:# ?)?(?:sudo )?(?:kubectl|kubeadm|journalctl|systemctl|crictl|docker|vagrant|ip|iptables\S*|cat|ls|curl|ping|sysctl|e?grep|nslookup|dig|lab) [\w/.'"-]/;
 
-/** A line of a manifest, a Vagrantfile or a sysctl file that is not in force. */
+/** A line of a manifest, a Vagrantfile or a sysctl file that is commented out. */
 export const COMMENTED_OUT = /^# ?(?:- |[a-z][\w.-]*(?:: | ?=|\.vm\.))/;
 
 /** "The log of kube-proxy:" */

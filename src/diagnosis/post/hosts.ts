@@ -29,7 +29,7 @@ export interface Hosts {
   nics: Host[];
   /** Where the API server says that it is, or is told to be. */
   advertised: Host[];
-  /** What the author says the machines have, in prose, a Vagrantfile or a flag, or by dialling them. */
+  /** What the author says the machines have, in prose, a Vagrantfile or a flag, or by connecting to them. */
   declared: Host[];
   /** The LAN, its gateway and its name servers. */
   neighbours: Host[];

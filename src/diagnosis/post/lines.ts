@@ -11,7 +11,7 @@ export interface Line extends Row {
   /** The machine in its journal prefix, or in the last prompt. */
   host?: string;
   isCommand: boolean;
-  /** A person's words, as far as can be told. */
+  /** A person's words, as far as lab can detect. */
   isProse: boolean;
 }
 

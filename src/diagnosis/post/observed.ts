@@ -1,20 +1,20 @@
-import { addOnsIn, type Mention } from './add-ons.js';
 import { type Dial, dialsIn } from './dials.js';
 import { type Hosts, hostsIn } from './hosts.js';
 import type { Line } from './lines.js';
+import { type Mention, podNetworksIn } from './pod-networks.js';
 import { type Sentence, sentencesIn } from './prose.js';
 import { type Ranges, rangesIn } from './ranges.js';
 import { type Match, type Search, searchIn } from './search.js';
 import { isOnHostNetwork, type NodeRow, nodesIn, type PodRow, podsIn } from './tables.js';
 
-/** What a text states outright. */
+/** What a text states directly. */
 export interface Observed extends Search {
   pods: PodRow[];
   nodes: NodeRow[];
   hosts: Hosts;
   ranges: Ranges;
   dials: Dial[];
-  addOns: Mention[];
+  podNetworks: Mention[];
   /** The last `kubeadm init` that was typed, if it has all its settings in flags. */
   init: Match[];
   sentences: Sentence[];
@@ -36,7 +36,7 @@ export function observe(lines: Line[]): Observed {
     ranges,
     hosts: hostsIn(search, nodes, pods),
     dials: dialsIn(search, ranges, podAddresses),
-    addOns: addOnsIn(search),
+    podNetworks: podNetworksIn(search),
     init: search
       .written(/kubeadm init(?! phase)/)
       .filter(({ at }) => at.isCommand)

@@ -7,5 +7,5 @@ export function anyOf(...forms: RegExp[]): RegExp {
   return new RegExp(forms.map(({ source }) => source).join('|'), flagsOf(forms));
 }
 
-/** The whole ignores case if a part does. */
+/** The result ignores case if any part does. */
 const flagsOf = (parts: RegExp[]): string => (parts.some(({ ignoreCase }) => ignoreCase) ? 'i' : '');

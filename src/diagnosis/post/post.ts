@@ -4,13 +4,18 @@ import { type Observed, observe } from './observed.js';
 import type { Quote } from './search.js';
 import { type Symptom, symptomsIn } from './symptoms.js';
 
-/** The facts in what one person wrote about one cluster. Each list is empty where the text is silent. */
+/** The facts in what one person wrote about one cluster. Each list is empty if the text does not mention it. */
 export interface Post extends Observed {
   symptoms: Record<Symptom, Quote[]>;
+  /** Those that only one cause has. */
+  otherSymptoms: Quote[];
   circumstances: Record<Circumstance, Quote[]>;
 }
 
-export function postOf(lines: Line[]): Post {
+export type FindQuotes = (seen: Observed) => Quote[];
+
+export function postOf(lines: Line[], finders: FindQuotes[]): Post {
   const seen = observe(lines);
-  return { ...seen, symptoms: symptomsIn(seen), circumstances: circumstancesIn(seen) };
+  const otherSymptoms = seen.isOnTopic ? finders.flatMap((find) => find(seen)) : [];
+  return { ...seen, otherSymptoms, symptoms: symptomsIn(seen), circumstances: circumstancesIn(seen) };
 }

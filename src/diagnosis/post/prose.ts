@@ -40,7 +40,7 @@ function sentencesOf(paragraph: Line[]): Sentence[] {
     });
 }
 
-/** The first sentence about a subject that has all the other parts, or else has them with its neighbours' help. */
+/** The first sentence about a subject that has all the other parts, or has them in the sentences next to it. */
 export function saying(sentences: Sentence[], subject: RegExp, ...parts: RegExp[]): Quote[] {
   const about = sentences.flatMap((sentence, index) => (subject.test(sentence.text) ? [{ sentence, index }] : []));
   for (const reach of [0, 1, 2]) {
@@ -58,7 +58,7 @@ export function saying(sentences: Sentence[], subject: RegExp, ...parts: RegExp[
 const UNSURE =
   /\?$|\b(?:if|whether|maybe|might|perhaps|thought|tried|checked|verified|(?:made|make) sure|ruled out|was|were|had)\b/i;
 
-/** The first sentence that says this as a present fact, and not as a guess or as something looked into. */
+/** The first sentence that says this as a present fact, and not as a guess or as something that was checked. */
 export function asserting(sentences: Sentence[], claim: RegExp): Quote[] {
   const found = sentences.find(({ text }) => claim.test(text) && !UNSURE.test(text));
   return found ? [quoteOf(found.line, found.text)] : [];

@@ -13,12 +13,12 @@ export interface Ranges {
   pods: StatedRange[];
   /** Single nodes' parts of it. */
   slices: StatedRange[];
-  /** The range in the network add-on's own manifest. */
+  /** The range in the pod network's own manifest. */
   cni: StatedRange[];
   services: StatedRange[];
 }
 
-/** What may stand between a range's name and its value: anything but the name of another, or a full stop. */
+/** What may come between a range's name and its value: anything but the name of another, or a full stop. */
 const TO_VALUE = /(?:(?!serv|node|host|\blan\b|pod|\. |default)[^\d\n]){0,28}\n?["' ]{0,3}/;
 const KIND = /(?:network|net|nw|ip|address)?[ _-]?(?:cidr|subnet|range|network|block)s?/;
 
@@ -45,7 +45,7 @@ const CNI_NAMES = anyOf(
 );
 const CNI = pattern`${CNI_NAMES}${TO_VALUE}(<range>)`;
 
-/** The range in a manifest that was applied straight from its maker's address. */
+/** The range in a manifest that was applied directly from the project's URL. */
 const STOCK: [RegExp, Range][] = [
   [/(?:apply|create) (?:-f|--filename=?) http.{0,140}kube-flannel\.ya?ml/, FLANNEL_DEFAULT],
   [/(?:apply|create) (?:-f|--filename=?) http.{0,140}custom-resources\.yaml/, CALICO_DEFAULT],

@@ -18,7 +18,7 @@ export async function readPaste(fileOrDash: string): Promise<string> {
   }
 }
 
-/** Judges as it reads, since a pipe or a device has no size and may have no end. */
+/** Checks while it reads, because a pipe or a device has no size and may have no end. */
 async function readText(stream: Readable, name: string): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
@@ -26,12 +26,15 @@ async function readText(stream: Readable, name: string): Promise<string> {
     if (size === 0 && isBinary(chunk)) {
       throw badInput(
         `${name} is not text.`,
-        'Give the post as UTF-8 text or as a saved page, not a screenshot or an archive.',
+        'Save the post as UTF-8 text or as a web page. lab cannot read a screenshot or an archive.',
       );
     }
     size += chunk.length;
     if (size > LIMIT_MIB * 2 ** 20) {
-      throw badInput(`${name} is larger than ${LIMIT_MIB} MiB.`, 'Give the part around the failure, with `tail`.');
+      throw badInput(
+        `${name} is larger than ${LIMIT_MIB} MiB.`,
+        'Use only the part around the failure. `tail` prints the end of a log.',
+      );
     }
     chunks.push(chunk);
   }

@@ -13,7 +13,7 @@ export function withoutRepeats(rows: Iterable<Row>): Row[] {
     const shape = row.text.replace(VARYING, '$1');
     const count = (counts.get(shape) ?? 0) + 1;
     counts.set(shape, count);
-    // An empty row parts what is above it from what is below, however often it comes.
+    // An empty row is a separator, so it is kept however often it appears.
     if (row.text === '' ? kept.at(-1)?.text !== '' : count <= MAX_PER_SHAPE) kept.push(row);
   }
   return kept;

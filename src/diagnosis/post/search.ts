@@ -33,7 +33,7 @@ const QUOTE_LENGTH = 220;
 
 export function searchIn(lines: Line[]): Search {
   const squeezed = lines.map(({ text, startsEntry, isCommand }, index) => {
-    // Whoever greps for a message has not seen it yet.
+    // A message in a grep command is not evidence of that message.
     const shown = isCommand ? text.replace(/\be?grep .*/, '') : text;
     const gap = /^\d/.test(text) && /\d/.test(lines[index - 1]?.text.at(-1) ?? '') ? ' ' : '';
     return `${startsEntry ? '\n' : gap}${shown.replace(/["'\\]|(?<!\d) | (?!\d)/g, '')}`;

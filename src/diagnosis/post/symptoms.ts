@@ -1,7 +1,7 @@
-import { addOnsOf, isAddOn } from './add-ons.js';
 import { COMPLAINTS, type Complaint } from './complaints.js';
 import type { Dial, Target } from './dials.js';
 import type { Observed } from './observed.js';
+import { isPodNetworkPod, podNetworksOf } from './pod-networks.js';
 import { saying } from './prose.js';
 import type { Quote } from './search.js';
 import { isControlPlane, isCrashing, isDns } from './tables.js';
@@ -40,17 +40,13 @@ const IN_OUTPUT = {
     ...printed(
       /flannel\/subnet\.env: no such file|failed to load flannel 'subnet\.env' file|restarting failed container=kube-flannel/,
     ),
-    ...pods.filter((pod) => addOnsOf(pod).includes('flannel') && isCrashing(pod)),
+    ...pods.filter((pod) => podNetworksOf(pod).includes('flannel') && isCrashing(pod)),
   ],
   nodeNotReady: ({ nodes }) => nodes.filter(({ isReady }) => !isReady),
   agentDownOnWorkers: ({ pods }) => {
-    const agents = pods.filter(isAddOn);
+    const agents = pods.filter(isPodNetworkPod);
     return agents.some(({ isReady }) => isReady) ? agents.filter(isCrashing) : [];
   },
-  pluginFails: ({ printed }) =>
-    printed(
-      /\/var\/lib\/calico\/nodename|error getting ClusterInformation|127\.0\.0\.1:6784|unable to connect to Cilium/,
-    ),
   initTimesOut: ({ printed }) =>
     printed(
       /error execution phase wait-control-plane|couldn't initialize a Kubernetes cluster|API server is not healthy after|Initial timeout of 40s passed/,
@@ -83,11 +79,11 @@ const IN_OUTPUT = {
   unauthorized: ({ printed }) => printed(/You must be logged in to the server/),
 } satisfies Record<string, (seen: Observed) => Quote[]>;
 
-/** Reasons of other kinds, which a text may show. The symptom then needs no guess. */
+/** Other explanations that a text may show. These symptoms are then ignored. */
 const EXPLAINED_OTHERWISE: [Symptom[], (seen: Observed) => Quote[]][] = [
   [
     ['networkNotReady', 'nodeNotReady', 'flannelDown'],
-    ({ pods }) => pods.filter((pod) => isAddOn(pod) && /ImagePull|ErrImage/.test(pod.status)),
+    ({ pods }) => pods.filter((pod) => isPodNetworkPod(pod) && /ImagePull|ErrImage/.test(pod.status)),
   ],
   [
     ['networkNotReady', 'nodeNotReady', 'flannelDown', 'agentDownOnWorkers', 'dnsCrashes'],

@@ -61,7 +61,7 @@ export const isControlPlane = ({ name }: PodRow): boolean =>
 
 export const isCrashing = ({ status }: PodRow): boolean => /CrashLoop|^(?:Init:)?Error$/.test(status);
 
-/** The rows of a listing that was not filtered, so that a pod which it lacks does not exist. */
+/** The rows of a listing that was not filtered, so a pod that is not in it does not exist. */
 export function fullListing(pods: PodRow[]): PodRow[] {
   const unfiltered = pods.filter(
     ({ at }) => !/grep(?! -v (?!Running))|head|tail| -l |--(?:field-)?selector/.test(at.origin),

@@ -46,10 +46,6 @@ export const CONTROL_PLANE =
 export const DNS_PODS = /core-? ?dns|kube-?dns|dns (?:pod|container)/i;
 export const NAMES = /\bdns\b|resol(?:ve|ution|ving)|nslookup|\bdig\b|look-?ups?\b/i;
 export const OUTSIDE = /internet|outside|external|public|8\.8\.8\.8|\bLAN\b|google\.com/i;
-export const LARGE = anyOf(
-  /\b(?:large|big|long)(?:e?r|ger)? (?:\w+ )?(?:packet|respons|repl|request|file|payload|download|page|transfer|upload|size|ping)/i,
-  /\b(?:is|are|anything|something) (?:large|big)(?:e?r|ger)?\b|(?:than|over|above|exceeds?) (?:about |~)?\d+ ?(?:bytes|kb?\b)|client hello/i,
-);
 
 const MACHINE = /(?:worker )?(?:node|host|worker|machine|vm|box|server)/i;
 const NUMBERED = pattern`${MACHINE}[ -]?(?:\d|[ab]\b)`;

@@ -22,7 +22,7 @@ test('no cause leads back to itself', (t) => {
 
 unless(test, lacking('bash'))('every command is valid shell once its placeholders are filled in', async (t) => {
   for (const { id, fix, test: check } of CAUSES) {
-    const script = [...fix.flatMap(({ run }) => run), check.run].join('\n').replace(/<[a-z-]+>/g, 'value');
+    const script = [...fix().flatMap(({ run }) => run), check.run].join('\n').replace(/<[a-z-]+>/g, 'value');
     const { stderr } = await execa('bash', ['-n'], { input: script, reject: false });
     t.is(stderr, '', id);
   }

@@ -31,7 +31,7 @@ test('what PowerShell writes is read, in UTF-16 and in UTF-8', async (t) => {
   }
 });
 
-test('an undecided text is called so, with one command to run', async (t) => {
+test('an undecided text is reported as undecided, with one command to run', async (t) => {
   const { stdout } = await lab(['explain'], { input: SERVICE_TIMEOUT });
   t.regex(
     stdout,

@@ -16,7 +16,7 @@ const init = (range) => `kubeadm init --pod-network-cidr=${range}`;
 test('a pod range beside a stock flannel manifest is a mismatch before any log says so', (t) => {
   const [finding] = explain(lines(init('172.17.0.1/16'), STOCK_FLANNEL)).findings;
   t.like(finding, { cause: 'pod-cidr-mismatch', confidence: 'likely' });
-  t.is(finding.evidence.at(-1).text, "172.17.0.0/16 is not within the add-on's 10.244.0.0/16.");
+  t.is(finding.evidence.at(-1).text, "172.17.0.0/16 is not inside the pod network's range 10.244.0.0/16.");
   t.deepEqual(verdicts(lines(init('10.244.0.1/16'), STOCK_FLANNEL)), []);
 });
 
@@ -58,7 +58,7 @@ test("a pod range overlaps the Services' range, stated or default", (t) => {
   t.deepEqual(firmCauses(`${init('10.100.0.0/16')} --service-cidr=172.20.0.0/16`), []);
 });
 
-test('CoreDNS Pending in a full listing without an add-on means that there is none', (t) => {
+test('CoreDNS Pending in a full listing without a pod network means that there is none', (t) => {
   const listing = lines(coreDns('Pending'), SYSTEM_PODS);
   t.is(verdicts(lines('$ kubectl get pods -A', listing))[0], 'likely cni-not-installed');
   t.is(verdicts(lines('$ kubectl get pods -A | grep kube-system', listing))[0], 'possible cni-not-installed');
@@ -66,7 +66,7 @@ test('CoreDNS Pending in a full listing without an add-on means that there is no
 });
 
 for (const symptom of [SERVICE_TIMEOUT, NO_CNI]) {
-  test(`"${symptom.slice(-26)}" alone gives rivals and no decision`, (t) => {
+  test(`"${symptom.slice(-26)}" alone gives only possible causes`, (t) => {
     const { findings, decided } = explain(symptom);
     t.false(decided);
     t.true(findings.length >= 3);
@@ -74,7 +74,7 @@ for (const symptom of [SERVICE_TIMEOUT, NO_CNI]) {
   });
 }
 
-test('circumstances reorder the rivals', (t) => {
+test('circumstances reorder the possible causes', (t) => {
   const first = (words) => verdicts(lines(words, SERVICE_TIMEOUT))[0];
   t.is(first('Help!'), 'possible kube-proxy-broken');
   t.is(first('It is a Vagrant setup.'), 'possible service-route-missing');
@@ -85,7 +85,7 @@ test('circumstances reorder the rivals', (t) => {
 const TAINTED =
   'Warning FailedScheduling 50m default-scheduler 0/1 nodes are available: 1 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }.';
 
-test('an event that the pod has got past is no finding', (t) => {
+test('an event that no longer applies is not a finding', (t) => {
   t.deepEqual(verdicts(TAINTED), ['certain control-plane-taint']);
   t.deepEqual(verdicts(lines(TAINTED, 'Normal Started 3m kubelet Started container web')), []);
   t.deepEqual(verdicts(lines(TAINTED, 'Events:', 'Normal Started 3m kubelet Started container db')), [
@@ -102,18 +102,18 @@ test('a harmless warning comes last, also after a suspicion', (t) => {
   t.is(verdicts(lines(warning, SERVICE_TIMEOUT)).at(-1), 'note too-many-nameservers');
 });
 
-test('a consequence is folded under its cause', (t) => {
+test('a consequence is listed under its cause', (t) => {
   const upstream = '[ERROR] plugin/errors: 2 example.org. A: read udp 192.168.7.3:4410->192.168.1.1:53: i/o timeout';
   const [finding] = explain(lines(init('192.168.0.0/16'), upstream)).findings;
   t.like(finding, { cause: 'cidr-overlap', consequences: [{ cause: 'dns-upstream-unreachable' }] });
 });
 
-test('a range from an earlier attempt is not held against the last', (t) => {
+test('a range from an earlier attempt is not compared with the last one', (t) => {
   const node = 'eth1 UP 192.168.56.10/24';
   t.deepEqual(verdicts(lines(node, init('192.168.0.0/16'), 'kubeadm reset', init('10.244.0.0/16'), STOCK_FLANNEL)), []);
 });
 
-test('an error that the author has mended does not outrank the trouble after it', (t) => {
+test('an error that the author has fixed does not rank above a later error', (t) => {
   const post = (words) =>
     verdicts(lines('[ERROR Swap]: running with swap on is not supported', '', words, SERVICE_TIMEOUT));
   t.is(post('I fixed that, but the pods cannot start:').at(-1), 'note swap-enabled');

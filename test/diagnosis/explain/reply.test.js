@@ -18,7 +18,7 @@ test('a reply to an undecided post begins with the check', (t) => {
 test('every reply says that a tool wrote it, and none needs lab', (t) => {
   for (const text of [reply('Hello'), reply(SERVICE_TIMEOUT)]) t.regex(text, /\n_A tool .* wrote this reply.*_$/);
   for (const { id, fix, test: check } of CAUSES)
-    t.notRegex([...fix.flatMap(({ run }) => run), check.run].join('\n'), /\blab\b/, id);
+    t.notRegex([...fix().flatMap(({ run }) => run), check.run].join('\n'), /\blab\b/, id);
 });
 
 test('secrets are not quoted', (t) => {
@@ -41,12 +41,12 @@ test("only the steps for the poster's software are given", (t) => {
 test('nothing but a plain word gets from a post into a command', (t) => {
   const fixFor = (name) =>
     explain(`Unable to connect to the server: x509: certificate is valid for 10.96.0.1, not ${name}`).findings[0].fix;
-  t.regex(fixFor('api.example.org;reboot'), /extra-sans=api\.example\.org\n/);
-  t.regex(fixFor('203.xxx.xxx.xxx'), /extra-sans=<dialled-name>\n/);
+  t.regex(fixFor('api.example.org;reboot'), /extra-sans <control-plane-address>,api\.example\.org \|\| /);
+  t.regex(fixFor('203.xxx.xxx.xxx'), /extra-sans <control-plane-address>,<missing-name> \|\| /);
 });
 
-test('every placeholder in a command has a meaning, and every meaning is used', (t) => {
-  const commands = CAUSES.flatMap(({ fix, test: check }) => [...fix.flatMap(({ run }) => run), check.run]);
-  const used = new Set(commands.join().match(/(?<=<)[a-z-]+(?=>)/g));
+test('every placeholder in a step has a meaning, and every meaning is used', (t) => {
+  const texts = CAUSES.flatMap(({ fix, test: check }) => [...fix().flatMap(({ to, run }) => [to, ...run]), check.run]);
+  const used = new Set(texts.join().match(/(?<=<)[a-z-]+(?=>)/g));
   t.deepEqual([...used].sort(), Object.keys(PLACEHOLDERS).sort());
 });

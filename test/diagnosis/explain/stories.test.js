@@ -8,7 +8,7 @@ const serviceTimeout = lines(
   'Get https://10.3.0.1:443/api/v1/pods: dial tcp 10.3.0.1:443: i/o timeout',
 );
 
-test('a time-out on the service address beside a NAT NIC names the NIC and both rivals', (t) => {
+test('a timeout on the service address beside a NAT NIC names the NIC and both other possible causes', (t) => {
   t.deepEqual(verdicts(serviceTimeout).slice(0, 3), [
     'likely cni-wrong-interface',
     'possible service-route-missing',
@@ -16,7 +16,7 @@ test('a time-out on the service address beside a NAT NIC names the NIC and both 
   ]);
 });
 
-test("kube-proxy's own log settles it", (t) => {
+test("kube-proxy's own log decides the cause", (t) => {
   const log = lines(
     '$ kubectl logs kube-proxy-w1',
     'Get http://127.0.0.1:8080/api/v1/services: dial tcp 127.0.0.1:8080: getsockopt: connection refused',
@@ -33,7 +33,7 @@ test('where nothing crosses nodes, flannel comes before the address that the kub
   t.deepEqual(firmCauses(post), ['cni-wrong-interface', 'kubelet-wrong-node-ip']);
 });
 
-test('a repair that swallows the node network outranks the fault that it repaired', (t) => {
+test('a fix whose range overlaps the node network ranks above the fault that it fixed', (t) => {
   const before = lines(coreDns('ContainerCreating'), 'network: no podCidr for node w1', 'Node: w1/10.0.2.4');
   t.is(verdicts(before)[0], 'certain pod-cidr-missing');
   t.is(
@@ -62,7 +62,7 @@ test('a rejected config comes first, with the faults that wait behind it', (t) =
   ]);
 });
 
-test('a loop is found among two red herrings', (t) => {
+test('a loop is found among two unrelated errors', (t) => {
   const post = lines(
     coreDns('CrashLoopBackOff'),
     "Warning FailedScheduling 31m default-scheduler 0/1 nodes are available: 1 node(s) had taints that the pod didn't tolerate.",
@@ -93,7 +93,7 @@ test("the poster's lab keeps the mistakes, in normal form", (t) => {
   );
 });
 
-test('nodes are counted from prose, and left open where it is silent', (t) => {
+test('nodes are counted from prose, and undefined if the text does not say', (t) => {
   const counts = (text) => ['controlPlanes', 'workers'].map((key) => posterLab(text)[key]);
   t.deepEqual(counts('I have one master and two workers.'), [1, 2]);
   t.deepEqual(counts('I have 1 master and 3 nodes.'), [1, 3]);

@@ -1,12 +1,13 @@
 import { PROVIDER_TRAITS } from '../../../config/providers.js';
 import { manifestOf } from '../../facts/view/machine.js';
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 const MANIFEST = manifestOf('kube-apiserver');
 
 export const inCluster: LiveRule = (cluster) => {
   const endpoints = cluster.api?.endpoints ?? [];
-  const leadsTo = endpoints.length > 0 ? [fromApi(`the kubernetes service leads to ${endpoints.join(', ')}`)] : [];
+  const leadsTo = endpoints.length > 0 ? [fromApi(`the kubernetes Service points to ${endpoints.join(', ')}`)] : [];
   if (cluster.machines.length < 2) {
     const isNat = cluster.nodes.length > 1 && endpoints.includes(PROVIDER_TRAITS.virtualbox.nat.guest ?? '');
     return isNat ? { confidence: 'possible', evidence: leadsTo } : undefined;
@@ -16,16 +17,14 @@ export const inCluster: LiveRule = (cluster) => {
     const flag = machine.flagOf('kube-apiserver', 'advertise-address');
     const advertised = flag ?? machine.network.defaultLink?.address;
     if (cluster.holdersOf(advertised).length < 2) return undefined;
-    const right = `--advertise-address=${cluster.linkOf(machine)?.address ?? '<node-address>'}`;
-    const run = [`sed -i '/--advertise-address=/d; s/^    - kube-apiserver$/&\\n    - ${right}/' ${MANIFEST}`];
     return {
       confidence: 'certain',
       evidence: [
         machine.saw(MANIFEST, flag ? `--advertise-address=${flag}` : 'there is no --advertise-address'),
-        machine.saw('ip address', `${advertised} is an address that other nodes have too`),
+        machine.saw('ip address', `other nodes have the address ${advertised} too`),
         ...leadsTo,
       ],
-      fix: [{ on: machine.name, to: 'Advertise the address that the other nodes can reach.', run }],
+      fix: fix({ node: machine.name, address: cluster.linkOf(machine)?.address }),
     };
   });
 };

@@ -9,7 +9,7 @@ export const inPost: PostRule = (post) => {
   const cannotListen = likely(
     printed(/listen tcp <ip>:(?:2379|2380): bind: cannot assign requested address/),
     printed(/\[wait-control-plane\]|\[kubelet-check\]/),
-    because('kubeadm was given an address that no NIC of the machine has.'),
+    because('kubeadm was given an address that the machine does not have.'),
   );
   const isOnNat = ({ address }: { address?: Range }): boolean => isOnNatNic(hosts, address);
   const toNat = dials.filter((dial) => dial.target === 'api' && isOnNat(dial));

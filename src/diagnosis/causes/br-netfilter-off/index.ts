@@ -1,5 +1,6 @@
 import type { Cause } from '../cause.js';
 import { certain, likely, possible, showing } from '../post-rule.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
@@ -7,25 +8,14 @@ export const cause: Cause = {
   title: 'Bridged traffic bypasses iptables',
   chain: [
     'Without the br_netfilter module and its sysctl, packets between pods on one bridge skip iptables.',
-    "A reply from a Service's pod on the same node then keeps the pod's address, and the client discards it.",
-    'flannel and older versions of kubeadm check for this, and refuse to start.',
+    "When a Service's pod is on the same node as the client, its reply keeps the pod's address. The client drops that reply.",
+    'flannel and older versions of kubeadm check for this, and do not start.',
   ],
-  fix: [
-    {
-      on: 'every node',
-      to: 'Load the module and set the sysctl, now and at every boot.',
-      run: [
-        'modprobe br_netfilter',
-        'echo br_netfilter > /etc/modules-load.d/br_netfilter.conf',
-        "echo 'net.bridge.bridge-nf-call-iptables = 1' > /etc/sysctl.d/99-zz-bridge.conf",
-        'sysctl --system',
-      ],
-    },
-  ],
+  fix,
   test: {
     on: 'the affected node',
     run: 'sysctl net.bridge.bridge-nf-call-iptables',
-    expect: 'It is 0, or there is no such file.',
+    expect: 'The value is 0, or the file does not exist.',
   },
   inCluster,
   inPost: (post) =>

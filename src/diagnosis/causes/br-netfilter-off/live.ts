@@ -1,10 +1,8 @@
 import { AGENT_POD } from '../../facts/names.js';
 import { cniConfigs } from '../../facts/view/cni.js';
-import { sysctlOn } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
-
-const KEY = 'net.bridge.bridge-nf-call-iptables';
-const LOAD = ['modprobe br_netfilter', 'echo br_netfilter >/etc/modules-load.d/br_netfilter.conf'];
+import { turnedOffIn } from '../sysctl.js';
+import { fix, KEY } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) => {
   const isAgentDown = cluster.pods(AGENT_POD).some(({ isReady }) => !isReady);
@@ -14,11 +12,15 @@ export const inCluster: LiveRule = (cluster) => {
 
   return onEach(cluster.machines, (machine) => {
     const value = machine.sysctl(KEY.replaceAll('.', '/'));
-    // A bridge may be left over from an earlier add-on.
+    // A bridge may be left over from an earlier pod network.
     const usesBridge = cniConfigs(machine)[0]?.plugins.includes('bridge') ?? machine.network.bridge;
     if (value === '1' || !usesBridge || !machine.read('sysctls')) return undefined;
-    const { evidence, step } = sysctlOn(machine, KEY, value === undefined ? LOAD : []);
+    const { evidence, files } = turnedOffIn(machine, KEY);
     const state = value === undefined ? `there is no ${KEY}: br_netfilter is not loaded` : `${KEY} = ${value}`;
-    return { confidence: 'certain', evidence: [machine.saw('sysctl', state), ...evidence, ...refusal], fix: [step] };
+    return {
+      confidence: 'certain',
+      evidence: [machine.saw('sysctl', state), ...evidence, ...refusal],
+      fix: fix({ node: machine.name, files, isLoaded: value !== undefined }),
+    };
   });
 };

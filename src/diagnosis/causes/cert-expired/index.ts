@@ -1,4 +1,5 @@
 import type { Cause } from '../cause.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
@@ -6,25 +7,14 @@ export const cause: Cause = {
   order: 70,
   title: "The cluster's certificates have expired",
   chain: [
-    'The certificates that kubeadm issues last one year, and only an upgrade renews them.',
-    'After that, kubectl, the kubelets and the control plane refuse each other.',
+    'The certificates that kubeadm creates are valid for one year. Only an upgrade renews them automatically.',
+    "After that year, kubectl, the kubelets and the control plane reject each other's certificates.",
   ],
-  fix: [
-    {
-      on: 'each control plane',
-      to: 'Renew them, restart the programs that hold them, and copy the new kubeconfig.',
-      run: [
-        'kubeadm certs renew all',
-        "crictl ps --quiet --name 'kube-apiserver|kube-controller-manager|kube-scheduler|etcd' | xargs -r crictl stop",
-        'systemctl restart kubelet',
-        'cp /etc/kubernetes/admin.conf ~<user>/.kube/config',
-      ],
-    },
-  ],
+  fix,
   test: {
     on: 'the control plane',
     run: 'kubeadm certs check-expiration',
-    expect: 'RESIDUAL TIME is <invalid> for some of them.',
+    expect: 'RESIDUAL TIME is <invalid> for some certificates.',
   },
   inCluster,
   inPost,

@@ -1,21 +1,16 @@
 import { certificatesOn } from '../../facts/view/certificates.js';
-import { copyAdminConf } from '../live-fixes.js';
 import { fromApiError, type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.machines, (machine) => {
-    // By both clocks, since the wrong one may be that of the computer that collected the facts.
+    // Expired by both clocks, because the computer that collected the facts may have the wrong time.
     const now = Date.parse(cluster.facts.taken) + Math.min(0, machine.facts.clockAheadSeconds) * 1000;
     const expired = certificatesOn(machine).filter(({ certificate }) => Date.parse(certificate.validTo) < now);
     if (expired.length === 0) return undefined;
-    const renew = {
-      on: machine.name,
-      to: 'Renew the certificates, and restart the programs that hold the old ones.',
-      run: ['kubeadm certs renew all', "pkill -x 'kube-apiserver|kube-controller|kube-scheduler|etcd'"],
-    };
     return {
       confidence: 'certain',
       evidence: expired.map(({ file, certificate }) => machine.saw(file, `expired on ${certificate.validTo}`)),
-      fix: machine.isControlPlane ? [renew, copyAdminConf(machine)] : undefined,
+      fix: machine.isControlPlane ? fix({ node: machine.name, home: machine.read('home') }) : undefined,
     };
   }) ?? fromApiError(cluster, /certificate has expired.* is after /);

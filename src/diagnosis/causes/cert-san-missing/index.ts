@@ -1,25 +1,16 @@
 import type { Cause } from '../cause.js';
 import { certain, likely, possible, unless } from '../post-rule.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
   order: 330,
-  title: "The API server's certificate lacks the address that is dialled",
+  title: "The API server's certificate does not list the address that clients use",
   chain: [
-    'The certificate lists the names and addresses that kubeadm knew of.',
-    'A client comes by another, such as a public address, a load balancer or a forwarded port, and refuses the certificate.',
+    'The certificate lists only the names and addresses that kubeadm knew.',
+    'A client uses another address, such as a public address, a load balancer or a forwarded port. So it rejects the certificate.',
   ],
-  fix: [
-    {
-      on: 'each control plane',
-      to: 'Issue it again with that name, and restart the API server. If you gave init --service-cidr or --control-plane-endpoint, repeat them.',
-      run: [
-        'mv /etc/kubernetes/pki/apiserver.crt /etc/kubernetes/pki/apiserver.key /root/',
-        'kubeadm init phase certs apiserver --apiserver-advertise-address=<control-plane-address> --apiserver-cert-extra-sans=<dialled-name>',
-        'crictl ps --quiet --name kube-apiserver | xargs -r crictl stop',
-      ],
-    },
-  ],
+  fix,
   test: {
     on: 'the control plane',
     run: 'openssl x509 -in /etc/kubernetes/pki/apiserver.crt -noout -ext subjectAltName',

@@ -3,12 +3,10 @@ import { isIP } from 'node:net';
 import { shellQuote } from '../../../util/text.js';
 import { hostOf } from '../../facts/view/addresses.js';
 import { API_CERTIFICATE, certificateIn, embeddedCertificate, kubeconfigsOn } from '../../facts/view/certificates.js';
-import type { Cluster } from '../../facts/view/cluster.js';
 import { groupBy } from '../../facts/view/group.js';
 import type { Machine } from '../../facts/view/machine.js';
-import type { Step } from '../finding.js';
-import { RESTART_API_SERVER } from '../live-fixes.js';
 import { fromApiError, type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 interface Client {
   machine: Machine;
@@ -37,19 +35,27 @@ export const inCluster: LiveRule = (cluster) => {
       return {
         confidence: leadsHere ? 'certain' : 'likely',
         evidence: [
-          machine.saw(API_CERTIFICATE, `it is valid for ${had.join(', ')}`),
-          ...refused.slice(0, 3).map((client) => client.machine.saw(client.file, `it dials ${client.host}`)),
+          machine.saw(API_CERTIFICATE, `the certificate is valid for ${had.join(', ')}`),
+          ...refused.slice(0, 3).map((client) => client.machine.saw(client.file, `it connects to ${client.host}`)),
         ],
-        fix: [reissue(machine, [...refused.map(({ host }) => host), ...had], cluster)],
+        fix: fix({
+          node: machine.name,
+          services: cluster.serviceRange,
+          names: listed([...refused.map(({ host }) => host), ...had]),
+        }),
       };
     }) ?? fromApiError(cluster, /certificate is valid for .*, not /)
   );
 };
 
+/** kubeadm adds the names of the kubernetes Service itself. */
+const listed = (hosts: string[]): string =>
+  shellQuote([...new Set(hosts)].filter((name) => !name.startsWith('kubernetes')).join(','));
+
 function clientsOn(machine: Machine): Client[] {
   return kubeconfigsOn(machine).flatMap((file) => {
     const servers = machine.lines(file).flatMap((line) => /server: *["']?(https:[^\s"']+)/.exec(line)?.[1] ?? []);
-    // With several clusters or a name of its own to expect, the address says nothing.
+    // The address does not matter if the file has several clusters or its own TLS settings.
     const isPlain = servers.length === 1 && !/tls-server-name|insecure-skip-tls-verify: *true/.test(machine.read(file));
     return isPlain ? [{ machine, file, host: hostOf(servers[0] ?? '') }] : [];
   });
@@ -65,18 +71,4 @@ function covers(certificate: X509Certificate, host: string): boolean {
 function trusts({ machine, file }: Client, certificate: X509Certificate): boolean {
   const ca = embeddedCertificate(machine, file, 'certificate-authority-data');
   return !ca || certificate.verify(ca.publicKey);
-}
-
-function reissue(machine: Machine, hosts: string[], { serviceRange = '<service-range>' }: Cluster): Step {
-  const names = [...new Set(hosts)].filter((name) => !name.startsWith('kubernetes'));
-  const issue = `kubeadm init phase certs apiserver --kubernetes-version "$(kubeadm version -o short)" --service-cidr ${serviceRange} --apiserver-cert-extra-sans ${shellQuote(names.join(','))}`;
-  return {
-    on: machine.name,
-    to: 'Issue the certificate again, with the address that clients dial. If that fails, the old one is put back.',
-    run: [
-      'mv /etc/kubernetes/pki/apiserver.crt /etc/kubernetes/pki/apiserver.key /root',
-      `${issue} || mv /root/apiserver.crt /root/apiserver.key /etc/kubernetes/pki`,
-      RESTART_API_SERVER,
-    ],
-  };
 }

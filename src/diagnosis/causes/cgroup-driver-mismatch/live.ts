@@ -1,6 +1,6 @@
 import { KUBELET_CONFIG } from '../../facts/view/kubelet.js';
-import { RESTART_KUBELET } from '../live-fixes.js';
 import { fromStuckPod, type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 const CONTAINERD_CONFIG = '/etc/containerd/config.toml';
 const MESSAGE = /expected cgroupsPath to be of format|is different from docker cgroup driver/;
@@ -12,27 +12,20 @@ export const inCluster: LiveRule = (cluster) =>
     if (isAsked || !machine.has(CONTAINERD_CONFIG) || !machine.servesCri) return undefined;
     const config = machine.read(CONTAINERD_CONFIG);
     const setting = machine.kubelet.setting('cgroup-driver', 'cgroupDriver');
-    // A default holds only if no file that was not read has the setting.
+    // The default may not apply: a file that was not read may have the setting.
     const isUnread = !(setting || machine.has(KUBELET_CONFIG)) || /imports\s*=\s*\[(?!\s*\])/.test(config);
     const kubelet = setting ?? 'cgroupfs';
     const runtime = /SystemdCgroup\s*=\s*true/.test(config) ? 'systemd' : 'cgroupfs';
     if (kubelet === runtime) return undefined;
-    const run =
-      runtime === 'systemd'
-        ? [`sed -i 's/^cgroupDriver:.*/cgroupDriver: systemd/' ${KUBELET_CONFIG}`, RESTART_KUBELET]
-        : [
-            `sed -i 's/SystemdCgroup *= *false/SystemdCgroup = true/' ${CONTAINERD_CONFIG}`,
-            'systemctl restart containerd kubelet',
-          ];
     return {
       // On cgroup v1, containers that systemd does not know of are left alone.
       confidence:
         !isUnread && (runtime === 'systemd' || machine.read('cgroups') === 'cgroup2fs') ? 'certain' : 'possible',
       evidence: [
         machine.saw(KUBELET_CONFIG, `the kubelet's cgroup driver is ${kubelet}`),
-        machine.saw(CONTAINERD_CONFIG, `containerd's is ${runtime}`),
+        machine.saw(CONTAINERD_CONFIG, `containerd's cgroup driver is ${runtime}`),
         ...machine.quote('journal kubelet', MESSAGE),
       ],
-      fix: [{ on: machine.name, to: 'Use systemd for both.', run }],
+      fix: fix({ node: machine.name, containerdDriver: runtime, hasSetting: config.includes('SystemdCgroup') }),
     };
   }) ?? fromStuckPod(cluster, MESSAGE);

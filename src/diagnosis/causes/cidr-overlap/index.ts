@@ -1,5 +1,5 @@
 import type { Cause } from '../cause.js';
-import { rebuild } from '../rebuild.js';
+import { rebuild } from '../steps.js';
 import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
@@ -7,19 +7,21 @@ export const cause: Cause = {
   order: 190,
   title: 'The pod range overlaps another network',
   chain: [
-    'The pod range holds addresses that belong to the nodes, their LAN or the Services. kubeadm accepts that.',
-    "Packets for those addresses are taken for pods' traffic: they are routed into the pod network, or leave without masquerading.",
+    'The pod range contains addresses of the nodes, their LAN or the Services. kubeadm does not check this.',
+    'Packets for those addresses are treated as pod traffic. They are routed into the pod network, or they leave without masquerading.',
     'So pods cannot reach the API server, the gateway or the name server, and no error says why.',
   ],
-  fix: rebuild("A node's pod range cannot be changed", {
-    on: 'the control plane',
-    to: "Use a range that nothing else does, and give the network add-on's manifest the same one.",
-    run: ['kubeadm init --apiserver-advertise-address=<control-plane-address> --pod-network-cidr=<free-range>'],
-  }),
+  fix: () =>
+    rebuild(
+      "A node's pod range cannot be changed",
+      "Use a range that nothing else uses. Put the same range in the pod network's manifest.",
+      '<control-plane-address>',
+      '<free-range>',
+    ),
   test: {
     on: 'the control plane',
     run: "ip route; grep -hE 'cluster-cidr|cluster-ip-range' /etc/kubernetes/manifests/*",
-    expect: "The cluster-cidr holds a NIC's network, or overlaps the Services' range.",
+    expect: "The cluster-cidr contains a NIC's network, or overlaps the Service range.",
   },
   leadsTo: ['dns-upstream-unreachable'],
   inCluster,

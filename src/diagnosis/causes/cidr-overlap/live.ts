@@ -13,7 +13,7 @@ export const inCluster: LiveRule = (cluster) => {
   const [pods, services] = [cluster.podRange, cluster.serviceRange].map((range) => Range.parse(range ?? ''));
   const onLinks = cluster.machines.flatMap((machine) =>
     machine.network.links
-      .filter((link) => !isAddOnDevice(link, machine, cluster))
+      .filter((link) => !isPodNetworkDevice(link, machine, cluster))
       .map(({ nic, range }) => ({ range, owner: `the network of ${nic.name}`, machine })),
   );
   const networks = [...groupBy(onLinks, ({ range }) => range).values()].map(([first]) => first);
@@ -44,13 +44,13 @@ export const inCluster: LiveRule = (cluster) => {
     confidence: 'certain',
     evidence: [
       ...evidence,
-      ...taken.map(({ name, podRange }) => fromApi(`${name}'s pods take their addresses from ${podRange}`)),
+      ...taken.map(({ name, podRange }) => fromApi(`${name}'s pods get their addresses from ${podRange}`)),
     ],
   };
 };
 
-/** An add-on gives its own devices addresses from the pod range, whatever it names them. */
-function isAddOnDevice({ nic, address, range }: Link, machine: Machine, cluster: Cluster): boolean {
+/** A pod network gives its devices addresses from the pod range. Their names vary. */
+function isPodNetworkDevice({ nic, address, range }: Link, machine: Machine, cluster: Cluster): boolean {
   const node = cluster.nodeOf(machine);
   const isNodesOwn = address === node?.address || nic === machine.network.defaultLink?.nic;
   const isFromItsShare = inRange(address, node?.podRange) || range.endsWith('/32');

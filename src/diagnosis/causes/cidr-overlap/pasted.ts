@@ -22,15 +22,15 @@ export const inPost: PostRule = (post) => {
   return (
     certain(printed(/Network <range> overlaps with existing route/)) ??
     clash(pods, 'pod range', taken, "which is in use on the nodes' network") ??
-    clash(pods, 'pod range', services, "the Services' range") ??
+    clash(pods, 'pod range', services, 'the Service range') ??
     clash(pods, 'pod range', defaultServices, "kubeadm's default range for Services") ??
-    clash(services, "Services' range", taken, "which is in use on the nodes' network") ??
+    clash(services, 'Service range', taken, "which is in use on the nodes' network") ??
     clash(pods, 'pod range', nat, "VirtualBox's NAT network") ??
     (pods.length === 0 && showing(post).length > 0 ? inCalicosDefault(post) : undefined)
   );
 };
 
-/** Where no range is stated, pods' own addresses give Calico's away. */
+/** If the post has no range, the pods' addresses can show that Calico's default is used. */
 function inCalicosDefault({ pods, hosts }: Post): RuleMatch | undefined {
   const isInside = ({ address }: { address?: Range }): boolean =>
     address !== undefined && CALICO_DEFAULT.contains(address);
@@ -49,7 +49,7 @@ function inCalicosDefault({ pods, hosts }: Post): RuleMatch | undefined {
 function clash(ranges: StatedRange[], name: string, others: StatedRange[], what: string): RuleMatch | undefined {
   for (const one of ranges) {
     const other = others.find(({ range, groups }) => {
-      // A masked address could lie anywhere in its range, so the whole of that must be covered.
+      // A masked address could lie anywhere in its range, so all of that range must be covered.
       const isMasked = groups.some((group) => /^\d.*\.[x*]+$/i.test(group));
       return isMasked ? one.range.contains(range) : one.range.overlaps(range);
     });

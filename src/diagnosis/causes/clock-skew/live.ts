@@ -1,7 +1,7 @@
 import { certificatesOn } from '../../facts/view/certificates.js';
 import { fromApiError, type LiveRule, onEach } from '../live-rule.js';
 
-// kubeadm dates its certificates back by as much.
+// kubeadm's certificates are valid from this many seconds before they were created.
 const HARMLESS_SECONDS = 300;
 
 export const inCluster: LiveRule = (cluster) => {
@@ -21,12 +21,12 @@ export const inCluster: LiveRule = (cluster) => {
       const ahead = machine.facts.clockAheadSeconds;
       if (Math.abs(ahead) <= HARMLESS_SECONDS) return undefined;
       const theirNow = now + ahead * 1000;
-      const misjudged = [newest, firstToExpire].find((one) => one && (theirNow < one.from || one.to < theirNow));
+      const invalid = [newest, firstToExpire].find((one) => one && (theirNow < one.from || one.to < theirNow));
       const offset = `${Math.round(Math.abs(ahead) / 60)} minutes ${ahead > 0 ? 'ahead' : 'behind'}`;
       return {
-        confidence: misjudged ? 'certain' : 'note',
+        confidence: invalid ? 'certain' : 'note',
         evidence: [
-          machine.saw('date', `its clock is ${offset}${misjudged ? `, where ${misjudged.file} is not valid` : ''}`),
+          machine.saw('date', `its clock is ${offset}${invalid ? `, so ${invalid.file} is not valid there` : ''}`),
           ...machine.quote('journal kubelet', /expired or is not yet valid/),
         ],
       };

@@ -18,7 +18,7 @@ export const inPost: PostRule = (post) => {
         /clock difference against peer|prober found high clock drift|token used before issued|token is not valid yet|is not valid yet \(invalid for another/,
       ),
     ) ??
-    likely(refusals, apart, because('The machines disagree about the time.')) ??
+    likely(refusals, apart, because('The machines show different times.')) ??
     likely(refusals, written(/(?:System clock|NTP) synchronized: no/))
   );
 };

@@ -1,39 +1,26 @@
 import { leftoverIn } from '../../post/leftovers.js';
 import type { Cause } from '../cause.js';
 import { certain, likely } from '../post-rule.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
   order: 140,
-  title: 'A CNI plugin is not on the disk',
+  title: 'A CNI plugin is not installed',
   chain: [
-    'The CNI config names programs, such as bridge, portmap or flannel, that the runtime looks for in its plugin folder.',
-    'One is missing there, so no pod gets a network and new pods stay in ContainerCreating.',
+    'The CNI config names plugins, such as bridge, portmap or flannel. The container runtime looks for them in its plugin folder.',
+    'One plugin is missing, so no pod gets a network. New pods stay in ContainerCreating.',
   ],
-  fix: [
-    {
-      on: 'the affected node',
-      to: 'Install the reference plugins; on ARM, write arm64 for amd64.',
-      run: [
-        'mkdir -p /opt/cni/bin',
-        'curl -fsSL https://github.com/containernetworking/plugins/releases/download/v1.7.1/cni-plugins-linux-amd64-v1.7.1.tgz | tar -xz -C /opt/cni/bin',
-      ],
-    },
-    {
-      on: 'a machine where kubectl works',
-      to: "If the missing plugin is the add-on's own, such as flannel or calico, apply its current manifest, which installs it.",
-      run: ['kubectl apply -f <cni-manifest>'],
-    },
-  ],
+  fix,
   test: {
     on: 'the affected node',
     run: 'ls /opt/cni/bin; grep -h \'"type"\' /etc/cni/net.d/*',
-    expect: 'A type, or loopback, is not among the files.',
+    expect: 'One of the types, or loopback, is not in the list of files.',
   },
   inCluster,
   inPost: (post) => {
     const missing = post.printed(/failed to find plugin "<name>" in path/);
-    // The plugin of an add-on that was removed is meant to be gone.
+    // The plugin of a pod network that was removed is meant to be gone.
     return (
       (leftoverIn(post) ? likely : certain)(missing) ??
       likely(post.printed(/\/opt\/cni\/bin\/[\w-]{1,20}: no such file/))

@@ -1,28 +1,18 @@
 import { addressOf } from '../../post/address.js';
 import type { Cause } from '../cause.js';
 import { because, certain, likely } from '../post-rule.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
   order: 360,
   title: 'The bridge cni0 still has an address from an earlier setup',
   chain: [
-    '`kubeadm reset` leaves the bridge cni0 in place, with its address.',
-    'The node now has another pod range, and the bridge plugin refuses to change the address.',
+    '`kubeadm reset` does not remove the bridge cni0 or its address.',
+    'The node now has a different pod range, and the bridge plugin does not change the address.',
     'New pods stay in ContainerCreating.',
   ],
-  fix: [
-    {
-      on: 'the affected node',
-      to: 'Delete the bridge. The next pod makes it again.',
-      run: ['ip link delete cni0'],
-    },
-    {
-      on: 'a machine where kubectl works',
-      to: 'Recreate the pods that were attached to it, beginning with CoreDNS.',
-      run: ['kubectl -n kube-system rollout restart deployment coredns'],
-    },
-  ],
+  fix,
   test: {
     on: 'the affected node',
     run: 'ip -brief address show cni0; cat /run/flannel/subnet.env',

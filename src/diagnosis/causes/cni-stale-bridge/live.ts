@@ -2,6 +2,7 @@ import { Range } from '../../../util/range.js';
 import { inRange } from '../../facts/view/addresses.js';
 import { cniConfigs } from '../../facts/view/cni.js';
 import { fromStuckPod, type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 const MESSAGE = /already has an IP address different from/;
 
@@ -17,16 +18,9 @@ export const inCluster: LiveRule = (cluster) =>
     return {
       confidence: 'certain',
       evidence: [
-        machine.saw('ip address', `cni0 has ${addresses.join(', ')}, and the node's pods are to be in ${subnet}`),
+        machine.saw('ip address', `cni0 has ${addresses.join(', ')}, but the node's pod range is ${subnet}`),
         ...cluster.quoteWarning(MESSAGE),
       ],
-      fix: [
-        { on: machine.name, to: 'Delete the bridge, which the next pod makes anew.', run: ['ip link delete cni0'] },
-        {
-          on: cluster.admin,
-          to: 'Replace the pods that hung on the old one.',
-          run: [`kubectl delete pods --all-namespaces --field-selector spec.nodeName=${machine.nodeName}`],
-        },
-      ],
+      fix: fix({ node: machine.name, admin: cluster.admin, name: machine.nodeName }),
     };
   }) ?? fromStuckPod(cluster, MESSAGE);

@@ -1,8 +1,8 @@
-import { shellQuote } from '../../../util/text.js';
 import { cniConfigs, leftoverConfig } from '../../facts/view/cni.js';
 import { type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
-// The pods of any other add-on may be in a namespace that was not read.
+// The pods of any other pod network may be in a namespace that was not read.
 const KNOWN_PLUGINS = ['bridge', 'calico', 'flannel', 'weave-net'];
 
 export const inCluster: LiveRule = (cluster) =>
@@ -19,10 +19,10 @@ export const inCluster: LiveRule = (cluster) =>
       evidence: [
         machine.saw(
           leftover.file,
-          `it sorts before ${hidden.join(' and ')}, so pods are given to "${leftover.plugins[0]}", which is not the cluster's add-on`,
+          `it comes before ${hidden.join(' and ')}, so pods use "${leftover.plugins[0]}", which is not the cluster's pod network`,
         ),
         ...cluster.quoteWarning(failure),
       ],
-      fix: [{ on: machine.name, to: 'Remove the leftover.', run: [`rm ${shellQuote(leftover.file)}`] }],
+      fix: fix({ node: machine.name, file: leftover.file }),
     };
   });

@@ -1,25 +1,17 @@
 import type { Cause } from '../cause.js';
 import { because, certain, likely, showing, unless } from '../post-rule.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
   order: 200,
   title: 'The CNI config has no usable cniVersion',
   chain: [
-    'A CNI config must name, as a string, a version that its plugins support. Old flannel manifests name none, which Kubernetes 1.16 began to refuse.',
-    "The config is rejected, though the add-on's pod is Running.",
-    'The node stays NotReady and CoreDNS Pending, or new pods get no network.',
+    'A CNI config must have a cniVersion, as a string, that its plugins support. Old flannel manifests have none. Kubernetes 1.16 was the first to require it.',
+    'The config is rejected, although the pods of the pod network are Running.',
+    'The node stays NotReady and CoreDNS stays Pending, or new pods get no network.',
   ],
-  fix: [
-    {
-      on: 'a machine where kubectl works',
-      to: 'Set "cniVersion": "0.3.1" beside "name" in cni-conf.json, and have the file written again. Old manifests use the namespace kube-system.',
-      run: [
-        'kubectl -n kube-flannel edit configmap kube-flannel-cfg',
-        'kubectl -n kube-flannel delete pods -l app=flannel',
-      ],
-    },
-  ],
+  fix,
   test: {
     on: 'the affected node',
     run: 'grep -r cniVersion /etc/cni/net.d || ls /etc/cni/net.d',
@@ -36,7 +28,7 @@ export const cause: Cause = {
       ...post.written(/CNI config &\{[\w.-]{1,40} (?:false|true) /),
     ];
     return (
-      // Podman's networks draw the same warning, and are no cluster's.
+      // Podman's networks cause the same warning, but are not part of a cluster.
       certain(
         unless(
           printed(/podman/),

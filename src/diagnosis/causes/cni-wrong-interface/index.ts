@@ -1,4 +1,5 @@
 import type { Cause } from '../cause.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
@@ -6,30 +7,15 @@ export const cause: Cause = {
   order: 50,
   title: 'The pod network uses the wrong NIC',
   chain: [
-    'The network add-on chooses a NIC by itself: flannel takes the one with the default route, Calico the first that it finds.',
-    'On a VM that may be the NAT NIC or a bridge, whose address other nodes cannot reach.',
-    'Pods on one node talk to each other, but packets for another node never arrive.',
+    'The pod network chooses a NIC automatically. flannel uses the NIC with the default route, and Calico uses the first NIC that it finds.',
+    'On a VM, that may be the NAT NIC or a bridge. Other nodes cannot reach its address.',
+    'Pods on the same node can reach each other, but packets for another node never arrive.',
   ],
-  fix: [
-    {
-      on: 'a machine where kubectl works',
-      only: 'flannel',
-      to: 'With flannel, name the NIC of the cluster network.',
-      run: [
-        'kubectl -n kube-flannel patch daemonset kube-flannel-ds --type=json -p \'[{"op":"add","path":"/spec/template/spec/containers/0/args/-","value":"--iface=<cluster-nic>"}]\'',
-      ],
-    },
-    {
-      on: 'a machine where kubectl works',
-      only: 'calico',
-      to: "With Calico, name the nodes' range. Under its operator, set nodeAddressAutodetectionV4 in the Installation instead.",
-      run: ['kubectl -n kube-system set env daemonset/calico-node IP_AUTODETECTION_METHOD=cidr=<node-range>'],
-    },
-  ],
+  fix,
   test: {
     on: 'a machine where kubectl works',
     run: "kubectl describe nodes | grep -E '^Name:|public-ip|IPv4Address'",
-    expect: "An address is not the node's own on the cluster network, such as 10.0.2.15.",
+    expect: 'A node shows an address that is not its address on the cluster network, such as 10.0.2.15.',
   },
   inCluster,
   inPost,

@@ -35,7 +35,7 @@ export const inPost: PostRule = (post) => {
   return (
     certain(unusable, loss) ??
     likely([...unusable, ...onDockerBridge]) ??
-    likely(elsewhere, nodes, loss, because("The add-on's address is not on the nodes' network.")) ??
+    likely(elsewhere, nodes, loss, because("The pod network uses an address that is not on the nodes' network.")) ??
     likely(printed(/Failed to find (?:any valid )?interface to use|is already using the IPv4 address/)) ??
     likely(
       unless([...circumstances.interfacePinned, ...chosen], defaultIsNat),

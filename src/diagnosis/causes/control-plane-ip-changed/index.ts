@@ -1,4 +1,5 @@
 import type { Cause } from '../cause.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
@@ -7,16 +8,10 @@ export const cause: Cause = {
   title: "The control plane's address has changed",
   chain: [
     'kubeadm writes the address into the manifests, the certificates and every kubeconfig.',
-    'The machine now has another, usually from DHCP.',
-    'etcd cannot listen on the old one, the API server does not start, and clients dial an address that is gone.',
+    'The machine now has a different address, usually from DHCP.',
+    'etcd cannot listen on the old address, so the API server does not start. Clients still connect to the old address.',
   ],
-  fix: [
-    {
-      on: 'the control plane',
-      to: 'Give the old address back. Then make it permanent, in netplan or NetworkManager or as a DHCP reservation.',
-      run: ['ip address add <old-address>/<prefix-length> dev <cluster-nic>', 'systemctl restart kubelet'],
-    },
-  ],
+  fix,
   test: {
     on: 'the control plane',
     run: 'grep server: /etc/kubernetes/admin.conf; ip -brief address',

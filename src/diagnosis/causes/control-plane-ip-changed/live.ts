@@ -1,5 +1,6 @@
 import { manifestOf } from '../../facts/view/machine.js';
 import { type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.controlPlanes, (machine) => {
@@ -8,22 +9,14 @@ export const inCluster: LiveRule = (cluster) =>
     const now = cluster.linkOf(machine);
     // A NIC that is down, or that waits for DHCP, has lost its address and has not changed it.
     const mayBeLost = network.downNics.length > 0 || !now;
-    const { name = '<nic>' } = now?.nic ?? {};
-    const run = [
-      `networkctl status ${name} | grep 'Network File'`,
-      `grep -rlF ${now?.address ?? '<address>'} /etc/netplan /etc/systemd/network`,
-      `<make the address ${old} in that file>`,
-      'reboot',
-    ];
+    const { name = '<cluster-nic>' } = now?.nic ?? {};
     return {
       confidence: network.isOnNetworkOf(old) || !mayBeLost ? 'certain' : 'likely',
       evidence: [
-        machine.saw(manifestOf('etcd'), `the cluster was made for ${old}`),
+        machine.saw(manifestOf('etcd'), `the cluster was created with the address ${old}`),
         machine.saw('ip address', `no NIC has that address${now ? `; ${name} has ${now.address}` : ''}`),
         ...cluster.quoteLog(/^etcd-/, /cannot assign requested address/),
       ],
-      fix: [
-        { on: machine.name, to: 'Give it its old address for good, which certificates and kubeconfigs name too.', run },
-      ],
+      fix: fix({ node: machine.name, nic: now?.nic.name, old, current: now?.address }),
     };
   });

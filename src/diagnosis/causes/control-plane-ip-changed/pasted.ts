@@ -8,7 +8,7 @@ export const inPost: PostRule = (post) => {
   const { printed, dials, circumstances } = post;
   const cannotListen = printed(/listen tcp <ip>:(?:2379|2380|6443): bind: cannot assign requested address/);
   const isNew = printed(/\[wait-control-plane\]|\[kubelet-check\]|\[init\] Using/);
-  // Where only kube-proxy has the old address, the control plane has been mended already.
+  // Where only kube-proxy has the old address, the control plane is already fixed.
   const failed = dials.filter((dial) => dial.target === 'api' && !isByKubeProxy(dial));
   const current = controlPlaneAddresses(post);
   const toOldAddress = failed.filter(
@@ -21,7 +21,7 @@ export const inPost: PostRule = (post) => {
     likely(
       unless(isNew, toOldAddress),
       current,
-      because('The address that is dialled is not one that the control plane has.'),
+      because('The client connects to an address that the control plane does not have.'),
     ) ??
     likely(
       [...showing(post, 'apiRefuses', 'apiUnreachable'), ...otherSigns],

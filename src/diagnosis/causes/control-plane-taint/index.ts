@@ -1,21 +1,16 @@
 import type { Cause } from '../cause.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
   order: 250,
-  title: 'The only nodes are control planes, which take no ordinary pods',
+  title: 'All nodes are control planes, which do not run normal pods',
   chain: [
-    'kubeadm taints a control plane, to keep workloads off it.',
-    'There is no worker to take them, so they stay Pending.',
+    'kubeadm taints a control plane, so that workloads do not run on it.',
+    'There is no worker, so the pods stay Pending.',
   ],
-  fix: [
-    {
-      on: 'a machine where kubectl works',
-      to: 'Add a worker, or remove the taint. Before 1.24 its name ends in "master".',
-      run: ['kubectl taint nodes --all node-role.kubernetes.io/control-plane-'],
-    },
-  ],
+  fix,
   test: {
     on: 'a machine where kubectl works',
     run: "kubectl describe nodes | grep -E '^Name:|^Taints:'",

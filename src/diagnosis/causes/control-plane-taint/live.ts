@@ -1,4 +1,5 @@
 import { fromApi, type LiveRule } from '../live-rule.js';
+import { fix } from './fix.js';
 
 const TAINT = /^node-role\.kubernetes\.io\/(control-plane|master)$/;
 
@@ -7,22 +8,23 @@ export const inCluster: LiveRule = (cluster) => {
   if (taints.length === 0 || !taints.every(Boolean)) return undefined;
   // Newer schedulers do not say which taint it was.
   const isOnlyTaint = cluster.nodes.every((node) => node.taints.length === 1);
-  const blamesIt = (message: string): boolean =>
+  const namesTheTaint = (message: string): boolean =>
     /node-role\.kubernetes\.io/.test(message) || (isOnlyTaint && /\btaint/.test(message));
   // The system's own pods tolerate this taint, so another one is keeping them waiting.
   const waiting = cluster
     .pods(/./)
     .find(
-      ({ state, namespace, message }) => state === 'Unschedulable' && namespace !== 'kube-system' && blamesIt(message),
+      ({ state, namespace, message }) =>
+        state === 'Unschedulable' && namespace !== 'kube-system' && namesTheTaint(message),
     );
   const awaitsWorkers = cluster.machines.some(({ hasJoined }) => !hasJoined);
   return {
     confidence: waiting && !awaitsWorkers ? 'certain' : 'note',
     nodes: cluster.nodes.map(({ name }) => name),
     evidence: [
-      fromApi(`there is no node without the taint ${taints[0]}`),
+      fromApi(`every node has the taint ${taints[0]}`),
       ...(waiting ? [fromApi(`${waiting.name} is Pending: ${waiting.message}`)] : []),
     ],
-    fix: [{ on: cluster.admin, to: 'Allow ordinary pods on it.', run: [`kubectl taint nodes --all ${taints[0]}-`] }],
+    fix: fix({ admin: cluster.admin, taint: taints[0] }),
   };
 };

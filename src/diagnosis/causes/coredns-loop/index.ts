@@ -1,35 +1,21 @@
 import type { Cause } from '../cause.js';
 import { certain, likely, showing, unless } from '../post-rule.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
   order: 90,
   title: 'CoreDNS forwards queries to itself',
   chain: [
-    'CoreDNS takes its upstream servers from the resolv.conf that the kubelet hands to pods.',
-    'That file names a loopback address such as 127.0.0.53, which inside the pod is CoreDNS itself.',
-    'Its loop plugin notices and exits, so the pod crash-loops and no name resolves.',
+    'CoreDNS reads its upstream servers from the resolv.conf that the kubelet gives to pods.',
+    'That file has a loopback address, such as 127.0.0.53. Inside the pod, that address is CoreDNS itself.',
+    'The loop plugin detects this and stops CoreDNS. The pod goes into CrashLoopBackOff, and no name resolves.',
   ],
-  fix: [
-    {
-      on: 'every node',
-      to: 'Give the kubelet a file that names the real servers. With systemd-resolved, that is the one below.',
-      run: [
-        "sed -i '/^resolvConf:/d' /var/lib/kubelet/config.yaml",
-        "echo 'resolvConf: /run/systemd/resolve/resolv.conf' >> /var/lib/kubelet/config.yaml",
-        'systemctl restart kubelet',
-      ],
-    },
-    {
-      on: 'a machine where kubectl works',
-      to: 'Recreate CoreDNS. Keep its loop plugin: without it the loop goes on unseen.',
-      run: ['kubectl -n kube-system rollout restart deployment coredns'],
-    },
-  ],
+  fix,
   test: {
     on: 'a machine where kubectl works',
     run: 'kubectl -n kube-system logs -l k8s-app=kube-dns --previous',
-    expect: 'A line has "plugin/loop".',
+    expect: 'A line contains "plugin/loop".',
   },
   leadsTo: ['dns-upstream-unreachable'],
   inCluster,
@@ -46,7 +32,10 @@ export const cause: Cause = {
     ),
   prior: {
     fits: { dnsCrashes: 5, dnsFails: 0.5 },
-    clues: { ubuntu: 2 },
+    wordClues: [
+      // It has a loopback resolver.
+      [/ubuntu|systemd-resolved|dnsmasq/, 2],
+    ],
     inWords: /resolv\.conf.{0,60}127\.0\.\d\.\d/i,
   },
 };

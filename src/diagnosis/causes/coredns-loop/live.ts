@@ -1,11 +1,11 @@
 import { isLoopback } from '../../facts/view/addresses.js';
 import type { Cluster } from '../../facts/view/cluster.js';
 import { COREDNS, namedUpstreams, upstreamsOn } from '../../facts/view/dns.js';
-import { KUBELET_CONFIG, nameserversIn } from '../../facts/view/kubelet.js';
+import { nameserversIn } from '../../facts/view/kubelet.js';
 import type { Machine } from '../../facts/view/machine.js';
 import type { Step } from '../finding.js';
-import { RESTART_KUBELET, restartCoreDns } from '../live-fixes.js';
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) => {
   const leadsBack = (address: string): boolean => isLoopback(address) || address === cluster.api?.dnsAddress;
@@ -15,14 +15,10 @@ export const inCluster: LiveRule = (cluster) => {
 
   const named = namedUpstreams(cluster).find(leadsBack);
   if (named) {
-    const run = ['kubectl -n kube-system edit configmap coredns'];
     return {
       confidence,
       evidence: [fromApi(`the Corefile forwards to ${named}, which is CoreDNS itself`), ...crash],
-      fix: [
-        { on: cluster.admin, to: 'Make the line `forward . /etc/resolv.conf` again.', run },
-        restartCoreDns(cluster),
-      ],
+      fix: fix({ admin: cluster.admin, isInCorefile: true }),
     };
   }
   const inherited = onEach(cluster.joined, (machine) => {
@@ -30,7 +26,7 @@ export const inCluster: LiveRule = (cluster) => {
     if (!address) return undefined;
     const seen = machine.saw(
       machine.kubelet.resolvConf,
-      `the kubelet hands this file to CoreDNS, and it names ${address}`,
+      `the kubelet gives this file to CoreDNS, and it lists ${address}`,
     );
     return { confidence, evidence: [...crash, seen], fix: fixOn(machine, cluster) };
   });
@@ -38,14 +34,10 @@ export const inCluster: LiveRule = (cluster) => {
 };
 
 function fixOn(machine: Machine, cluster: Cluster): Step[] | undefined {
-  const sound = ['/etc/lab/resolv.conf', '/run/systemd/resolve/resolv.conf'].find((file) => {
+  const file = ['/etc/lab/resolv.conf', '/run/systemd/resolve/resolv.conf'].find((file) => {
     const servers = nameserversIn(machine.read(file));
     return servers.length > 0 && !servers.some(isLoopback);
   });
-  if (!sound) return undefined;
-  const edit = machine.kubelet.flag('resolv-conf')
-    ? `sed -i 's#--resolv-conf[= ][^ "]*#--resolv-conf=${sound}#' /etc/default/kubelet /var/lib/kubelet/kubeadm-flags.env`
-    : `sed -i -e '$a resolvConf: ${sound}' -e '/^resolvConf:/d' ${KUBELET_CONFIG}`;
-  const to = 'Give the kubelet a file with the real resolvers.';
-  return [{ on: machine.name, to, run: [edit, RESTART_KUBELET] }, restartCoreDns(cluster)];
+  const isFlag = Boolean(machine.kubelet.flag('resolv-conf'));
+  return file ? fix({ node: machine.name, admin: cluster.admin, file, isFlag }) : undefined;
 }

@@ -1,29 +1,20 @@
 import type { Cause } from '../cause.js';
 import { certain, likely, possible, unless } from '../post-rule.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
   order: 240,
   title: "containerd's CRI plugin is turned off",
   chain: [
-    'Docker\'s containerd.io package ships a config with disabled_plugins = ["cri"].',
-    'containerd runs, but does not offer the service that kubeadm and the kubelet call.',
+    'Docker\'s containerd.io package installs a config with disabled_plugins = ["cri"].',
+    'containerd runs, but it does not provide the CRI service that kubeadm and the kubelet need.',
   ],
-  fix: [
-    {
-      on: 'the affected node',
-      to: 'Replace the config with the default one, set to use systemd for cgroups.',
-      run: [
-        'cp /etc/containerd/config.toml /etc/containerd/config.toml.old',
-        "containerd config default | sed 's/SystemdCgroup = false/SystemdCgroup = true/' > /etc/containerd/config.toml",
-        'systemctl restart containerd',
-      ],
-    },
-  ],
+  fix,
   test: {
     on: 'the affected node',
     run: 'ctr plugins ls | grep cri; grep disabled_plugins /etc/containerd/config.toml',
-    expect: 'cri is among the disabled plugins, or is not listed as ok.',
+    expect: 'cri is in disabled_plugins, or its status is not ok.',
   },
   leadsTo: ['cni-not-installed'],
   inCluster,

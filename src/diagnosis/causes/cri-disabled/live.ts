@@ -1,4 +1,5 @@
 import { type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 const CONFIG = '/etc/containerd/config.toml';
 const DISABLED = /disabled_plugins.*["'.]cri["']/;
@@ -6,14 +7,13 @@ const DISABLED = /disabled_plugins.*["'.]cri["']/;
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.machines, (machine) => {
     const setting = machine.quote(CONFIG, DISABLED);
-    const complaint = machine.quote('journal kubelet', /unknown service runtime\.v1/);
-    // Beside another runtime, or before its own restart, containerd does no harm by it.
+    const logged = machine.quote('journal kubelet', /unknown service runtime\.v1/);
+    // The setting is harmless if another runtime is used, or until containerd restarts.
     const isRefusing = machine.stateOf('containerd') === 'running' && !machine.servesCri;
     if (setting.length === 0) return undefined;
-    const run = [`sed -i '/^ *disabled_plugins/d' ${CONFIG}`, 'systemctl restart containerd kubelet'];
     return {
-      confidence: complaint.length > 0 && isRefusing ? 'certain' : 'possible',
-      evidence: [...setting, ...complaint],
-      fix: [{ on: machine.name, to: "Switch on containerd's interface for the kubelet.", run }],
+      confidence: logged.length > 0 && isRefusing ? 'certain' : 'possible',
+      evidence: [...setting, ...logged],
+      fix: fix({ node: machine.name }),
     };
   });

@@ -1,29 +1,21 @@
 import type { Cause } from '../cause.js';
 import { likely, possible, showing, unless } from '../post-rule.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
   order: 100,
   title: 'The name server that CoreDNS forwards to does not answer',
   chain: [
-    "CoreDNS answers for the cluster's own names, and forwards all others to the servers in the node's resolv.conf or in its Corefile.",
-    'Those queries get no reply, so outside names fail in pods.',
+    "CoreDNS answers queries for names in the cluster. It forwards all other queries to the servers in the node's resolv.conf or in its Corefile.",
+    'Those servers do not reply, so pods cannot resolve external names.',
   ],
-  fix: [
-    {
-      on: 'a machine where kubectl works',
-      to: 'Put a server that answers in the line "forward . /etc/resolv.conf", in place of the file or address there.',
-      run: [
-        'kubectl -n kube-system edit configmap coredns',
-        'kubectl -n kube-system rollout restart deployment coredns',
-      ],
-    },
-  ],
+  fix,
   test: {
     on: 'the node that runs CoreDNS',
     run: 'nslookup example.org <upstream-address>',
     expect:
-      "It times out here too. If it answers, the fault is in the pods' way out: their range, forwarding or a firewall.",
+      'It times out on the node too. If it answers, only pods cannot reach the server: check the pod range, IP forwarding and the firewall.',
   },
   inCluster,
   inPost: (post) => {

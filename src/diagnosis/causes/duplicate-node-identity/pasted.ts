@@ -5,7 +5,7 @@ export const inPost: PostRule = (post) => {
   const joined = printed(/This node has joined the cluster|Node join complete/);
   const joins = written(/kubeadm join/);
   const controlPlanes = nodes.filter(({ isControlPlane }) => isControlPlane);
-  const namesakes = joins.filter(({ at }) => controlPlanes.some(({ name }) => name.split('.')[0] === at.host));
+  const sameName = joins.filter(({ at }) => controlPlanes.some(({ name }) => name.split('.')[0] === at.host));
   const ids = written(/^([\da-f]{32}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/).filter(({ at }) =>
     /machine-id|product_uuid/.test(at.origin),
   );
@@ -13,9 +13,9 @@ export const inPost: PostRule = (post) => {
   return (
     certain(printed(/peer names? collision|local and remote peer names collision/)) ??
     likely(sharedIds, because('Two machines print the same id.')) ??
-    // A machine that joins for the second time is told the same.
+    // A machine that joins for the second time gets the same error.
     likely(printed(/a Node with name "<name>" and status "\w{1,9}" already exists in the cluster/)) ??
-    likely(namesakes, joined, controlPlanes, because('The machine that joined has the name of the control plane.')) ??
+    likely(sameName, joined, controlPlanes, because('The machine that joined has the name of the control plane.')) ??
     likely(showing(post, 'joinedNodeAbsent'), [
       ...circumstances.cloned,
       ...nodes.filter(({ name }) => name.startsWith('localhost')),

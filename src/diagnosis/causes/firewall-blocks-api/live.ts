@@ -1,7 +1,7 @@
 import { blockBetween, MAX_NEIGHBOURS } from '../../facts/firewall/index.js';
 import { portOf } from '../../facts/view/addresses.js';
-import { openFirewall } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) => {
   const port = portOf(cluster.apiServer ?? '') ?? 6443;
@@ -16,10 +16,10 @@ export const inCluster: LiveRule = (cluster) => {
     return {
       confidence: probe ? 'certain' : 'likely',
       evidence: [
-        block.machine.saw(block.shownBy, `TCP port ${port} is stopped by: ${block.text}`),
+        block.machine.saw(block.shownBy, `TCP port ${port} is blocked by: ${block.text}`),
         ...(probe ? [from.saw('curl', probe.output)] : []),
       ],
-      fix: openFirewall(block, `-p tcp --dport ${port}`),
+      fix: fix({ block, port }),
     };
   });
 };

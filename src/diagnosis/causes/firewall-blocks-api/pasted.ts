@@ -9,7 +9,7 @@ export const inPost: PostRule = (post) => {
     circumstances.firewallOff,
     toApi.filter(({ outcome }) => outcome === 'rejected' || outcome === 'timeout'),
   );
-  // "No route to host" is a REJECT rule's doing, but kubectl and kubelets as often get it from a machine that is gone.
+  // "No route to host" can come from a REJECT rule, but kubectl and kubelets also get it when a machine is gone.
   const rejected = blocked.filter(
     (dial) => dial.outcome === 'rejected' && (dial.target === 'service' || isByJoin(dial)),
   );

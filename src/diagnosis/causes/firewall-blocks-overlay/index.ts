@@ -1,4 +1,5 @@
 import type { Cause } from '../cause.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
@@ -6,31 +7,15 @@ export const cause: Cause = {
   order: 280,
   title: 'A firewall drops the traffic between pods',
   chain: [
-    'Pod traffic crosses nodes in a tunnel: UDP 8472 for flannel; TCP 179 with IP-in-IP, or UDP 4789, for Calico.',
-    'A firewall on a node or between nodes drops it, or refuses to forward for pods.',
-    'Pods on other nodes do not answer, and DNS fails wherever CoreDNS is not local.',
+    'Pod traffic between nodes goes through a tunnel. flannel uses UDP 8472. Calico uses TCP 179 with IP-in-IP, or UDP 4789.',
+    "A firewall on a node or between nodes drops this traffic, or does not forward the pods' packets.",
+    'Pods on other nodes do not answer. DNS fails on each node that does not run CoreDNS.',
   ],
-  fix: [
-    {
-      on: 'every node',
-      only: 'firewalld',
-      to: 'With firewalld, trust the other nodes and the pods.',
-      run: [
-        'firewall-cmd --permanent --zone=trusted --add-source=<node-range> --add-source=<pod-range>',
-        'firewall-cmd --reload',
-      ],
-    },
-    {
-      on: 'every node',
-      only: 'ufw',
-      to: "With ufw, allow the other nodes and the pods. In a cloud, also open the tunnel's ports in the security group.",
-      run: ['ufw allow from <node-range>', 'ufw allow from <pod-range>', 'ufw route allow from <pod-range>'],
-    },
-  ],
+  fix,
   test: {
     on: 'every node',
     run: "systemctl is-active firewalld; ufw status; iptables -S | grep -E 'DROP|REJECT' | grep -v KUBE",
-    expect: "A firewall is on, and nothing lets the tunnel's port through.",
+    expect: "A firewall is on, and no rule allows the tunnel's port.",
   },
   inCluster,
   inPost,

@@ -1,6 +1,6 @@
 import { blockBetween, blockOfPods, MAX_NEIGHBOURS } from '../../facts/firewall/index.js';
-import { openFirewall } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 const BGP = { protocol: 'tcp', port: 179 } as const;
 
@@ -32,13 +32,11 @@ export const inCluster: LiveRule = (cluster) => {
   const onPods = cluster.joined.flatMap((machine) => {
     const block = blockOfPods(machine, cluster);
     const isProven = cluster.hasFailed('pod-to-pod');
-    return block && !block.isPolicy
-      ? [{ name: machine.name, block, what: "pods' traffic", isProven, matches: [] }]
-      : [];
+    return block && !block.isPolicy ? [{ name: machine.name, block, what: 'pod traffic', isProven, matches: [] }] : [];
   });
   return onEach([...onTunnels, ...onPods], ({ block, what, isProven, matches }) => ({
     confidence: isProven ? 'certain' : 'likely',
-    evidence: [block.machine.saw(block.shownBy, `${what} between nodes is stopped by: ${block.text}`)],
-    fix: openFirewall(block, ...matches),
+    evidence: [block.machine.saw(block.shownBy, `${what} between nodes is blocked by: ${block.text}`)],
+    fix: fix({ block, matches }),
   }));
 };

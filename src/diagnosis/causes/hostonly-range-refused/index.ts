@@ -5,13 +5,13 @@ export const cause: Cause = {
   order: 30,
   title: 'VirtualBox does not allow the address of the private network',
   chain: [
-    'Since 6.1.28, VirtualBox on Linux and macOS allows host-only networks only within 192.168.56.0/21, unless /etc/vbox/networks.conf says otherwise.',
-    'The Vagrantfile asks for an address outside that, so the network is not made and the VM does not start.',
+    'Since version 6.1.28, VirtualBox on Linux and macOS allows host-only networks only in 192.168.56.0/21. /etc/vbox/networks.conf can allow other ranges.',
+    'The Vagrantfile uses an address outside that range. So the network is not created, and the VM does not start.',
   ],
-  fix: [
+  fix: () => [
     {
       on: 'the computer that runs the VMs',
-      to: 'Either move the addresses in the Vagrantfile into 192.168.56.0/21, or allow your range as well.',
+      to: 'Either move the addresses in the Vagrantfile into 192.168.56.0/21, or allow your range too.',
       run: [
         'sudo mkdir -p /etc/vbox',
         "echo '* 192.168.56.0/21 <node-range>' | sudo tee -a /etc/vbox/networks.conf",
@@ -22,7 +22,7 @@ export const cause: Cause = {
   test: {
     on: 'the computer that runs the VMs',
     run: 'cat /etc/vbox/networks.conf',
-    expect: "There is no such file, or none of its ranges holds the VM's address.",
+    expect: "The file does not exist, or none of its ranges contains the VM's address.",
   },
   inPost: ({ printed }) =>
     certain(printed(/host-only network is not within the|address used to be within the allowed/)) ??

@@ -1,5 +1,6 @@
-import { sysctlOn } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
+import { turnedOffIn } from '../sysctl.js';
+import { fix } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.machines, (machine) => {
@@ -14,10 +15,10 @@ export const inCluster: LiveRule = (cluster) =>
     if (!off) return undefined;
     // In a key, sysctl writes the dot of flannel.1 as a slash.
     const key = off.map((part) => part.replaceAll('.', '/')).join('.');
-    const { evidence, step } = sysctlOn(machine, key);
+    const { evidence, files } = turnedOffIn(machine, key);
     return {
       confidence: machine.hasJoined ? 'certain' : 'possible',
       evidence: [machine.saw('sysctl', `${key} = 0`), ...evidence],
-      fix: [step],
+      fix: fix({ node: machine.name, key, files }),
     };
   });

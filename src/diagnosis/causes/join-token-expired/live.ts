@@ -1,4 +1,5 @@
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
+import { joinWithNewToken } from '../steps.js';
 
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.machines, (machine) => {
@@ -10,12 +11,12 @@ export const inCluster: LiveRule = (cluster) =>
     return {
       confidence: isSigning ? 'certain' : 'possible',
       evidence: [
-        machine.saw('its join command', `it has not joined, and has the token with the id ${tried.join(' or ')}`),
+        machine.saw(
+          'its join command',
+          `the node has not joined, and uses the token with the id ${tried.join(' or ')}`,
+        ),
         fromApi(`cluster-info is signed for ${valid.length > 0 ? `${valid.join(', ')} only` : 'no token'}`),
       ],
-      fix: [
-        { on: cluster.admin, to: 'Make a new token.', run: ['kubeadm token create --print-join-command'] },
-        { on: machine.name, to: 'Join with it.', run: ['<the command that it printed>'] },
-      ],
+      fix: joinWithNewToken({ node: machine.name, admin: cluster.admin }),
     };
   });

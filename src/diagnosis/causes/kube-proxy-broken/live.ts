@@ -1,15 +1,15 @@
 import { hostOf, isLoopback, portOf } from '../../facts/view/addresses.js';
 import type { Cluster } from '../../facts/view/cluster.js';
 import type { Machine } from '../../facts/view/machine.js';
-import type { Evidence, Step } from '../finding.js';
+import type { Evidence } from '../finding.js';
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 const PROXY = /^kube-proxy-/;
-const RESTART = 'kubectl -n kube-system delete pods --selector k8s-app=kube-proxy';
 
 export const inCluster: LiveRule = (cluster) => {
   const server = cluster.api?.proxyServer;
-  // Without its ConfigMap, the cluster has something else in kube-proxy's place.
+  // Without its ConfigMap, the cluster uses a replacement for kube-proxy.
   if (!server) return undefined;
   const right = cluster.apiServer;
   const isDefault = isLoopback(hostOf(server)) && portOf(server) === 8080;
@@ -18,15 +18,19 @@ export const inCluster: LiveRule = (cluster) => {
   return onEach(cluster.nodes, (node) => {
     const machine = cluster.machineOf(node);
     const pod = cluster.podOn(node.name, PROXY);
-    const complaint = cluster.quoteLog(PROXY, /dial tcp|x509|Unauthorized/, machine?.name ?? node.name);
+    const logged = cluster.quoteLog(PROXY, /dial tcp|x509|Unauthorized/, machine?.name ?? node.name);
     const lacksRules = machine ? missingRules(machine, cluster) : [];
-    // Another name for the API server may work too, and a complaint in the log may be an old one.
+    // Another name for the API server may work too, and an error in the log may be old.
     const isStuck = isDefault || cluster.hasFailed('kube-proxy');
-    if (isMisdirected && (lacksRules.length > 0 || (isStuck && complaint.length > 0))) {
+    if (isMisdirected && (lacksRules.length > 0 || (isStuck && logged.length > 0))) {
       const setting = fromApi(
         `kube-proxy's ConfigMap says "server: ${server}"${right ? `; the API is at ${right}` : ''}`,
       );
-      return { confidence: 'certain', evidence: [setting, ...complaint, ...lacksRules], fix: pointAt(right, cluster) };
+      return {
+        confidence: 'certain',
+        evidence: [setting, ...logged, ...lacksRules],
+        fix: fix({ admin: cluster.admin, server: right, isMisdirected }),
+      };
     }
     if (pod?.state === 'CrashLoopBackOff' && node.isReady) {
       const last = cluster.quoteLog(PROXY, /^[EF]\d{4}|[Ee]rror/, machine?.name ?? node.name);
@@ -49,10 +53,4 @@ function missingRules(machine: Machine, { serviceAddress = '' }: Cluster): Evide
   const isKnown = rules.split(/[\s/]/).includes(serviceAddress) || machine.network.has(serviceAddress);
   const wasRead = serviceAddress !== '' && rules.trim() !== '' && !machine.has('iptables-failed');
   return isKnown || !wasRead ? [] : [machine.saw('iptables-save', `no rule mentions ${serviceAddress}`)];
-}
-
-function pointAt(server: string | undefined, { admin }: Cluster): Step[] {
-  const edit = `sed 's#server: .*#server: https://${server ?? '<api-address>:6443'}#'`;
-  const run = [`kubectl -n kube-system get configmap kube-proxy -o yaml | ${edit} | kubectl replace -f -`, RESTART];
-  return [{ on: admin, to: "Give kube-proxy the API server's real address.", run }];
 }

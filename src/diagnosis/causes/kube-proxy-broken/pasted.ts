@@ -3,11 +3,11 @@ import { fullListing, isCrashing } from '../../post/tables.js';
 import { because, certain, likely, type PostRule, showing, unless } from '../post-rule.js';
 
 export const inPost: PostRule = (post) => {
-  const { dials, pods, printed, written, addOns } = post;
+  const { dials, pods, printed, written, podNetworks } = post;
   const own = dials.filter(isByKubeProxy);
   const apiIsDown = dials.filter((dial) => dial.target === 'api' && dial.text.includes('was refused'));
   const proxies = pods.filter(({ name }) => name.startsWith('kube-proxy'));
-  const replacements = addOns.filter(({ addOn }) => addOn === 'cilium' || addOn === 'kube-router');
+  const replacements = podNetworks.filter(({ podNetwork }) => podNetwork === 'cilium' || podNetwork === 'kube-router');
   const searchesForRules = written(/iptables.{0,30}\| ?e?grep .{0,20}(?:KUBE-S|10\.96\.|kubernetes)/);
   const rules = written(/^-A KUBE-S|^:?KUBE-S[VE]\w-|^Chain KUBE-S[VE]\w-/);
   const noService = showing(post, 'serviceUnreachable', 'onlyServicesFail');
@@ -27,7 +27,7 @@ export const inPost: PostRule = (post) => {
       noService,
       because("The search for kube-proxy's rules found none."),
     ) ??
-    // When the whole control plane restarts, kube-proxy is only one more victim.
+    // When the whole control plane restarts, kube-proxy fails as a result.
     likely(unless(showing(post, 'controlPlaneRestarts', 'apiRefuses'), proxies.filter(isCrashing))) ??
     likely(
       proxies.filter(({ isReady }) => !isReady),
@@ -36,7 +36,7 @@ export const inPost: PostRule = (post) => {
     likely(
       unless([...proxies, ...replacements], fullListing(pods).slice(0, 1)),
       noService,
-      because('The listing has no kube-proxy pod.'),
+      because('The list has no kube-proxy pod.'),
     )
   );
 };

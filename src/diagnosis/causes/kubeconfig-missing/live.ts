@@ -1,10 +1,10 @@
 import { ADMIN_CONF } from '../../../config/node-paths.js';
 import { userKubeconfig } from '../../facts/view/certificates.js';
-import { copyAdminConf } from '../live-fixes.js';
 import { fromApiError, type LiveRule, onEach } from '../live-rule.js';
+import { copyAdminConf } from '../steps.js';
 
 export const inCluster: LiveRule = (cluster) =>
-  // One control plane to type kubectl on is enough.
+  // kubectl needs to work on only one control plane.
   onEach(cluster.controlPlanes.slice(0, 1), (machine) => {
     const file = userKubeconfig(machine);
     const setsVariable = Object.values(machine.facts.readings).some((text) => /^\s*(export )?KUBECONFIG=/m.test(text));
@@ -15,9 +15,9 @@ export const inCluster: LiveRule = (cluster) =>
       evidence: [
         machine.saw(
           file,
-          `${machine.has(file) ? 'it names no server' : 'there is no such file'}, and no profile sets KUBECONFIG`,
+          `${machine.has(file) ? 'the file has no server' : 'the file does not exist'}, and no profile sets KUBECONFIG`,
         ),
       ],
-      fix: [copyAdminConf(machine)],
+      fix: copyAdminConf({ node: machine.name, home: machine.read('home') }),
     };
   }) ?? fromApiError(cluster, /localhost:8080/);

@@ -1,33 +1,25 @@
 import { isExact } from '../../post/address.js';
 import type { Cause } from '../cause.js';
 import { because, certain, likely } from '../post-rule.js';
+import { copyAdminConf } from '../steps.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
   order: 290,
   title: 'The kubeconfig belongs to an earlier cluster',
   chain: [
-    'Each `kubeadm init` makes a new certificate authority, always named "kubernetes", and `kubeadm reset` leaves ~/.kube/config alone.',
-    'kubectl checks the new API server against the old authority, and refuses it.',
+    'Each `kubeadm init` creates a new certificate authority (CA), always named "kubernetes". `kubeadm reset` does not remove ~/.kube/config.',
+    "kubectl checks the new API server's certificate against the old CA, and rejects it.",
   ],
-  fix: [
-    {
-      on: 'the control plane',
-      to: "Copy this cluster's kubeconfig over the old one, as the user who runs kubectl.",
-      run: [
-        'sudo install -m 600 -o "$(id -u)" -g "$(id -g)" /etc/kubernetes/admin.conf ~/.kube/config',
-        'unset KUBECONFIG',
-      ],
-    },
-  ],
+  fix: copyAdminConf,
   test: {
     on: 'the control plane',
     run: 'sudo kubectl --kubeconfig /etc/kubernetes/admin.conf get nodes',
-    expect: 'This works, though plain kubectl does not.',
+    expect: 'This command works, but kubectl without --kubeconfig fails.',
   },
   inCluster,
   inPost: ({ printed, dials, hosts, circumstances }) => {
-    const namesake = printed(
+    const sameNamedCa = printed(
       /verification error" while trying to verify candidate authority certificate "kubernetes"|unknown authority \(possibly because of "crypto\/rsa/,
     );
     const byKubectl = printed(
@@ -43,14 +35,14 @@ export const cause: Cause = {
     );
     const elsewhere = /sandbox|webhook|pull|registry/i;
     return (
-      certain(byKubectl, namesake) ??
+      certain(byKubectl, sameNamedCa) ??
       likely(byKubectl) ??
-      likely(namesake.filter(({ at }) => !elsewhere.test(at.text))) ??
+      likely(sameNamedCa.filter(({ at }) => !elsewhere.test(at.text))) ??
       likely(
         toOldServer,
         hosts.advertised,
         circumstances.afterReset.slice(0, 1),
-        because('kubectl dials another address than the new cluster has.'),
+        because('kubectl connects to an address that the new cluster does not have.'),
       )
     );
   },

@@ -1,22 +1,17 @@
 import type { Cause } from '../cause.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
 export const cause: Cause = {
   order: 10,
-  title: 'The kubelet registered an address at which its node cannot be reached',
+  title: 'The kubelet registered an address that other nodes cannot reach',
   chain: [
     'Without --node-ip, the kubelet registers the address of the NIC that has the default route.',
-    'On a VM that is the NAT NIC, which under VirtualBox is 10.0.2.15 on every node.',
-    'For logs, exec and port-forward the API server dials that address, and reaches its own kubelet or nothing.',
+    'On a VM, that is the NAT NIC. In VirtualBox its address is 10.0.2.15 on every node.',
+    'For logs, exec and port-forward, the API server connects to that address. It reaches its own kubelet, or nothing.',
   ],
-  fix: [
-    {
-      on: 'every node',
-      to: "Name the node's address on the cluster network. On Red Hat and Flatcar the file is /etc/sysconfig/kubelet.",
-      run: ["echo 'KUBELET_EXTRA_ARGS=--node-ip=<node-address>' >> /etc/default/kubelet", 'systemctl restart kubelet'],
-    },
-  ],
+  fix,
   test: {
     on: 'a machine where kubectl works',
     run: 'kubectl get nodes -o wide',

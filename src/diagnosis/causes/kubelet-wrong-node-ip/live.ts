@@ -1,9 +1,7 @@
-import { type Cluster, isReporting } from '../../facts/view/cluster.js';
+import { isReporting } from '../../facts/view/cluster.js';
 import { groupBy } from '../../facts/view/group.js';
-import type { Machine } from '../../facts/view/machine.js';
-import type { Step } from '../finding.js';
-import { RESTART_KUBELET } from '../live-fixes.js';
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) => {
   const registered = cluster.api
@@ -19,7 +17,7 @@ export const inCluster: LiveRule = (cluster) => {
     // `--node-ip=::` and `0.0.0.0` only choose a family.
     if (!address || ['::', '0.0.0.0'].includes(address) || address === own?.address) return undefined;
     const isShared = cluster.holdersOf(address).length > 1 || (registeredAt.get(address)?.length ?? 0) > 1;
-    // A second address of a node's own may be meant, and counts only where the API server cannot reach it.
+    // A node's second address may be intended. It is a fault only if the API server cannot reach it.
     if (!isShared && !(own && logsFail)) return undefined;
     const flag = machine?.kubelet.flag('node-ip');
     return {
@@ -33,13 +31,7 @@ export const inCluster: LiveRule = (cluster) => {
             ]
           : []),
       ],
-      fix: machine && fixOn(machine, cluster),
+      fix: machine && fix({ node: machine.name, address: own?.address }),
     };
   });
 };
-
-function fixOn(machine: Machine, cluster: Cluster): Step[] {
-  const flag = `--node-ip=${cluster.linkOf(machine)?.address ?? '<node-address>'}`;
-  const run = [`echo KUBELET_EXTRA_ARGS=${flag} >>/etc/default/kubelet`, RESTART_KUBELET];
-  return [{ on: machine.name, to: 'Tell the kubelet which address to register.', run }];
-}

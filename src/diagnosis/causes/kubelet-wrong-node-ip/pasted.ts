@@ -44,10 +44,10 @@ function besideAdvertised({ nodes, pods, hosts }: Post): Evidence[][] {
 function sharedAddress(registered: Host[]): Host[] {
   const named = registered.filter(({ name, address }) => name && isExact(address));
   for (const one of named) {
-    const twin = named.find(
+    const duplicate = named.find(
       ({ name, address, at }) => name !== one.name && isSame(address, one.address) && at.origin === one.at.origin,
     );
-    if (twin) return [one, twin];
+    if (duplicate) return [one, duplicate];
   }
   return [];
 }

@@ -5,16 +5,16 @@ import { inCluster } from './live.js';
 
 export const cause: Cause = {
   order: 80,
-  title: 'The packages are asked of a repository that no longer exists',
+  title: 'The package repository no longer exists',
   chain: [
     'Older guides install from apt.kubernetes.io, yum.kubernetes.io or packages.cloud.google.com.',
     'Those repositories were removed in March 2024, so updating the package lists fails.',
   ],
-  fix: [
+  fix: () => [
     {
       on: 'every node',
       only: 'apt',
-      to: 'On Debian and Ubuntu, move to pkgs.k8s.io, which has a repository for each minor version, such as 1.34.',
+      to: 'On Debian and Ubuntu, switch to pkgs.k8s.io. It has a repository for each minor version, such as 1.34.',
       run: [
         "grep -rlE 'kubernetes-xenial' /etc/apt/sources.list* | xargs -r sed -i '/kubernetes-xenial/d'",
         'mkdir -p /etc/apt/keyrings',
@@ -26,7 +26,7 @@ export const cause: Cause = {
     {
       on: 'every node',
       only: 'yum',
-      to: 'On Red Hat and its kin, move to pkgs.k8s.io, which has a repository for each minor version.',
+      to: 'On Red Hat and similar systems, switch to pkgs.k8s.io. It has a repository for each minor version.',
       run: [
         "printf '[kubernetes]\\nname=Kubernetes\\nbaseurl=%s\\ngpgcheck=1\\ngpgkey=%srepodata/repomd.xml.key\\n' https://pkgs.k8s.io/core:/stable:/v<minor-version>/rpm/{,} > /etc/yum.repos.d/kubernetes.repo",
       ],
@@ -35,7 +35,7 @@ export const cause: Cause = {
   test: {
     on: 'the affected node',
     run: "grep -rsE 'kubernetes-(xenial|el7)' /etc/apt /etc/yum.repos.d",
-    expect: 'It finds a line.',
+    expect: 'The command prints a line.',
   },
   inCluster,
   inPost: ({ printed }) => {

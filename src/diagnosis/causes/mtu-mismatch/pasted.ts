@@ -1,9 +1,22 @@
 import { VIRTUAL_NIC } from '../../facts/names.js';
 import { isOnNode } from '../../post/hosts.js';
+import type { Observed } from '../../post/observed.js';
+import { anyOf } from '../../post/patterns.js';
+import { saying } from '../../post/prose.js';
+import type { Quote } from '../../post/search.js';
+import { FAILS } from '../../post/vocabulary.js';
 import { because, likely, type PostRule, showing } from '../post-rule.js';
 
-/** IP-in-IP adds the least of all tunnels. */
+/** IP-in-IP has the smallest header of all tunnels. */
 const MIN_OVERHEAD = 20;
+
+const LARGE = anyOf(
+  /\b(?:large|big|long)(?:e?r|ger)? (?:\w+ )?(?:packet|respons|repl|request|file|payload|download|page|transfer|upload|size|ping)/i,
+  /\b(?:is|are|anything|something) (?:large|big)(?:e?r|ger)?\b|(?:than|over|above|exceeds?) (?:about |~)?\d+ ?(?:bytes|kb?\b)|client hello/i,
+);
+
+export const largeTransfersHang = ({ isOnTopic, sentences }: Observed): Quote[] =>
+  isOnTopic ? saying(sentences, LARGE, FAILS) : [];
 
 export const inPost: PostRule = (post) => {
   const { printed, written } = post;
@@ -18,19 +31,19 @@ export const inPost: PostRule = (post) => {
   const [narrowest] = nics.toSorted((a, b) => a.mtu - b.mtu);
   const tunnels = links.filter(({ name }) => /^(?:flannel\.|vxlan|tunl0|weave)/.test(name));
   const tooWide = narrowest ? tunnels.filter(({ mtu }) => mtu > narrowest.mtu - MIN_OVERHEAD) : [];
-  const hangs = showing(post, 'largeTransfersHang', 'handshakeHangs');
+  const hangs = [...largeTransfersHang(post), ...showing(post, 'handshakeHangs')];
   const bigPingLost = printed(/ping .{0,40}?-s \d{4}[\s\S]{0,400}?100% packet loss/);
   return (
     likely(
       narrowest ? [narrowest] : [],
       tooWide,
-      because("The tunnel's packets, with their wrapping, do not fit the NIC."),
+      because("With the tunnel's headers, packets are larger than the NIC's MTU."),
     ) ??
     likely(
       nics.filter((one) =>
         nics.some(({ name, mtu, at }) => name === one.name && mtu !== one.mtu && at.host !== one.at.host),
       ),
-      because('The same NIC has another MTU on another node.'),
+      because('The same NIC has a different MTU on another node.'),
     ) ??
     likely(bigPingLost, post.circumstances.pingAnswered) ??
     likely(printed(/Frag needed and DF set|need to frag \(mtu|dropped over-mtu packet/)) ??
@@ -38,6 +51,6 @@ export const inPost: PostRule = (post) => {
       hangs,
       nics.filter(({ mtu }) => mtu < 1500),
     ) ??
-    likely(showing(post, 'largeTransfersHang'), written(/\b(?:small|short|tiny|ping|bytes)/))
+    likely(largeTransfersHang(post), written(/\b(?:small|short|tiny|ping|bytes)/))
   );
 };

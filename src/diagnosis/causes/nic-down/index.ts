@@ -1,5 +1,6 @@
 import type { Cause } from '../cause.js';
 import { likely, showing } from '../post-rule.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
@@ -8,15 +9,9 @@ export const cause: Cause = {
   chain: [
     'The interface was set down, or its cable is not connected.',
     'The kernel removes its routes, and the network manager may remove its address too.',
-    'Traffic between this node and the others has no path.',
+    'So this node and the other nodes cannot reach each other.',
   ],
-  fix: [
-    {
-      on: 'the affected node',
-      to: "Set the interface up. If it then shows NO-CARRIER, connect its cable in the VM's settings.",
-      run: ['ip link set <cluster-nic> up', 'ip link show <cluster-nic>'],
-    },
-  ],
+  fix,
   test: {
     on: 'the affected node',
     run: 'ip -brief link',

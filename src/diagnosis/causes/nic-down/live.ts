@@ -3,9 +3,9 @@ import { shellQuote } from '../../../util/text.js';
 import type { Cluster } from '../../facts/view/cluster.js';
 import { restartAgent, runsFlannel, runsVxlan } from '../../facts/view/cni.js';
 import type { Machine } from '../../facts/view/machine.js';
-import type { Nic } from '../../facts/view/network.js';
-import type { RuleMatch, Step } from '../finding.js';
+import type { RuleMatch } from '../finding.js';
 import { type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.joined, (machine) => ofClusterNic(machine, cluster) ?? ofTunnel(machine, cluster));
@@ -25,25 +25,21 @@ function ofClusterNic(machine: Machine, cluster: Cluster): RuleMatch | undefined
       machine.saw('ip link', `${nic.name} ${nic.state === 'down' ? 'is set down' : 'has no carrier'}`),
       machine.saw('ip address', `no interface that is up has the node's address ${address}`),
     ],
-    fix: nic.state === 'down' ? [setUp(machine, nic)] : undefined,
+    fix: nic.state === 'down' ? fix({ node: machine.name, nic: shellQuote(nic.name) }) : undefined,
   };
 }
 
 function ofTunnel(machine: Machine, cluster: Cluster): RuleMatch | undefined {
   const { tunnel } = machine.network;
   if (tunnel?.state !== 'down' || !(runsVxlan(machine) || runsFlannel(cluster))) return undefined;
-  const restart = {
-    on: runsVxlan(machine) ? machine.name : cluster.admin,
-    to: 'Restart the pod network, which adds the routes again.',
-    run: [restartAgent(machine)],
-  };
   return {
     confidence: cluster.hasFailed('pod-to-pod') ? 'certain' : 'likely',
     evidence: [machine.saw('ip link', `the tunnel ${tunnel.name} is set down`)],
-    fix: [setUp(machine, tunnel), restart],
+    fix: fix({
+      node: machine.name,
+      nic: shellQuote(tunnel.name),
+      restart: restartAgent(machine),
+      restartOn: runsVxlan(machine) ? machine.name : cluster.admin,
+    }),
   };
-}
-
-function setUp(machine: Machine, { name }: Nic): Step {
-  return { on: machine.name, to: 'Set the interface up.', run: [`ip link set ${shellQuote(name)} up`] };
 }

@@ -6,20 +6,20 @@ export const cause: Cause = {
   order: 120,
   title: 'The machine is too small for a control plane',
   chain: [
-    'kubeadm wants 2 CPUs and 1700 MB of memory, and most Vagrant boxes come with less.',
-    'Its preflight check stops there. If that is ignored, pods stay Pending or the API server starves.',
+    'kubeadm requires 2 CPUs and 1700 MB of memory. Most Vagrant boxes have less by default.',
+    'The preflight check fails. If you ignore it, pods stay Pending or the API server runs out of resources.',
   ],
-  fix: [
+  fix: () => [
     {
       on: 'the computer that runs the VMs',
-      to: "Give the VM 2 CPUs and 2 GB: with Vagrant, set cpus = 2 and memory = 2048 in the Vagrantfile's provider block, and restart it.",
+      to: "Give the VM 2 CPUs and 2 GB of memory. With Vagrant, set cpus = 2 and memory = 2048 in the Vagrantfile's provider block, and restart the VM.",
       run: ['vagrant reload'],
     },
   ],
   test: {
     on: 'the control plane',
     run: 'nproc; free -m',
-    expect: 'There is 1 CPU, or less than 1700 MB in all.',
+    expect: 'There is 1 CPU, or less than 1700 MB of total memory.',
   },
   inCluster,
   inPost: (post) =>
@@ -40,6 +40,12 @@ export const cause: Cause = {
     ),
   prior: {
     fits: { handshakeHangs: 3, controlPlaneRestarts: 1, initTimesOut: 0.8, apiRefuses: 0.4 },
-    clues: { fromPod: 0.2, smallMachine: 6 },
+    clues: { fromPod: 0.2 },
+    wordClues: [
+      [
+        /\b(?:1|one|single) ?(?:v?cpu|core)\b|\b(?:512|768|1024) ?MB|(?<![\d.])1 ?GB? (?:of )?(?:ram|mem)|t[23]\.(?:micro|nano)|(?:cpus = 1|memory = "?(?:512|1024))\b/,
+        6,
+      ],
+    ],
   },
 };

@@ -8,7 +8,7 @@ export const inCluster: LiveRule = (cluster) => {
     const cpus = Number(machine.read('cpus'));
     const mebibytes = Math.round(Number(machine.find('/proc/meminfo', /(\d+) kB/)) / 1024);
     if (machine.isContainer || !(cpus < MINIMUM.cpus || mebibytes < MINIMUM.mebibytes)) return undefined;
-    const size = `${cpus} CPU and ${mebibytes} MiB, where kubeadm wants ${MINIMUM.cpus} and ${MINIMUM.mebibytes}`;
+    const size = `${cpus} CPU and ${mebibytes} MiB, but kubeadm requires ${MINIMUM.cpus} CPUs and ${MINIMUM.mebibytes} MiB`;
     return { confidence: hasCluster ? 'note' : 'likely', evidence: [machine.saw('nproc and free', size)] };
   });
 };

@@ -11,11 +11,11 @@ export const inPost: PostRule = (post) => {
 
   const [cni, pods] = [ranges.cni.at(-1), ranges.pods.at(-1)];
   if (!cni) {
-    const unusual = pods && !FLANNEL_DEFAULT.contains(pods.range) ? [pods] : [];
+    const notDefault = pods && !FLANNEL_DEFAULT.contains(pods.range) ? [pods] : [];
     const reason = because(`flannel's manifest has ${FLANNEL_DEFAULT}, unless it was edited.`);
     return (
-      likely(unusual, showing(post, 'flannelDown'), reason) ??
-      possible(unusual, circumstances.flannel.slice(0, 1), reason)
+      likely(notDefault, showing(post, 'flannelDown'), reason) ??
+      possible(notDefault, circumstances.flannel.slice(0, 1), reason)
     );
   }
   // flannel must cover all of kubeadm's range, while a Calico pool may be a part of it.
@@ -23,7 +23,7 @@ export const inPost: PostRule = (post) => {
     circumstances.flannel.length > 0 ? cni.range.contains(range) : cni.range.overlaps(range);
   const stray = [...ranges.slices.slice(-1), ...(pods ? [pods] : [])].find((one) => !agrees(one));
   if (!stray) return undefined;
-  const evidence = [[stray], [cni], because(`${stray.range} is not within the add-on's ${cni.range}.`)];
+  const evidence = [[stray], [cni], because(`${stray.range} is not inside the pod network's range ${cni.range}.`)];
   if (stray.text.includes('FLANNEL_SUBNET') && Math.abs(stray.line - cni.line) <= 1) return certain(...evidence);
   // The two may then be from different attempts.
   return ranges.pods.some((one) => agrees(one) && one.line < cni.line && cni.line < stray.line)

@@ -2,6 +2,7 @@ import { AGENT_POD } from '../../facts/names.js';
 import { runsFlannel, runsVxlan } from '../../facts/view/cni.js';
 import { manifestOf } from '../../facts/view/machine.js';
 import { fromApi, type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 const MESSAGE = /pod cidr not assigned|no podCidr for node/;
 const MANAGER = 'kube-controller-manager';
@@ -12,13 +13,10 @@ export const inCluster: LiveRule = (cluster) => {
   const stuck = cluster.quoteWarning(MESSAGE, { ofStuckPod: true });
   return onEach(cluster.nodes, (node) => {
     const machine = cluster.machineOf(node);
-    // Some add-ons hand out addresses by themselves, and never look at podCIDR.
+    // Some pod networks assign addresses themselves, and never look at podCIDR.
     const isNeeded = runsFlannel(cluster) || (machine && runsVxlan(machine)) || stuck.length > 0;
     if (node.podRange || !isNeeded) return undefined;
-    const range =
-      cluster.api?.flannelRange ?? machine?.find('/etc/lab/vxlan.conf', /^POD_NETWORK=(\S+)/m) ?? '<pod-range>';
-    const flags = `    - --allocate-node-cidrs=true\\n    - --cluster-cidr=${range}`;
-    const edit = `sed -i -E '/--(allocate-node-cidrs|cluster-cidr)=/d; s#^    - ${MANAGER}$#&\\n${flags}#' ${manifestOf(MANAGER)}`;
+    const range = cluster.api?.flannelRange ?? machine?.find('/etc/lab/vxlan.conf', /^POD_NETWORK=(\S+)/m);
     return {
       // With the flag, the controller manager may be down, or the node may have only just joined.
       confidence: controlPlane?.has(manifestOf(MANAGER)) && !allocates ? 'certain' : 'likely',
@@ -31,9 +29,7 @@ export const inCluster: LiveRule = (cluster) => {
         ...cluster.quoteLog(AGENT_POD, MESSAGE),
         ...stuck,
       ],
-      fix: allocates
-        ? undefined
-        : [{ on: cluster.admin, to: 'Have each node given its share of the pod range.', run: [edit] }],
+      fix: allocates ? undefined : fix({ node: cluster.admin, range }),
     };
   });
 };

@@ -13,7 +13,7 @@ export const inPost: PostRule = (post) => {
   const flannelDown = showing(post, 'flannelDown');
   return (
     certain(unless(repairs, errors)) ??
-    possible(errors, repairs, because('The range was set by hand afterwards.')) ??
+    possible(errors, repairs, because('The range was set manually later.')) ??
     likely(emptyCells, [...flannelDown, ...circumstances.flannel].slice(0, 1)) ??
     likely(
       unless(

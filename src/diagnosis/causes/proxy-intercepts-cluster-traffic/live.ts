@@ -1,6 +1,6 @@
 import { hostOf, inRange } from '../../facts/view/addresses.js';
-import { RESTART_KUBELET } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.joined, (machine) => {
@@ -8,21 +8,20 @@ export const inCluster: LiveRule = (cluster) =>
     const exceptions = machine.find('kubelet-proxies', /^no_proxy=(.*)/im) ?? '';
     const api = hostOf(cluster.apiServer ?? '');
     if (!proxy || !api || exceptions.split(',').some((entry) => covers(entry.trim(), api))) return undefined;
-    const complaint = machine.quote('journal kubelet', /proxyconnect|socks connect|": (Forbidden|Service Unavailable)/);
+    const logged = machine.quote('journal kubelet', /proxyconnect|socks connect|": (Forbidden|Service Unavailable)/);
     const direct = [exceptions, cluster.linkOf(machine)?.range ?? api, cluster.podRange, cluster.serviceRange].filter(
       Boolean,
     );
-    const run = [`echo 'NO_PROXY=${direct.join(',')}' >>/etc/default/kubelet`, RESTART_KUBELET];
     return {
-      confidence: complaint.length > 0 ? 'certain' : 'possible',
+      confidence: logged.length > 0 ? 'certain' : 'possible',
       evidence: [
         machine.saw(
           "the kubelet's environment",
-          `HTTPS_PROXY is ${proxy}, and NO_PROXY (${exceptions || 'not set'}) leaves out ${api}`,
+          `HTTPS_PROXY is ${proxy}, and NO_PROXY (${exceptions || 'not set'}) does not include ${api}`,
         ),
-        ...complaint,
+        ...logged,
       ],
-      fix: [{ on: machine.name, to: "Keep the cluster's own addresses away from the proxy.", run }],
+      fix: fix({ node: machine.name, list: direct.join(',') }),
     };
   });
 

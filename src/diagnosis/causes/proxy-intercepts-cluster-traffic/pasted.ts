@@ -9,7 +9,7 @@ export const inPost: PostRule = (post) => {
   const toCluster =
     /https:\/\/(?:<name>:(?:6443|10250)|\[?10\.96\.0\.1\]?:443)\S{0,250}?: |Unable to connect to the server: /;
   const warnings = printed(/\[WARNING HTTPProxy(?:CIDR)?\]|Connection to "\S{1,60}" uses proxy/);
-  const trouble = [...showing(post), ...printed(/error execution phase|timed out waiting for the condition/)];
+  const errors = [...showing(post), ...printed(/error execution phase|timed out waiting for the condition/)];
   return (
     certain(printed(pattern`${toCluster}(?:proxyconnect|socks connect)`)) ??
     // These are a proxy's answers to CONNECT. The API server's own come as "Error from server".
@@ -18,7 +18,7 @@ export const inPost: PostRule = (post) => {
         pattern`${toCluster}(?:Forbidden|Service Unavailable|Bad Gateway|Gateway Time-?out|Proxy Authentication|Tunnel or SSL|cannotconnect)`,
       ),
     ) ??
-    likely(warnings, trouble) ??
+    likely(warnings, errors) ??
     likely(
       unless(exemptionsOfApi(post), written(/https_proxy=/)),
       showing(post, 'apiUnreachable', 'handshakeHangs', 'joinHangs'),

@@ -1,4 +1,5 @@
 import type { Cause } from '../cause.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
@@ -6,17 +7,11 @@ export const cause: Cause = {
   order: 380,
   title: "Traffic to Services leaves with the NAT NIC's address",
   chain: [
-    'The kernel picks a source address before kube-proxy rewrites the destination.',
-    "A Service's address has no route but the default one, so the source is the NAT NIC's.",
-    'The packet reaches the API server over the cluster network, but the reply cannot find its way back.',
+    'The kernel chooses a source address before kube-proxy changes the destination.',
+    "Only the default route matches a Service's address, so the source is the address of the NAT NIC.",
+    'The packet reaches the API server over the cluster network, but the reply does not reach the sender.',
   ],
-  fix: [
-    {
-      on: 'each worker',
-      to: "Route the Services' range through the cluster NIC, and add that route to its network settings to keep it.",
-      run: ['ip route add <service-range> dev <cluster-nic> src <node-address>'],
-    },
-  ],
+  fix,
   test: {
     on: 'the affected node',
     run: 'ip route get <api-service-address>',

@@ -1,4 +1,5 @@
 import { type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.joined, (machine) => {
@@ -16,28 +17,20 @@ export const inCluster: LiveRule = (cluster) =>
       evidence: [
         machine.saw(
           `ip route get ${serviceAddress}`,
-          `it sets out by ${source.nic.name}, from ${source.address}, which every node has`,
+          `packets leave through ${source.nic.name} with the source ${source.address}, which every node has`,
         ),
         machine.saw(
           'iptables-save',
-          `kube-proxy has a rule for ${serviceAddress}, and none that masquerades traffic to it`,
+          `kube-proxy has a rule for ${serviceAddress}, but no rule that masquerades traffic to it`,
         ),
-        ...(probed ? [machine.saw('curl', `${cluster.apiServer} answers, and ${serviceAddress} does not`)] : []),
+        ...(probed ? [machine.saw('curl', `${cluster.apiServer} answers, but ${serviceAddress} does not`)] : []),
       ],
-      fix: [
-        {
-          on: cluster.admin,
-          to: 'Have kube-proxy rewrite the source of service traffic that does not come from a pod.',
-          run: [
-            `kubectl -n kube-system get configmap kube-proxy -o yaml | sed 's#clusterCIDR: .*#clusterCIDR: ${cluster.podRange ?? '<pod-range>'}#' | kubectl replace -f -`,
-            'kubectl -n kube-system delete pods --selector k8s-app=kube-proxy',
-          ],
-        },
-        {
-          on: machine.name,
-          to: "Or route the service range by the cluster NIC, and add the route to the NIC's configuration.",
-          run: [`ip route replace ${serviceRange} dev ${own.nic.name}`],
-        },
-      ],
+      fix: fix({
+        node: machine.name,
+        admin: cluster.admin,
+        nic: own.nic.name,
+        pods: cluster.podRange,
+        services: serviceRange,
+      }),
     };
   });

@@ -22,7 +22,7 @@ export const inPost: PostRule = (post) => {
       defaultIsNat,
       otherNetwork.slice(0, 1),
       circumstances.serviceRulesPresent,
-      because("kube-proxy's rules are there, and only the default route leads to the Service."),
+      because("kube-proxy's rules are there, but only the default route matches the Service."),
     )
   );
 };

@@ -1,27 +1,18 @@
 import type { Cause } from '../cause.js';
 import { certain, likely, showing, unless } from '../post-rule.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
   order: 170,
   title: 'Swap is on, so the kubelet does not start',
   chain: [
-    'By default the kubelet exits when the machine has swap.',
-    'swapoff lasts until the next boot, when /etc/fstab turns it on again.',
-    'With no kubelet a worker is NotReady, and a control plane has no API server.',
+    'By default, the kubelet exits if the machine has swap.',
+    'swapoff works only until the next boot. Then /etc/fstab turns swap on again.',
+    'Without a kubelet, a worker is NotReady and a control plane has no API server.',
   ],
-  fix: [
-    {
-      on: 'the affected node',
-      to: 'Turn swap off, now and at every boot.',
-      run: ['swapoff -a', "sed -i -E '/^[^#].*\\sswap\\s/ s/^/#/' /etc/fstab", 'systemctl restart kubelet'],
-    },
-  ],
-  test: {
-    on: 'the affected node',
-    run: 'swapon --show',
-    expect: 'It lists a device or a file.',
-  },
+  fix,
+  test: { on: 'the affected node', run: 'swapon --show', expect: 'It lists a device or a file.' },
   inCluster,
   inPost: (post) => {
     const refusals = post.printed(/running with swap on is not sup|\[ERROR Swap\]|set --fail-swap-on flag to false/);

@@ -1,5 +1,5 @@
-import { RESTART_KUBELET } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) =>
   onEach(cluster.machines, (machine) => {
@@ -7,15 +7,14 @@ export const inCluster: LiveRule = (cluster) =>
     const isTolerated = machine.kubelet.setting('fail-swap-on', 'failSwapOn') === 'false';
     if (swaps.length === 0 || machine.isContainer || isTolerated) return undefined;
     const refusal = machine.quote('journal kubelet', /running with swap on is not supported/i);
-    const run = ['swapoff -a', "sed -i '/^[^#].*[[:space:]]swap[[:space:]]/s/^/#/' /etc/fstab", RESTART_KUBELET];
     return {
-      // A kubelet that started before the swap runs on until its next start.
+      // A kubelet that started before the swap keeps running until its next start.
       confidence: refusal.length > 0 ? 'certain' : 'likely',
       evidence: [
         machine.saw('/proc/swaps', `${swaps.map((line) => line.split(/\s/)[0]).join(', ')} is in use`),
         ...machine.quote('/etc/fstab', /swap/),
         ...refusal,
       ],
-      fix: [{ on: machine.name, to: 'Switch swap off, now and at every boot.', run }],
+      fix: fix({ node: machine.name }),
     };
   });

@@ -1,4 +1,5 @@
 import type { Cause } from '../cause.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 import { inPost } from './pasted.js';
 
@@ -6,16 +7,10 @@ export const cause: Cause = {
   order: 20,
   title: 'The node lists more than three name servers',
   chain: [
-    'The resolver in glibc uses three at most, so the kubelet gives pods the first three and warns.',
-    'That does no harm as long as one of those three answers.',
+    'The resolver in glibc uses at most three name servers. So the kubelet gives pods the first three, and logs a warning.',
+    'This is harmless if one of those three answers.',
   ],
-  fix: [
-    {
-      on: 'the affected node',
-      to: 'To silence the warning, keep three at most. Find the file that pods get, then shorten the list where it is set: in netplan, NetworkManager or the file itself.',
-      run: ['grep resolvConf /var/lib/kubelet/config.yaml'],
-    },
-  ],
+  fix,
   test: {
     on: 'the affected node',
     run: 'grep -c ^nameserver /etc/resolv.conf /run/systemd/resolve/resolv.conf',

@@ -1,8 +1,7 @@
-import { shellQuote } from '../../../util/text.js';
 import { isLoopback } from '../../facts/view/addresses.js';
 import { MAX_RESOLVERS, usesNodeResolvers } from '../../facts/view/dns.js';
-import { restartCoreDns } from '../live-fixes.js';
 import { type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
 export const inCluster: LiveRule = (cluster) => {
   const warning = cluster.quoteWarning(/Nameserver limits (were )?exceeded/);
@@ -13,17 +12,16 @@ export const inCluster: LiveRule = (cluster) => {
     const [kept, dropped] = [resolvers.slice(0, MAX_RESOLVERS), resolvers.slice(MAX_RESOLVERS)];
     if (dropped.length === 0) return undefined;
     const evidence = [
-      machine.saw(resolvConf, `pods get ${kept.join(', ')}, and not ${dropped.join(', ')}`),
+      machine.saw(resolvConf, `pods get ${kept.join(', ')}, but not ${dropped.join(', ')}`),
       ...warning,
     ];
     const working = dropped.find((address) => machine.reaches('dns', address));
-    const keptAreDead = kept.every((address) => !isLoopback(address) && machine.reaches('dns', address) === false);
-    if (!working || !keptAreDead || !usesNodeResolvers(cluster)) return { confidence: 'note', evidence };
-    const run = [`echo 'nameserver ${working}' >${shellQuote(resolvConf)}`];
+    const noneAnswers = kept.every((address) => !isLoopback(address) && machine.reaches('dns', address) === false);
+    if (!working || !noneAnswers || !usesNodeResolvers(cluster)) return { confidence: 'note', evidence };
     return {
       confidence: 'certain',
-      evidence: [...evidence, machine.saw('a DNS query', `${working} answers, and none of the first three does`)],
-      fix: [{ on: machine.name, to: 'Keep the resolver that answers.', run }, restartCoreDns(cluster)],
+      evidence: [...evidence, machine.saw('a DNS query', `${working} answers, but the first three servers do not`)],
+      fix: fix({ node: machine.name, admin: cluster.admin, file: resolvConf, working }),
     };
   });
 };

@@ -12,7 +12,12 @@ export const inPost: PostRule = (post) => {
   );
   const failures = showing(post, 'outsideNamesFail');
   return (
-    likely(dropped, answers, failures, because('A server that answers comes after the three that pods are given.')) ??
+    likely(
+      dropped,
+      answers,
+      failures,
+      because('Pods get only the first three name servers, and the one that answers is not among them.'),
+    ) ??
     possible(dropped, failures) ??
     note(printed(/Nameserver limits (?:were )?exceeded/)) ??
     note(dropped)

@@ -5,10 +5,10 @@ export const cause: Cause = {
   order: 40,
   title: "The hypervisor cannot use the processor's virtualization",
   chain: [
-    'VT-x or AMD-V is off in the firmware, is held by another hypervisor, or is not passed on to the VM that you are working in.',
-    'Without it no 64-bit guest starts.',
+    'VT-x or AMD-V is turned off in the firmware, is used by another hypervisor, or is not available inside the VM that you work in.',
+    'Without it, no 64-bit VM can start.',
   ],
-  fix: [
+  fix: () => [
     {
       on: 'the computer that runs the VMs',
       to: 'Turn on VT-x, AMD-V or SVM in the firmware settings. If this computer is itself a VM, turn on nested virtualization for it.',
@@ -16,12 +16,12 @@ export const cause: Cause = {
     },
     {
       on: 'a Windows host',
-      to: 'If it is on already, take it back from Hyper-V, as Administrator. WSL 2 stops working.',
+      to: 'If virtualization is already on, turn off Hyper-V as Administrator, and restart. WSL 2 then stops working.',
       run: ['bcdedit /set hypervisorlaunchtype off', 'shutdown /r /t 0'],
     },
     {
       on: 'a Linux host',
-      to: 'If it is on already, take it back from KVM.',
+      to: 'If virtualization is already on, unload KVM.',
       run: ['sudo modprobe -r kvm_intel kvm_amd'],
     },
   ],

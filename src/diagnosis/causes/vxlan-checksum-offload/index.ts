@@ -1,5 +1,6 @@
 import type { Cause } from '../cause.js';
 import { certain, likely, showing } from '../post-rule.js';
+import { fix } from './fix.js';
 import { inCluster } from './live.js';
 
 export const cause: Cause = {
@@ -7,23 +8,14 @@ export const cause: Cause = {
   title: 'VXLAN packets leave with a wrong checksum',
   chain: [
     'With some kernels and virtual NICs, a packet that kube-proxy has translated gets a wrong UDP checksum in the tunnel.',
-    'The receiving node drops it.',
-    "Pods' own addresses work, but a Service on another node hangs, often for 63 seconds.",
+    'The receiving node drops the packet.',
+    'Pod addresses work, but a Service on another node hangs, often for 63 seconds.',
   ],
-  fix: [
-    {
-      on: 'every node',
-      to: "Turn checksum offload off on the tunnel, now and whenever it is made. Calico's is called vxlan.calico.",
-      run: [
-        'ethtool -K flannel.1 tx-checksum-ip-generic off',
-        'echo \'ACTION=="add", SUBSYSTEM=="net", KERNEL=="flannel.1", RUN+="/usr/sbin/ethtool -K flannel.1 tx-checksum-ip-generic off"\' > /etc/udev/rules.d/90-tunnel-offload.rules',
-      ],
-    },
-  ],
+  fix,
   test: {
     on: 'the node that calls the Service',
     run: 'ethtool -K flannel.1 tx-checksum-ip-generic off',
-    expect: 'The Service answers at once afterwards.',
+    expect: 'After this command, the Service answers immediately.',
   },
   inCluster,
   inPost: (post) => {
@@ -37,7 +29,7 @@ export const cause: Cause = {
     );
     return (
       certain(post.printed(/UDP: bad checksum\. From <ip>:\d{1,5} to <ip>:(?:8472|4789)/)) ??
-      // The seventh SYN, after 63 seconds, is the first to go without the mark that spoils the checksum.
+      // The seventh SYN, after 63 seconds, is the first to go without the mark that breaks the checksum.
       likely(
         post
           .written(/\b63(?:\.\d{1,6})? ?(?:s\b|sec)|\b1m0?3\.\d{1,3}s/)
@@ -50,7 +42,12 @@ export const cause: Cause = {
   },
   prior: {
     fits: { onlyServicesFail: 3, dnsFails: 0.6, crossNodeLoss: 0.6, nodePortFails: 0.8, serviceUnreachable: 0.3 },
-    clues: { checksumProne: 3, oneNode: 0, vxlan: 2 },
+    clues: { oneNode: 0 },
+    wordClues: [
+      // Where kube-proxy first made the kernel send VXLAN packets with a wrong checksum.
+      [/(?<![\d.])v?1\.1[78]\b|vmware|vsphere|esxi|vmxnet/, 3],
+      [/vxlan|flannel/, 2],
+    ],
     inWords: /(?:bad|wrong|incorrect|invalid) (?:udp )?(?:checksum|cksum)/i,
   },
 };

@@ -1,6 +1,7 @@
 import { type LiveRule, onEach } from '../live-rule.js';
+import { fix } from './fix.js';
 
-// The count is since boot and of all UDP, so it is believed only while service traffic fails and pods' traffic passes.
+// The count is since boot and of all UDP, so it is used only while service traffic fails and pods' traffic passes.
 export const inCluster: LiveRule = (cluster) => {
   const isSuspect =
     (cluster.hasFailed('node-port') || cluster.hasFailed('cluster-ip')) && !cluster.hasFailed('pod-to-pod');
@@ -11,14 +12,8 @@ export const inCluster: LiveRule = (cluster) => {
     if (!tunnel || !(dropped > 0)) return undefined;
     return {
       confidence: isSuspect ? 'likely' : 'note',
-      evidence: [machine.saw('/proc/net/snmp', `${dropped} UDP packets were dropped for a wrong checksum`)],
-      fix: [
-        {
-          on: 'each node',
-          to: 'Have the kernel work out the checksum.',
-          run: [`ethtool -K ${tunnel.name} tx-checksum-ip-generic off`],
-        },
-      ],
+      evidence: [machine.saw('/proc/net/snmp', `${dropped} UDP packets were dropped because of a wrong checksum`)],
+      fix: fix({ tunnel: tunnel.name }),
     };
   });
 };

@@ -6,21 +6,21 @@ import type { PodRow } from './tables.js';
 const PODS = { ...AGENT_PODS, multus: /^(?:kube-)?multus/ };
 
 /** vxlan is the network that is built into lab, which has no pods. */
-export type AddOn = keyof typeof PODS | 'vxlan';
+export type PodNetwork = keyof typeof PODS | 'vxlan';
 
 export interface Mention extends Match {
-  addOn: AddOn;
+  podNetwork: PodNetwork;
 }
 
-export function addOnsIn({ written }: Search): Mention[] {
+export function podNetworksIn({ written }: Search): Mention[] {
   return written(new RegExp(`(${Object.keys(PODS).join('|')})|lab-(vxlan)|(vxlan)\\.conf`)).map((match) => ({
     ...match,
-    addOn: match.groups.join('').toLowerCase() as AddOn,
+    podNetwork: match.groups.join('').toLowerCase() as PodNetwork,
   }));
 }
 
-export function addOnsOf({ name }: PodRow): AddOn[] {
-  return Object.entries(PODS).flatMap(([addOn, start]) => (start.test(name) ? [addOn as AddOn] : []));
+export function podNetworksOf({ name }: PodRow): PodNetwork[] {
+  return Object.entries(PODS).flatMap(([podNetwork, start]) => (start.test(name) ? [podNetwork as PodNetwork] : []));
 }
 
-export const isAddOn = (pod: PodRow): boolean => addOnsOf(pod).length > 0;
+export const isPodNetworkPod = (pod: PodRow): boolean => podNetworksOf(pod).length > 0;

@@ -1,0 +1,23 @@
+import type { Step } from '../finding.js';
+import { setInKubeProxy, step, WITH_KUBECTL } from '../steps.js';
+
+export const fix = ({
+  admin = WITH_KUBECTL,
+  server = '<control-plane-address>:6443',
+  isMisdirected = false,
+} = {}): Step[] => [
+  ...(isMisdirected
+    ? []
+    : [
+        step(
+          admin,
+          'Read why kube-proxy fails. Do the next step only if it connects to the wrong address.',
+          'kubectl -n kube-system logs -l k8s-app=kube-proxy --tail=20',
+        ),
+      ]),
+  step(
+    admin,
+    'Give kube-proxy the correct address of the API server.',
+    ...setInKubeProxy('server', `https://${server}`),
+  ),
+];

@@ -1,0 +1,8 @@
+import type { Step } from '../finding.js';
+import { AFFECTED_NODE, RESTART_KUBELET, step } from '../steps.js';
+
+const EDIT_FSTAB = "sed -i '/^[^#].*[[:space:]]swap[[:space:]]/s/^/#/' /etc/fstab";
+
+export const fix = ({ node = AFFECTED_NODE } = {}): Step[] => [
+  step(node, 'Turn off swap, now and at every boot.', 'swapoff -a', EDIT_FSTAB, RESTART_KUBELET),
+];
