@@ -136,7 +136,7 @@ test('an IPv6 address that the certificate holds is no missing name', async (t) 
   await lab.onNode('cp1', `sed -i 's#server: .*#server: https://[fd00:56::11]:6443#' ${config}`);
   const [missing] = (await lab.json(['diagnose'])).findings;
   t.like(missing, { cause: 'cert-san-missing' });
-  t.true(missing.evidence.some(({ text }) => text === 'it dials fd00:56::11'));
+  t.true(missing.evidence.some(({ text }) => text === 'it connects to fd00:56::11'));
 
   await lab.onNode('cp1', missing.steps[0].run.slice(0, 2).join('\n'));
   t.deepEqual(faultsIn(await lab.json(['diagnose'])), []);

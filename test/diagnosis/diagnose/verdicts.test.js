@@ -239,7 +239,7 @@ test('the readings are looked at as often for each node of a large cluster as of
 });
 
 test('every fix stops the kubelet before `kubeadm reset`', (t) => {
-  const resets = CAUSES.flatMap(({ fix }) => fix.map(({ to, run }) => [to, ...run].join('\n'))).filter((text) =>
+  const resets = CAUSES.flatMap(({ fix }) => fix().map(({ to, run }) => [to, ...run].join('\n'))).filter((text) =>
     text.includes('kubeadm reset'),
   );
   t.true(resets.length >= 3);
