@@ -51,6 +51,12 @@ test('a box without cloud-init gets the same settings over SSH', async (t) => {
   );
 });
 
+test("the box's own account is closed, and Vagrant logs in as lab", async (t) => {
+  t.regex(await onNode('plain', 'sudo chage -l vagrant'), /^Account expires\s*: Jan 02, 1970$/m);
+  const cwd = join(process.env.LAB_HOME, 'labs/plain');
+  t.is((await execa({ cwd, stdin: 'ignore' })`vagrant ssh cp1 --no-tty -c ${'id -un'}`).stdout, 'lab');
+});
+
 test('those settings outlast a reboot', async (t) => {
   assertConfigured(t, await rebootNode('plain'));
   await lab('destroy', 'plain', '--yes');

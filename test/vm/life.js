@@ -20,6 +20,19 @@ export function testFirstBoot(provider) {
     t.true(addresses.length >= 3);
   });
 
+  test('an offline node has its rules before its network comes up for the first time', async (t) => {
+    const journal = await onNode(
+      provider,
+      'sudo journalctl -b -o short-unix -u systemd-networkd | grep -m1 "DHCPv4 address"',
+    );
+    const rulesSet = await onNode(
+      provider,
+      'sudo stat -c %.3Y /var/lib/cloud/instance/sem/bootper.lab-offline.instance',
+    );
+    t.true(Number.parseFloat(rulesSet) < Number.parseFloat(journal), `${rulesSet}, ${journal}`);
+    t.regex(await onNode(provider, 'ip rule'), /dport 53 unreachable/);
+  });
+
   test('offline, a node finds no way out, and online it does', async (t) => {
     // The kernel is asked for a route, and no packet is sent.
     const wayOut = () => onNode(provider, 'ip route get 192.0.2.1 2>&1 || true');

@@ -33,7 +33,7 @@ export function statusLines(checks: { id: string; status: Status; detail: string
 function drawMatrix(matrix: NonNullable<CheckResult['matrix']>): string {
   const nodes = Object.keys(matrix);
   const rows = nodes.map((from) => [from, ...nodes.map((to) => CELLS[matrix[from]?.[to] ?? 'unknown'])]);
-  const drawn = table([['pod on \\ to', ...nodes], ...rows]);
+  const drawn = table([['from \\ to', ...nodes], ...rows]);
   return indent(
     drawn.replace(/\b(ok|FAIL)\b/g, (cell) => coloured(cell === 'ok' ? 'pass' : 'fail', cell)),
     2,
