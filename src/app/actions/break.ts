@@ -113,14 +113,10 @@ interface SymptomCheck {
 function awaitSymptom(runner: ScenarioRunner, scenario: Scenario, seconds: number): Promise<SymptomCheck> {
   const look = async (): Promise<SymptomCheck> => {
     const [transcript, goal] = await Promise.all([runPostCommands(runner, scenario), testGoal(runner, scenario)]);
-    const missing = transcript.flatMap(({ node, command, output, lacks }) =>
-      lacks
-        ? [
-            `On ${node}, the output of \`${command}\` does not match /${lacks}/:`,
-            ...lastLines(output, 6).map((line) => `  ${line}`),
-          ]
-        : [],
-    );
+    const missing = transcript.flatMap(({ node, command, output, unmatched }) => {
+      const heading = `On ${node}, the output of \`${command}\` does not match /${unmatched}/:`;
+      return unmatched ? [heading, ...lastLines(output, 6).map((line) => `  ${line}`)] : [];
+    });
     const stillWorks =
       goal.status === 'pass' ? [`It is still true that ${expand(scenario.goal.claim, runner.variables)}.`] : [];
     return { transcript, missing: [...missing, ...stillWorks] };

@@ -33,12 +33,8 @@ export function healthySince(lab: Lab): string | undefined {
 }
 
 /** Makes the lab's cluster healthy. The first time, it saves a snapshot, so that later calls install nothing. */
-export async function makeHealthy(
-  lab: Lab,
-  guard: RestoreGuard,
-  { progress }: Context,
-  mustRestore = false,
-): Promise<void> {
+export async function makeHealthy(lab: Lab, guard: RestoreGuard, context: Context, mustRestore = false): Promise<void> {
+  const { progress } = context;
   if (!healthySince(lab)) return saveHealthy(lab, progress);
   if (!mustRestore && (await isReadyForFault(lab, progress))) return;
   await guard(lab);
@@ -141,13 +137,8 @@ export async function applyLessonFault(
     const attempt = currentAttempt(latest);
     if (!attempt || attempt.outcome === 'repaired') return;
     const resets = attempt.resets + (attempt.broken ? 1 : 0);
-    const fresh = { ended: undefined, obstacle: undefined, isShortcut: false };
-    Object.assign(attempt, fresh, {
-      outcome: 'open',
-      scenario: scenario.id,
-      node,
-      broken: attempt.broken ?? now(),
-      resets,
-    });
+    const cleared = { ended: undefined, obstacle: undefined, isShortcut: false };
+    const broken = attempt.broken ?? now();
+    Object.assign(attempt, cleared, { outcome: 'open', scenario: scenario.id, node, broken, resets });
   });
 }

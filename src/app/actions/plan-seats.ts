@@ -93,16 +93,10 @@ export async function planSeats(
   };
   const { plan } = planLab(labFileOf('seat', lab.spec), lab);
   requirePorts(plan, seating);
-  const made = await Promise.all(
-    seats
-      .filter((seat) => labExists(seat.lab))
-      .map((seat) =>
-        Lab.open(seat.lab, context)
-          .then((one) => one.isRunning())
-          .catch(() => false),
-      ),
-  );
-  const limits = await limitsOnSeats(plan, made.filter(Boolean).length, made.length);
+  const created = seats.map((seat) => seat.lab).filter(labExists);
+  const isRunning = async (name: string): Promise<boolean> => (await Lab.open(name, context)).isRunning();
+  const running = await Promise.all(created.map((name) => isRunning(name).catch(() => false)));
+  const limits = await limitsOnSeats(plan, running.filter(Boolean).length, created.length);
   return { seating, limits, fit: limits[0]?.seats ?? 0, replaces: earlier ? undefined : stored };
 }
 

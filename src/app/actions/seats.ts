@@ -150,10 +150,7 @@ async function startSeat(lab: Lab, progress: Progress): Promise<SeatOutcome> {
   const checks = await bringUp(lab, progress, { expectsFault: hasOpenExercise });
   if (hasOpenExercise) return { ok: true, detail: 'is running, and its exercise is open' };
   if (allPassed(checks)) return { ok: true, detail: 'passes its checks' };
-  return {
-    ok: false,
-    detail: `fails its checks; to restore it, run \`lab class reset --healthy --seat ${lab.name}\``,
-  };
+  return { ok: false, detail: `fails its checks; restore it with \`lab class reset --healthy --seat ${lab.name}\`` };
 }
 
 /**
@@ -161,14 +158,13 @@ async function startSeat(lab: Lab, progress: Progress): Promise<SeatOutcome> {
  * other seat that has work in it.
  */
 async function askBeforeBreak(seats: Seat[], context: Context): Promise<RestoreGuard> {
-  const risks = await context.progress.step('Look for work on the seats', () =>
-    // A seat that cannot be opened fails later, with its own error.
-    mapConcurrently(SEATS_READ_AT_ONCE, seats, async (seat) => ({
-      name: seat.lab,
-      loss: await lossOnBreak(seat, context).catch(() => undefined),
-    })),
-  );
-  const losses = risks.filter(({ loss }) => loss);
+  // A seat that cannot be opened fails later, with its own error.
+  const read = async (seat: Seat) => ({
+    name: seat.lab,
+    loss: await lossOnBreak(seat, context).catch(() => undefined),
+  });
+  const readAll = () => mapConcurrently(SEATS_READ_AT_ONCE, seats, read);
+  const losses = (await context.progress.step('Look for work on the seats', readAll)).filter(({ loss }) => loss);
   if (losses.length > 0) {
     const lines = indent(losses.map(({ name, loss }) => `${name}: ${loss}`).join('\n'), 2);
     await context.consent(
@@ -232,11 +228,7 @@ async function gradeSeat(seat: Seat, context: Context): Promise<SeatOutcome> {
   const { verdict } = await gradeLab(await openSeat(seat, context), context);
   if (verdict === 'repaired') return { ok: true, detail: 'repaired' };
   if (verdict === 'unknown')
-    return {
-      ok: false,
-      isUnknown: true,
-      detail: 'some checks could not run, so nothing was recorded; grade again',
-    };
+    return { ok: false, isUnknown: true, detail: 'some checks could not run, so nothing was recorded; grade again' };
   const graded = await readRecord(seat.lab);
   const { isShortcut, obstacle } = (graded && currentAttempt(graded)) ?? {};
   return { ok: false, detail: `${isShortcut ? 'false repair: ' : ''}${obstacle ?? 'not repaired'}` };

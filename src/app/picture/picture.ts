@@ -56,25 +56,15 @@ export function frameOf({ name, cni, network, api }: Plan): Omit<Picture, 'nodes
   const isShared = mode === 'shared-nat';
   const ranges = (key: 'nodes' | 'pods' | 'services'): string =>
     [network[key], ipv6?.[key]].filter(Boolean).join(' and ');
+  const networks: Picture['networks'] = [];
+  const natLabel = nat.guest ? 'own NAT' : `NAT network ${nat.range}`;
+  const clusterLabel = isShared ? `shared NAT network ${nodes}` : `cluster network ${ranges('nodes')}`;
+  if (!isShared) networks.push({ id: 'nat', label: natLabel, isPerNode: nat.guest !== undefined });
+  networks.push({ id: 'cluster', label: clusterLabel, isPerNode: false });
+  if (decoy) networks.push({ id: 'decoy', label: `decoy network ${decoy}`, isPerNode: false });
   return {
     title: name,
     caption: `CNI ${cni} · pods ${ranges('pods')} · services ${ranges('services')} · API ${api.address}:${api.port}`,
-    networks: [
-      ...(isShared
-        ? []
-        : [
-            {
-              id: 'nat',
-              label: nat.guest ? 'own NAT' : `NAT network ${nat.range}`,
-              isPerNode: nat.guest !== undefined,
-            } as const,
-          ]),
-      {
-        id: 'cluster',
-        label: isShared ? `shared NAT network ${nodes}` : `cluster network ${ranges('nodes')}`,
-        isPerNode: false,
-      },
-      ...(decoy ? [{ id: 'decoy', label: `decoy network ${decoy}`, isPerNode: false } as const] : []),
-    ],
+    networks,
   };
 }

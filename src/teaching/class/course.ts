@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { parseDocument } from '../../config/labfile/document.js';
 import { nameFromFile } from '../../config/labfile/index.js';
 import { LAB_NAME, LAB_NAME_RULE } from '../../config/labfile/schema.js';
-import { block, formatVersion, oneOf, pattern, prose, text, wholeNumber } from '../../config/labfile/values.js';
+import { block, formatVersion, oneOf, prose, text, wholeNumber } from '../../config/labfile/values.js';
 import { badInput } from '../../util/errors.js';
 import { namesIn } from '../../util/files.js';
 import { packageFile } from '../../util/paths.js';
@@ -12,7 +12,7 @@ import { listOf } from '../../util/text.js';
 import { readText } from '../../util/text-files.js';
 import { findScenario, scenarioNamed } from '../scenarios/library.js';
 import type { Scenario } from '../scenarios/scenario.js';
-import { SCENARIO_CNIS } from '../scenarios/schema.js';
+import { commandFields } from '../scenarios/schema.js';
 import { MAX_EXERCISES, type StudentResult } from './result.js';
 
 const DEFAULT_COURSE = 'networking';
@@ -27,24 +27,16 @@ const scenarios = z
   .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text(SCENARIOS), SCENARIOS))
   .default([]);
 
+const on = oneOf(['cp1', 'target', 'peer', 'host']).default('cp1');
+const commandSchema = block({ on, ...commandFields, look: prose.optional() });
+
 const lessonSchema = block({
   id: text(LAB_NAME_RULE, LAB_NAME),
   title: heading,
   lab: labName,
   minutes: wholeNumber(1, 600).optional(),
   goal: prose,
-  try: z
-    .array(
-      block({
-        on: oneOf(['cp1', 'target', 'peer', 'host']).default('cp1'),
-        with: oneOf(SCENARIO_CNIS).optional(),
-        run: text('one line of shell'),
-        look: prose.optional(),
-        shows: pattern.optional(),
-      }),
-      'a list of commands',
-    )
-    .default([]),
+  try: z.array(commandSchema, 'a list of commands').default([]),
   /** lab uses the first one that can run in the lab. */
   scenario: scenarios,
   /** The student's id decides which one is used. */

@@ -16,13 +16,8 @@ export function matchResults(roster: Student[] | undefined, handedIn: HandedIn[]
   const find = rosterIndex(roster ?? []);
   const byName = groupBy(roster ?? [], ({ name }) => [nameKey(name)]);
   const latestFirst = handedIn
-    .map((one) => ({
-      one,
-      signed: one.result.student,
-      match: find(one.result.student),
-      at: Date.parse(one.result.written),
-    }))
-    .sort((a, b) => b.at - a.at);
+    .map((one) => ({ one, signed: one.result.student, match: find(one.result.student) }))
+    .sort((a, b) => Date.parse(b.one.result.written) - Date.parse(a.one.result.written));
   const claims = groupBy(latestFirst, ({ match }) => [match?.student.id ?? '']);
   const ambiguous = new Set(
     [...claims].filter(([, all]) => new Set(all.map(({ signed }) => idKey(signed.id))).size > 1).map(([id]) => id),

@@ -18,8 +18,9 @@ const SYMBOLS: Record<State, string> = {
   'not begun': '.',
 };
 
+export const oneLine = (text: string): string => printable(text).replace(/\s+/g, ' ');
+
 export function reportAsText({ course, gradedBy, students, remarks }: Report): string {
-  const oneLine = (text: string): string => printable(text).replace(/\s+/g, ' ');
   const rows = students.map((row) =>
     [row.id, row.name, ...(row.hasHandedIn ? summaryCellsOf(row) : ['', '', '', '']), remarkOn(row)].map(oneLine),
   );
@@ -37,35 +38,20 @@ export function reportAsText({ course, gradedBy, students, remarks }: Report): s
 
 /** Excel needs the byte order mark to show accents correctly. A cell that looks like a formula gets a quote before it. */
 export function reportAsCsv({ course, students }: Report, delimiter = ','): string {
-  const headings = [
-    'id',
-    'name',
-    'email',
-    'handed in',
-    'repaired',
-    'out of',
-    'minutes',
-    'hints',
-    'diagnose',
-    'fix',
-    'remark',
-  ];
+  const totals = ['repaired', 'out of', 'minutes', 'hints', 'diagnose', 'fix'];
+  const headings = ['id', 'name', 'email', 'handed in', ...totals, 'remark', ...course.exercises.map(({ id }) => id)];
   const rows = students.map((row) => [
     ...[row.id, row.name, row.email ?? '', row.hasHandedIn ? 'yes' : 'no'],
     ...[row.repaired, course.exercises.length, row.minutes, row.hints, row.diagnoses, row.fixes, remarkOn(row)],
     ...row.marks.map(({ state }) => (row.hasHandedIn ? state : '')),
   ]);
   // Every text is quoted, so that it stays one cell in a spreadsheet that expects another delimiter.
-  const cast = { string: (text: string): string => printable(text).replace(/\s+/g, ' ').trim() };
-  const options = {
-    delimiter,
-    bom: true,
-    escape_formulas: true,
+  const quoting = {
     quoted_string: true,
-    record_delimiter: 'windows',
-    cast,
-  } as const;
-  return stringify([[...headings, ...course.exercises.map(({ id }) => id)], ...rows], options);
+    escape_formulas: true,
+    cast: { string: (text: string) => oneLine(text).trim() },
+  };
+  return stringify([headings, ...rows], { ...quoting, delimiter, bom: true, record_delimiter: 'windows' });
 }
 
 export function reportAsPage({ course, gradedBy, students, remarks }: Report): string {
@@ -83,14 +69,8 @@ export function reportAsPage({ course, gradedBy, students, remarks }: Report): s
         return { name: nameOf(row), scenario, node, minutes, obstacle };
       });
     const helped = marks.filter((mark) => describeHelp(mark)).length;
-    return {
-      number: index + 1,
-      title,
-      repaired: times.length,
-      median: times[Math.floor(times.length / 2)] ?? '',
-      helped,
-      stuck,
-    };
+    const median = times[Math.floor(times.length / 2)] ?? '';
+    return { number: index + 1, title, repaired: times.length, median, helped, stuck };
   });
   return renderTemplate('pages/report.html', {
     title: course.title,
@@ -120,13 +100,8 @@ export function reportAsPage({ course, gradedBy, students, remarks }: Report): s
 }
 
 function summaryCellsOf(row: Row): string[] {
-  const { marks, repaired, minutes } = row;
-  return [
-    marks.map(({ state }) => SYMBOLS[state]).join(''),
-    `${repaired} of ${marks.length}`,
-    String(minutes),
-    describeHelp(row),
-  ];
+  const symbols = row.marks.map(({ state }) => SYMBOLS[state]).join('');
+  return [symbols, `${row.repaired} of ${row.marks.length}`, String(row.minutes), describeHelp(row)];
 }
 
 function remarkOn({ hasHandedIn, isOnRoster, stuckAt, marks }: Row): string {

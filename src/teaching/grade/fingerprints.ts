@@ -16,12 +16,8 @@ export async function takeFingerprints(runner: ScenarioRunner): Promise<Record<s
     return [key, code === 0 ? stdout : ''];
   };
   const ofNode = renderTemplate('scenarios/fingerprint.sh', {});
-  return Object.fromEntries(
-    await Promise.all([
-      take(CLUSTER, nodes[0], CLUSTER_SETTINGS),
-      ...nodes.map((node) => take(node.name, node, ofNode)),
-    ]),
-  );
+  const readings = [take(CLUSTER, nodes[0], CLUSTER_SETTINGS), ...nodes.map((node) => take(node.name, node, ofNode))];
+  return Object.fromEntries(await Promise.all(readings));
 }
 
 /**

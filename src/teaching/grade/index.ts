@@ -68,12 +68,9 @@ export async function gradeRepair(
   const reboot = `a reboot of ${listOf(changed.map(({ name }) => name))}`;
   if (verdictOn(again) === 'unknown')
     return lasting('unknown', `after ${reboot}, ${listOf(idsWith('unknown'))} could not be checked`);
-  return undone.length === 0
-    ? lasting('pass', `the repair still works after ${reboot}`)
-    : lasting(
-        'fail',
-        `${reboot} undid the repair (failed checks: ${listOf(undone)}). Make the change in a file that is read at boot`,
-      );
+  if (undone.length === 0) return lasting('pass', `the repair still works after ${reboot}`);
+  const advice = 'Make the change in a file that is read at boot';
+  return lasting('fail', `${reboot} undid the repair (failed checks: ${listOf(undone)}). ${advice}`);
 }
 
 export type Verdict = 'repaired' | 'not-repaired' | 'unknown';

@@ -10,6 +10,13 @@ export const SCENARIO_CNIS = ['flannel', 'calico', 'vxlan'] as const;
 
 const oneNode = oneOf(['cp1', 'target', 'peer']).default('cp1');
 
+/** Scenarios and courses describe a command in the same way. */
+export const commandFields = {
+  with: oneOf(SCENARIO_CNIS).optional(),
+  run: text('one line of shell'),
+  shows: pattern.optional(),
+};
+
 export const scenarioSchema = block({
   version: formatVersion(),
   title: text('one line'),
@@ -27,15 +34,7 @@ export const scenarioSchema = block({
   simulated: prose.optional(),
   post: prose,
   commands: z
-    .array(
-      block({
-        on: oneNode,
-        with: oneOf(SCENARIO_CNIS).optional(),
-        run: text('one line of shell'),
-        shows: pattern.optional(),
-      }),
-      'a list of commands',
-    )
+    .array(block({ on: oneNode, ...commandFields }), 'a list of commands')
     .min(1, 'a list of at least one command'),
   goal: block({ claim: text('one line'), on: oneNode, run: prose }),
   hints: z.array(prose, 'a list of three hints').length(3, 'a list of three hints'),

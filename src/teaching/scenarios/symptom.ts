@@ -13,7 +13,7 @@ export interface CommandOutput {
   command: string;
   output: string;
   /** The expected pattern, if the output does not match it. */
-  lacks?: string;
+  unmatched?: string;
 }
 
 type Command<On> = { on: On; with?: string; run: string; look?: string; shows?: string };
@@ -33,8 +33,8 @@ export async function runPostCommands(runner: ScenarioRunner, scenario: Scenario
       const node = runner.nodeAt(on);
       const { stdout, stderr } = await runner.attempt(node, 'as_user "$COMMAND"', { COMMAND: command });
       const output = redact(stdout || stderr);
-      const lacks = shows && !new RegExp(shows, 'm').test(output) ? shows : undefined;
-      return { node: node.name, command, output, lacks };
+      const unmatched = shows && !new RegExp(shows, 'm').test(output) ? shows : undefined;
+      return { node: node.name, command, output, unmatched };
     }),
   );
 }

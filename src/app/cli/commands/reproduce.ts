@@ -19,7 +19,8 @@ import type { Result } from '../result.js';
 import { brokenResult } from '../show-broken.js';
 
 type Flags = BootFlags &
-  ConsentFlags & { scenario?: string; lab?: string; name?: string; out?: string; dryRun?: boolean };
+  ConsentFlags &
+  Partial<Record<'scenario' | 'lab' | 'name' | 'out', string>> & { dryRun?: boolean };
 
 export async function reproduce(args: Flags): Promise<Result> {
   const wanted = args.scenario ?? '';
@@ -49,14 +50,8 @@ async function reproducePost(post: string, args: Flags): Promise<Result> {
     `${finding.confidence}: ${finding.title} [${finding.cause}]`,
     ...(isWritten ? [`The cluster from the post is in ${out}.`, ...listed('Assumed:', assumed)] : []),
   ];
-  const json = {
-    ok: true,
-    cause: finding.cause,
-    scenario: scenario?.id,
-    file: isWritten ? out : undefined,
-    assumed,
-    symptom,
-  };
+  const file = isWritten ? out : undefined;
+  const json = { ok: true, cause: finding.cause, scenario: scenario?.id, file, assumed, symptom };
   const noScenario = `lab cannot apply ${finding.cause} to a running cluster, so it cannot reproduce this post.`;
   if (args.dryRun) return { json, text: printable([...summary, ...(scenario ? [] : [noScenario])].join('\n\n')) };
   if (!scenario) throw badInput(noScenario, `Run \`lab explain ${hostWord(post)}\` to see the fix.`);

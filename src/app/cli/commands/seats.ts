@@ -1,9 +1,10 @@
 import { labExists } from '../../../cluster/lab/state.js';
+import { oneLine } from '../../../teaching/class/report-formats.js';
 import { describeColumns, type RosterOptions, readRoster } from '../../../teaching/class/roster.js';
 import { readSeating } from '../../../teaching/class/seating.js';
 import { nameOf } from '../../../teaching/class/student.js';
 import { ExitCode } from '../../../util/errors.js';
-import { count, indent, printable, table } from '../../../util/text.js';
+import { count, indent, table } from '../../../util/text.js';
 import { resetLesson } from '../../actions/course.js';
 import type { SeatReport } from '../../actions/on-seats.js';
 import { planSeats, type SeatsOptions } from '../../actions/plan-seats.js';
@@ -15,26 +16,18 @@ import type { Result } from '../result.js';
 import { lessonResult } from './course.js';
 
 type SeatFlags = { seat?: string[]; atOnce?: string };
-type UpFlags = Omit<SeatsOptions, 'firstPort'> & {
-  roster?: string;
-  firstPort?: string;
-  dryRun?: boolean;
-  force?: boolean;
-};
+type UpFlags = { roster?: string; firstPort?: string; dryRun?: boolean; force?: boolean } & SeatFlags & BootFlags;
 
 const parsed = <T extends SeatFlags>(args: T) => ({ ...args, atOnce: integerOf(args.atOnce, '--at-once') });
 
-export async function up(args: UpFlags & SeatFlags & RosterOptions & BootFlags): Promise<Result> {
+export async function up(args: UpFlags & Omit<SeatsOptions, 'firstPort'> & RosterOptions): Promise<Result> {
   const context = contextFrom();
   const roster = args.roster === undefined ? undefined : await readRoster(args.roster, args);
   if (roster) context.progress.say([describeColumns(roster), ...roster.remarks].join('\n'));
   const options = { ...parsed(args), firstPort: integerOf(args.firstPort, '--first-port') };
   const plan = await planSeats(roster?.students, options, upRequestFrom(args), context);
-  const {
-    seating: { seats, handouts, listen },
-    limits,
-    fit,
-  } = plan;
+  const { limits, fit } = plan;
+  const { seats, handouts, listen } = plan.seating;
   const forecast = [
     `The class needs ${count(seats.length, 'seat')}, and this server has room for ${fit}.`,
     indent(table(limits.map((limit) => [limit.what, String(limit.seats), limit.detail])), 2),
@@ -79,9 +72,7 @@ export async function destroy(args: SeatFlags & { yes?: boolean }): Promise<Resu
 function seatsResult(seats: SeatReport[], advice = ''): Required<Result> {
   const good = seats.filter(({ ok }) => ok).length;
   const rows = seats.map(({ seat, students, ok, isUnknown, detail }) =>
-    [seat, students.map(nameOf).join(', '), ok ? 'ok' : isUnknown ? 'unknown' : 'FAIL', detail].map((cell) =>
-      printable(cell).replace(/\s+/g, ' '),
-    ),
+    [seat, students.map(nameOf).join(', '), ok ? 'ok' : isUnknown ? 'unknown' : 'FAIL', detail].map(oneLine),
   );
   const hasFailed = seats.some(({ ok, isUnknown }) => !ok && !isUnknown);
   return {
