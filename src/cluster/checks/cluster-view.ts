@@ -1,15 +1,8 @@
 import type { Plan, PlannedNode } from '../../config/plan/plan.js';
 import type { Connections } from '../lab/connections.js';
 import type { Api } from './api.js';
-import {
-  isReady,
-  type KubeEvent,
-  type KubeNode,
-  type Pod,
-  type ReplicaSet,
-  readyCondition,
-  type Service,
-} from './objects.js';
+import type { KubeEvent, KubeNode, Pod, ReplicaSet, Service } from './objects.js';
+import { isReady, readyCondition } from './objects.js';
 import { IN_NAMESPACE } from './probes.js';
 import { findStaleRuns, REPLICA_SETS, testObjectName } from './test-objects.js';
 
@@ -48,7 +41,8 @@ export async function viewCluster(api: Api, plan: Plan, run: string, connections
     run ? api.list<ReplicaSet>(REPLICA_SETS) : [],
   ]);
   const nodes = plan.nodes.map((node): NodeView => {
-    const testPod = pods.find(({ metadata }) => metadata.name === testObjectName(run, node.name));
+    const testName = testObjectName(run, node.name);
+    const testPod = pods.find(({ metadata }) => metadata.name === testName);
     const service = services.find(({ metadata }) => metadata.name === `probe-${node.name}`)?.spec;
     return {
       ...node,
@@ -62,8 +56,7 @@ export async function viewCluster(api: Api, plan: Plan, run: string, connections
       testPod: {
         isScheduled: testPod?.spec.nodeName !== undefined,
         hasStarted: testPod !== undefined && runningProbe(testPod).length > 0,
-        warning: warnings.findLast(({ involvedObject }) => involvedObject.name === testObjectName(run, node.name))
-          ?.message,
+        warning: warnings.findLast(({ involvedObject }) => involvedObject.name === testName)?.message,
       },
     };
   });
@@ -97,12 +90,6 @@ export function isStarting({ nodes }: ClusterView, hasStarted: (node: NodeView) 
 export function runningProbe({ metadata, status }: Pod): NonNullable<NodeView['probe']>[] {
   const [{ containerID, state } = {}] = status.containerStatuses ?? [];
   if (metadata.deletionTimestamp || !state?.running || !status.podIP || !containerID) return [];
-  return [
-    {
-      pod: metadata.name,
-      address: status.podIP,
-      address6: status.podIPs?.[1]?.ip,
-      container: containerID.replace(/^.*\/\//, ''),
-    },
-  ];
+  const container = containerID.replace(/^.*\/\//, '');
+  return [{ pod: metadata.name, address: status.podIP, address6: status.podIPs?.[1]?.ip, container }];
 }

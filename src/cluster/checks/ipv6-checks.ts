@@ -24,13 +24,10 @@ export const IPV6_CHECKS: Check[] = [
     id: 'node-addresses-v6',
     claim: 'every node is registered with its planned IPv6 address',
     belongsTo,
-    tests: ({ registered, address6 }) => [
-      {
-        action: registered?.status.addresses?.some(({ address }) => address === address6)
-          ? PASS
-          : fail(`does not have ${address6}`),
-      },
-    ],
+    tests({ registered, address6 }) {
+      const hasAddress = registered?.status.addresses?.some(({ address }) => address === address6);
+      return [{ action: hasAddress ? PASS : fail(`does not have ${address6}`) }];
+    },
   },
   {
     id: 'pod-to-pod-v6',

@@ -1,36 +1,48 @@
-// The fields of Kubernetes' objects that checks read.
+// The fields of Kubernetes' objects that lab reads.
 
 export interface Metadata {
   name: string;
   namespace?: string;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
+  ownerReferences?: { kind: string }[];
   creationTimestamp?: string;
   deletionTimestamp?: string;
 }
 
 type Port<Key extends string> = Record<Key, number> & { protocol?: string };
 
-interface Condition {
-  type: string;
-  status: string;
+interface Explained {
+  reason?: string;
   message?: string;
 }
 
+type Condition = Explained & { type: string; status: string };
+
 export interface KubeNode {
   metadata: Metadata;
+  spec: { podCIDR?: string; unschedulable?: boolean; taints?: { key: string; effect: string }[] };
   status: { conditions?: Condition[]; addresses?: { type: string; address: string }[] };
 }
 
 export interface Pod {
-  metadata: Metadata;
-  spec: { nodeName?: string; hostNetwork?: boolean; containers?: { ports?: Port<'containerPort'>[] }[] };
+  metadata: Metadata & { namespace: string };
+  spec: {
+    nodeName?: string;
+    nodeSelector?: object;
+    affinity?: { nodeAffinity?: object };
+    hostNetwork?: boolean;
+    containers?: { ports?: Port<'containerPort'>[] }[];
+  };
   status: {
     phase?: string;
     podIP?: string;
     podIPs?: { ip: string }[];
     conditions?: Condition[];
-    containerStatuses?: { containerID?: string; state?: { running?: object } }[];
+    containerStatuses?: {
+      containerID?: string;
+      state?: { running?: object; waiting?: Explained; terminated?: Explained };
+    }[];
   };
 }
 
@@ -50,10 +62,9 @@ export interface ReplicaSet {
   status: { observedGeneration?: number };
 }
 
-export interface KubeEvent {
-  involvedObject: { name: string };
-  message: string;
-}
+export type KubeEvent = Explained & { involvedObject: { name?: string }; lastTimestamp?: string | null };
+
+export type ConfigMap = { metadata: Metadata; data?: Record<string, string> };
 
 /** A response that is not a list, such as a proxy's login page, must not count as an empty list. */
 export function itemsOf<T>(answer: unknown, path: string): T[] {

@@ -19,13 +19,10 @@ export async function runRound(checks: Check[], cluster: ClusterView, context: C
     const tests = asked.flatMap((check) =>
       (check.tests?.(node, cluster, context.seconds) ?? []).map((test) => ({ ...test, check })),
     );
-    const outcomes = await runCommands(
-      node,
-      tests.flatMap(({ action }) => ('words' in action ? [action] : [])),
-      context,
-    );
+    const commands = tests.flatMap(({ action }) => ('words' in action ? [action] : []));
+    const outcomes = await runCommands(node, commands, context);
     return tests.map(({ check, to, action }) => ({
-      ...('words' in action ? (outcomes.get(action) as Outcome) : action),
+      ...('words' in action ? (outcomes[commands.indexOf(action)] as Outcome) : action),
       check,
       from: node.name,
       to,
@@ -38,10 +35,8 @@ export async function runRound(checks: Check[], cluster: ClusterView, context: C
     if (skipped) return { id: check.id, status: 'skipped', detail: skipped };
     const verdict = check.verdict?.(cluster);
     if (verdict) return { id: check.id, status: verdict.status, detail: verdict.reason ?? check.claim };
-    return judge(
-      { ...check, claim: `${check.claim}${without}` },
-      results.filter((result) => result.check === check),
-    );
+    const own = results.filter((result) => result.check === check);
+    return judge({ ...check, claim: `${check.claim}${without}` }, own);
   });
 }
 

@@ -26,30 +26,18 @@ const TIMED_OUT = 124;
 export const COULD_NOT_RUN = [126, 127];
 
 /** Commands on a node run in one batch over SSH, which works even if `kubectl exec` is broken. */
-export async function runCommands(
-  node: NodeView,
-  commands: Command[],
-  context: CheckContext,
-): Promise<Map<Command, Outcome>> {
+export async function runCommands(node: NodeView, commands: Command[], context: CheckContext): Promise<Outcome[]> {
   const onNode = commands.filter(({ where }) => where !== 'kubectl');
-  const onHost = commands.filter(({ where }) => where === 'kubectl');
-  const [fromNode, fromHost] = await Promise.all([
-    runOnNode(node, onNode, context).catch((error: unknown) => onNode.map(() => unknown(messageOf(error)))),
-    Promise.all(
-      onHost.map((command) =>
-        limitKubectl(() => runKubectl(command, context)).catch((error: unknown) => unknown(messageOf(error))),
-      ),
-    ),
-  ]);
-  const outcomes = [...fromNode, ...fromHost];
-  return new Map([...onNode, ...onHost].map((command, index) => [command, outcomes[index] as Outcome]));
+  const batch = runOnNode(node, onNode, context);
+  const run = async (command: Command): Promise<Outcome> =>
+    command.where === 'kubectl'
+      ? limitKubectl(() => runKubectl(command, context))
+      : ((await batch)[onNode.indexOf(command)] as Outcome);
+  return Promise.all(commands.map((command) => run(command).catch((error: unknown) => unknown(messageOf(error)))));
 }
 
-async function runOnNode(
-  node: NodeView,
-  commands: Command[],
-  { lab, connections, seconds }: CheckContext,
-): Promise<Outcome[]> {
+async function runOnNode(node: NodeView, commands: Command[], context: CheckContext): Promise<Outcome[]> {
+  const { lab, connections, seconds } = context;
   if (commands.length === 0) return [];
   const remote = await connections.to(node.name);
   const share = Math.min(MAX_PARALLEL, HOST_PARALLEL / lab.plan.nodes.length);

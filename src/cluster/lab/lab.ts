@@ -38,10 +38,8 @@ export class Lab {
   static async open(name: string, { timeoutScale }: { timeoutScale?: number } = {}): Promise<Lab> {
     const state = await readState(name);
     const { plan } = planLab(storedLabFile(name, state), state);
-    const keys = await readKeys(
-      labDir(name),
-      plan.nodes.map((node) => node.name),
-    );
+    const nodes = plan.nodes.map((node) => node.name);
+    const keys = await readKeys(labDir(name), nodes);
     const lab = new Lab(plan, state, keys, state.bundle ? await openBundle(state.bundle) : undefined, timeoutScale);
     const forwards = state.forwards.filter(
       ({ node, guest }) => guest === plan.api.port && apiNodes(plan).includes(node),

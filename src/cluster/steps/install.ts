@@ -33,15 +33,9 @@ async function install(context: StepContext): Promise<void> {
     context,
     ({ path }) => /^(bin|cni|next|manifests)\//.test(path) || images.some((image) => imageFile(image) === path),
   );
-  await remote.run(
-    'command -v iptables || { apt-get update && apt-get -o DPkg::Lock::Timeout=120 install -y iptables; }',
-    {
-      seconds: 300,
-      advice: [
-        'iptables is not installed on the node. Give the node internet access once, or use an image that has iptables.',
-      ],
-    },
-  );
+  const advice = ['The node has no iptables. Give it internet access once, or use an image that has iptables.'];
+  const installIptables = 'apt-get update && apt-get -o DPkg::Lock::Timeout=120 install -y iptables';
+  await remote.run(`command -v iptables || { ${installIptables}; }`, { seconds: 300, advice });
   // Links, because copies would be 300 MiB more to write on each node, and containers could not share their pages.
   const listed = await remote.run(`mkdir -p ${plan.binDir} /etc/cni/net.d /etc/kubernetes/manifests
 ln -sf -t ${plan.binDir} ${BUNDLE_ON_NODE}/bin/*

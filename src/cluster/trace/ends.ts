@@ -61,12 +61,8 @@ export function findReceiver(wanted: string, nodes: PlannedNode[], objects?: Clu
   if ('node' in found) {
     const opened =
       asked && objects?.services.find(({ spec }) => spec.ports?.some(({ nodePort }) => nodePort === asked));
-    return {
-      label,
-      address: found.node.address,
-      port: asked ?? SSH_PORT,
-      backends: opened ? backendsOf(opened, objects) : [],
-    };
+    const backends = opened ? backendsOf(opened, objects) : [];
+    return { label, address: found.node.address, port: asked ?? SSH_PORT, backends };
   }
   if ('pod' in found) {
     const { metadata, spec, status } = found.pod;
@@ -118,10 +114,8 @@ function find(wanted: string, nodes: PlannedNode[], objects: ClusterObjects | un
       `Cannot look up "${wanted}": the API server is not available.`,
       'A trace between two nodes works without the API server.',
     );
-  const meant = nearest(
-    wanted,
-    all.flatMap(({ names }) => names),
-  );
+  const known = all.flatMap(({ names }) => names);
+  const meant = nearest(wanted, known);
   throw badInput(`There is no node, pod or service "${wanted}".`, ...(meant ? [`Did you mean ${meant}?`] : []), FORMS);
 }
 

@@ -70,9 +70,8 @@ function visitsOf(reports: NodeReport[], leg: Hop['leg']): Visit[] {
   const visits: Visit[] = [];
   for (const report of reports) {
     const own: Visit[] = [];
-    for (const captured of firstTransmission(
-      report.packets.filter(({ kind }) => (kind === 'syn') === (leg === 'request')),
-    )) {
+    const ofLeg = report.packets.filter(({ kind }) => (kind === 'syn') === (leg === 'request'));
+    for (const captured of firstTransmission(ofLeg)) {
       const hasArrived = !captured.isOutgoing && deviceOf(report, captured)?.kind === 'nic';
       if (hasArrived || own.length === 0) own.push({ report, hasArrived, packets: [captured] });
       else own.at(-1)?.packets.push(captured);

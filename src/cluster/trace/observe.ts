@@ -29,6 +29,8 @@ export interface Observation {
   unseen: { node: string; reason: string }[];
 }
 
+type Capture = Pick<NodeReport, 'devices' | 'packets'> & { remote: Remote };
+
 interface Sent {
   localPort: number;
   seconds: number;
@@ -52,31 +54,23 @@ export async function observe(
       return [{ node, remote }];
     } catch (error) {
       const { message, advice } = asLabError(error);
-      unseen.push({
-        node: node.name,
-        reason: /SSH/.test(message) ? 'cannot connect over SSH' : (advice.at(-1) ?? message),
-      });
+      const reason = /SSH/.test(message) ? 'cannot connect over SSH' : (advice.at(-1) ?? message);
+      unseen.push({ node: node.name, reason });
       return [];
     }
   };
   const listeners = (await Promise.all(lab.plan.nodes.map(listen))).flat();
   const origin = listeners.find(({ node }) => node.name === sender.node);
+  const reason = unseen.find(({ node }) => node === sender.node)?.reason;
   const sending = origin
     ? send(origin.remote, sender, receiver)
-    : Promise.reject(
-        hostLacks(
-          `Cannot capture packets on ${sender.node}: ${unseen.find(({ node }) => node === sender.node)?.reason}.`,
-        ),
-      );
+    : Promise.reject(hostLacks(`Cannot capture packets on ${sender.node}: ${reason}.`));
   await sending.catch(() => {});
   const captures = await Promise.all(listeners.map(({ node, remote }) => collect(remote, node, folder)));
   const sent = await sending;
 
-  const connection = connectionOf(
-    captures.find(({ remote }) => remote === origin?.remote)?.packets ?? [],
-    sent,
-    receiver,
-  );
+  const atSender = captures.find(({ remote }) => remote === origin?.remote)?.packets ?? [];
+  const connection = connectionOf(atSender, sent, receiver);
   const reports = captures.map(async ({ remote, devices, packets: all }): Promise<NodeReport> => {
     const packets = all.filter((captured) => captured.connection === connection);
     return { node: remote.node, devices, packets, routes: await routesTo(remote, packets) };
@@ -92,11 +86,7 @@ async function send(remote: Remote, { container = '' }: Sender, { address, port 
   return { localPort, seconds: Number(began), isConnected: Number(connected) > 0 };
 }
 
-async function collect(
-  remote: Remote,
-  node: PlannedNode,
-  folder: string,
-): Promise<{ remote: Remote; devices: Device[]; packets: CapturedPacket[] }> {
+async function collect(remote: Remote, node: PlannedNode, folder: string): Promise<Capture> {
   const script = `cd ${folder}; kill "$(cat pid)" || true; until [ -e ended ]; do sleep 0.02; done
 ${LIST_DEVICES}; base64 -w 0 seen.pcap; rm -r ${folder}`;
   // The output is secret, because it also has packets of other connections.
@@ -105,14 +95,11 @@ ${LIST_DEVICES}; base64 -w 0 seen.pcap; rm -r ${folder}`;
 }
 
 /** A packet from a node to a service gets a new source port before it is captured. It is found by destination and time. */
-function connectionOf(
-  packets: CapturedPacket[],
-  { localPort, seconds }: Sent,
-  { backends }: Receiver,
-): number | undefined {
-  const openings = packets.filter((captured) => captured.kind === 'syn' && captured.seconds >= seconds);
+function connectionOf(packets: CapturedPacket[], sent: Sent, { backends }: Receiver): number | undefined {
+  const openings = packets.filter((captured) => captured.kind === 'syn' && captured.seconds >= sent.seconds);
   const ours =
-    openings.find(({ from }) => from.endsWith(`:${localPort}`)) ?? openings.find(({ to }) => backends.includes(to));
+    openings.find(({ from }) => from.endsWith(`:${sent.localPort}`)) ??
+    openings.find(({ to }) => backends.includes(to));
   return ours?.connection;
 }
 

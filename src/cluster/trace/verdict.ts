@@ -42,11 +42,8 @@ function describeLoop(request: Hop[], last: Hop): string {
   return `${isOwnTunnel ? `The tunnel leads back to ${last.node} itself` : 'The routes lead back to this device'}, so the packet is in a loop.`;
 }
 
-function describeLoss(
-  { leg, node, kind, direction, from, to, tunnel }: Hop,
-  sender: string,
-  { dialled }: TraceContext,
-): string {
+function describeLoss(last: Hop, sender: string, { dialled }: TraceContext): string {
+  const { leg, node, kind, direction, from, to, tunnel } = last;
   if (tunnel && tunnel.from === tunnel.to)
     return `Both ends of the tunnel are ${tunnel.to}, so the packet never left ${node}.`;
   if (direction === 'in') return `${node} received the packet, but did not forward it or reply.`;

@@ -67,10 +67,7 @@ async function collect({ kubeconfig, sshConfig, host, probes = false }: ForeignC
 
 async function kubectlOnHost(kubeconfig: string, scaled: Scale): Promise<Kubectl> {
   await readText(kubeconfig, 'a kubeconfig', 2 ** 24);
-  const program = required(
-    'kubectl',
-    'Install kubectl. Or use --ssh-config without --kubeconfig, to run kubectl on a control plane.',
-  );
+  const program = required('kubectl', 'Install it. Or use only --ssh-config, to run kubectl on a control plane.');
   return (args) => output([program, `--kubeconfig=${kubeconfig}`, ...args], scaled(COMMAND_SECONDS));
 }
 

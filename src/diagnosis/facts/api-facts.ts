@@ -1,6 +1,7 @@
+import type { ConfigMap, EndpointSlice, KubeEvent, KubeNode, Pod, Service } from '../../cluster/checks/objects.js';
+import { isReady, readyCondition } from '../../cluster/checks/objects.js';
 import { CNIS } from '../../config/cni/index.js';
 import type { ApiFacts, NodeFacts, PodFacts } from './facts.js';
-import type { ConfigMap, EndpointSlice, KubeEvent, KubeNode, Pod, Service } from './objects.js';
 
 /** Reads the items of a list from the API server. */
 export type Lister = <T>(path: string) => Promise<T[]>;
@@ -37,11 +38,7 @@ export async function readApiFacts(list: Lister): Promise<ApiFacts> {
     pods: [...systemPods, ...otherPending].filter(({ metadata }) => !metadata.deletionTimestamp).map(podFacts),
     warnings: events
       .toSorted((a, b) => (a.lastTimestamp ?? '').localeCompare(b.lastTimestamp ?? ''))
-      .map(({ involvedObject, reason = '', message = '' }) => ({
-        object: involvedObject.name ?? '',
-        reason,
-        message,
-      })),
+      .map(({ involvedObject: { name = '' }, reason = '', message = '' }) => ({ object: name, reason, message })),
     serviceAddress: addressOf('kubernetes'),
     dnsAddress: addressOf('kube-dns'),
     endpoints: slices
@@ -56,21 +53,22 @@ export async function readApiFacts(list: Lister): Promise<ApiFacts> {
   };
 }
 
-function nodeFacts({ metadata, spec, status }: KubeNode): NodeFacts {
-  const ready = status.conditions?.find(({ type }) => type === 'Ready');
+function nodeFacts(node: KubeNode): NodeFacts {
+  const { metadata, spec, status } = node;
   return {
     name: metadata.name,
     address: status.addresses?.find(({ type }) => type === 'InternalIP')?.address,
     podRange: spec.podCIDR,
     tunnelEndpoint: ENDPOINT_ANNOTATIONS.map((key) => metadata.annotations?.[key]?.split('/')[0]).find(Boolean),
-    isReady: ready?.status === 'True',
-    message: ready?.message ?? '',
+    isReady: isReady(node),
+    message: readyCondition(node)?.message ?? '',
     isCordoned: spec.unschedulable === true,
     taints: (spec.taints ?? []).filter(({ effect }) => effect !== 'PreferNoSchedule').map(({ key }) => key),
   };
 }
 
-function podFacts({ metadata, spec, status }: Pod): PodFacts {
+function podFacts(pod: Pod): PodFacts {
+  const { metadata, spec, status } = pod;
   const unscheduled = status.conditions?.find(({ reason }) => reason === 'Unschedulable');
   const problem = status.containerStatuses?.map(({ state }) => state?.waiting ?? state?.terminated).find(Boolean);
   const { reason = status.phase ?? 'Unknown', message = '' } = unscheduled ?? problem ?? {};
@@ -80,7 +78,7 @@ function podFacts({ metadata, spec, status }: Pod): PodFacts {
     namespace: metadata.namespace,
     name: metadata.name,
     node: spec.nodeName,
-    isReady: status.conditions?.some(({ type, status: holds }) => type === 'Ready' && holds === 'True') ?? false,
+    isReady: isReady(pod),
     state: reason,
     message,
     isPinned: isReplica && placement.includes('kubernetes.io/hostname'),

@@ -34,12 +34,8 @@ export async function collectFacts(subject: Subject): Promise<Facts> {
   const unknownChecks = checks
     .filter(({ status }) => status === 'unknown')
     .map(({ id, detail }) => ({ source: `the check ${id}`, text: detail }));
-  return redacted({
-    ...facts,
-    logs: [...logs, ...moreLogs],
-    failedChecks,
-    unread: [...facts.unread, ...unknownChecks],
-  });
+  const unread = [...facts.unread, ...unknownChecks];
+  return redacted({ ...facts, logs: [...logs, ...moreLogs], failedChecks, unread });
 }
 
 async function askApi({ list }: Subject): Promise<Pick<Facts, 'api' | 'apiError'>> {

@@ -36,9 +36,6 @@ export async function readMachine(
     const clockAheadSeconds = Math.round(Number(readings.clock) - began);
     return { machine: { name, readings, clockAheadSeconds, probes: {} }, logs };
   } catch (error) {
-    return {
-      machine: { name, error: messageOf(error), readings: {}, clockAheadSeconds: 0, probes: {} },
-      logs: [],
-    };
+    return { machine: { name, error: messageOf(error), readings: {}, clockAheadSeconds: 0, probes: {} }, logs: [] };
   }
 }

@@ -19,10 +19,7 @@ export async function sendProbes(
   subject: Subject,
 ): Promise<MachineFacts['probes']> {
   const probes = probesFor(machine, cluster);
-  const script = renderTemplate('facts/probes.sh', {
-    probes,
-    seconds: Math.ceil(subject.scaled(PROBE_SECONDS)),
-  });
+  const script = renderTemplate('facts/probes.sh', { probes, seconds: Math.ceil(subject.scaled(PROBE_SECONDS)) });
   const printed = await subject.shells.get(machine.name)?.(script);
   const results = [...(printed ?? '').matchAll(/^(\d+) (\d+) ?(.*)$/gm)]
     .filter(([, , status]) => !COULD_NOT_RUN.includes(Number(status)))
