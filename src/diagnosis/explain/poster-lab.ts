@@ -28,7 +28,7 @@ export function posterLab(text: string): PosterLab {
   const { pods, slices, services, cni } = post.ranges;
   const symptoms = showing(post);
   const quoted = findings[0]?.evidence.filter(({ line }) => line !== undefined) ?? [];
-  // A node's podCIDR that is wider than kubeadm would make it was meant as the whole range.
+  // A node's podCIDR that is wider than kubeadm would make it was meant as the full range.
   const podRange = pods.at(-1) ?? slices.findLast(({ range }) => range.prefix < 24);
   return {
     ...nodeCounts(post),

@@ -9,7 +9,7 @@ export interface StatedRange extends Match {
 
 /** Each in the order of the text, so the last is the latest attempt's. */
 export interface Ranges {
-  /** The whole pod range, as kubeadm was given it. */
+  /** The full pod range, as kubeadm was given it. */
   pods: StatedRange[];
   /** Single nodes' parts of it. */
   slices: StatedRange[];

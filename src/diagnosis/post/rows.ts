@@ -39,7 +39,7 @@ function withoutMachineNames(rows: Row[]): Row[] {
   });
 }
 
-/** Ansible and JSON logs hold a program's whole output on one line, with \n in it. */
+/** Ansible and JSON logs hold a program's complete output on one line, with \n in it. */
 function inPieces(row: Row): Row[] {
   if (row.text.length <= LONGEST && !row.text.includes('\\n')) return [row];
   return row.text

@@ -27,7 +27,7 @@ export const inPost: PostRule = (post) => {
       noService,
       because("The search for kube-proxy's rules found none."),
     ) ??
-    // When the whole control plane restarts, kube-proxy fails as a result.
+    // When the entire control plane restarts, kube-proxy fails as a result.
     likely(unless(showing(post, 'controlPlaneRestarts', 'apiRefuses'), proxies.filter(isCrashing))) ??
     likely(
       proxies.filter(({ isReady }) => !isReady),

@@ -25,7 +25,7 @@ export const inCluster: LiveRule = (cluster) =>
     };
   });
 
-/** As Go reads NO_PROXY: a range, a domain or a whole name. A wildcard within an address means nothing. */
+/** As Go reads NO_PROXY: a range, a domain or a full name. A wildcard within an address means nothing. */
 function covers(entry: string, host: string): boolean {
   const name = hostOf(entry).replace(/^\*?\./, '');
   if (inRange(host, entry) || inRange(host, name)) return true;
