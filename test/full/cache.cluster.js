@@ -51,7 +51,7 @@ test('images that were edited on a node are not handed on', async (t) => {
   await destroy('fourth');
 });
 
-test('a node that cannot see the bundle is sent it as a VM is, and a damaged parcel is made anew', async (t) => {
+test('a node that cannot see the bundle is sent it as a VM is, and a damaged parcel is made again', async (t) => {
   await up('fifth', '--machines-only');
   t.is(await on('fifth', 'ls /opt/lab/bundle || echo none'), 'none');
   const programs = async () => (await readdir(path.join(cache, 'packed'))).filter((name) => name.endsWith('.gz'));

@@ -21,7 +21,7 @@ async function withFaults(t, causes, work) {
   try {
     await work();
   } finally {
-    for (const { node, mend } of faults) await lab.onNode(node, mend);
+    for (const { node, fix } of faults) await lab.onNode(node, fix);
     t.deepEqual(faultsIn(await diagnosisOnce(({ ok }) => ok)), []);
   }
 }
@@ -84,12 +84,12 @@ unless(
 
 test('a fault is found while another node is down', async (t) => {
   await lab(['ssh', 'w1', '--', 'sudo poweroff']);
-  const { node, make, mend } = BY_HAND['cni-binaries-missing'];
+  const { node, make, fix } = BY_HAND['cni-binaries-missing'];
   await lab.onNode(node, make);
   const diagnosis = await diagnosisOnce(({ unseen }) => unseen.length > 0);
   t.deepEqual(faultsIn(diagnosis), ['cni-binaries-missing']);
   t.like(diagnosis.unseen, [{ source: 'w1' }]);
-  await lab.onNode(node, mend);
+  await lab.onNode(node, fix);
   assertAllPass(t, await lab.json(['up']));
 });
 

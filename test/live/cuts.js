@@ -1,6 +1,6 @@
 const drop = (hook, match) =>
   `nft 'add table ip cut; add chain ip cut cut { type filter hook ${hook} priority -300; }; add rule ip cut cut ${match} drop'`;
-const dropping = (node, hook, match) => ({ node, cut: drop(hook, match), mend: 'nft delete table ip cut' });
+const dropping = (node, hook, match) => ({ node, cut: drop(hook, match), fix: 'nft delete table ip cut' });
 const hairpins = (state) =>
   `for port in $(ls /sys/class/net/cni0/brif); do bridge link set dev $port hairpin ${state}; done`;
 const nodeIp = (address) =>
@@ -23,7 +23,7 @@ export const CUTS = {
     ...dropping('w1', 'prerouting', 'ip daddr 10.96.0.0/12 tcp dport 8080'),
     fails: ['cluster-ip', 'hairpin'],
   },
-  'the bridge has no hairpin': { node: 'w1', cut: hairpins('off'), mend: hairpins('on'), fails: ['hairpin'] },
+  'the bridge has no hairpin': { node: 'w1', cut: hairpins('off'), fix: hairpins('on'), fails: ['hairpin'] },
   'NodePorts are blocked': {
     // Not the answers to masqueraded connections, whose random ports can lie in that range too.
     ...dropping('w1', 'prerouting', 'tcp dport 30000-32767 tcp flags & (syn|ack) == syn'),
@@ -49,13 +49,13 @@ export const CUTS = {
   'a CNI plugin is missing': {
     node: 'w1',
     cut: 'mv /opt/cni/bin/bridge /root',
-    mend: 'mv /root/bridge /opt/cni/bin',
+    fix: 'mv /root/bridge /opt/cni/bin',
     fails: ['new-pods'],
   },
   'a tunnel ends on the NAT NIC': {
     node: 'w1',
     cut: 'sed -i.good s/^IFACE=.*/IFACE=/ /etc/lab/vxlan.conf; systemctl restart lab-vxlan',
-    mend: 'mv /etc/lab/vxlan.conf.good /etc/lab/vxlan.conf; systemctl restart lab-vxlan',
+    fix: 'mv /etc/lab/vxlan.conf.good /etc/lab/vxlan.conf; systemctl restart lab-vxlan',
     fails: ['tunnel-endpoints', ...ACROSS_NODES],
     mayFail: DNS,
   },
@@ -63,8 +63,8 @@ export const CUTS = {
     node: 'w1',
     cut: nodeIp('10.0.2.15'),
     shows: internalIp('10.0.2.15'),
-    mend: nodeIp('192.168.56.21'),
-    mended: internalIp('192.168.56.21'),
+    fix: nodeIp('192.168.56.21'),
+    fixed: internalIp('192.168.56.21'),
     fails: ['node-addresses', 'logs', 'exec'],
     mayFail: RESTARTING,
   },
@@ -72,8 +72,8 @@ export const CUTS = {
     node: 'w1',
     cut: 'rm /etc/cni/net.d/*',
     shows: '--for=condition=Ready=false',
-    mend: 'systemctl restart lab-vxlan',
-    mended: '--for=condition=Ready',
+    fix: 'systemctl restart lab-vxlan',
+    fixed: '--for=condition=Ready',
     fails: ['nodes-ready', 'new-pods'],
     mayFail: RESTARTING,
   },

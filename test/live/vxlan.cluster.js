@@ -97,13 +97,13 @@ test('the API server accepts the flannel manifest, and would notice a wrong fiel
   t.regex((await apply(manifest.replace('hostNetwork:', 'hostNetworks:'))).stderr, /unknown field/);
 });
 
-for (const [what, { node, cut, shows, mend, mended, fails, mayFail = [] }] of Object.entries(CUTS)) {
+for (const [what, { node, cut, shows, fix, fixed, fails, mayFail = [] }] of Object.entries(CUTS)) {
   test(`${fails.join(', ')} fail when ${what}`, async (t) => {
     const change = async (script, condition) => {
       await lab.onNode(node, script);
       if (condition) await lab.kubectl('wait', `node/${node}`, condition, '--timeout=90s');
     };
-    t.teardown(() => change(mend, mended));
+    t.teardown(() => change(fix, fixed));
     await change(cut, shows);
     const result = await lab.json(['check']);
     t.deepEqual(
@@ -135,15 +135,15 @@ test('a probe that cannot be run is unknown, not a pass', async (t) => {
 });
 
 test("`up` on a formed lab leaves a student's fault in place", async (t) => {
-  const { node, cut, mend } = CUTS['a tunnel ends on the NAT NIC'];
+  const { node, cut, fix } = CUTS['a tunnel ends on the NAT NIC'];
   await lab.onNode(node, cut);
-  t.teardown(() => lab.onNode(node, mend));
+  t.teardown(() => lab.onNode(node, fix));
   const { exitCode, stdout } = await lab(['up']);
   t.is(exitCode, 1);
   t.regex(stdout, /cp1 +ok +FAIL +ok\n +w1 +FAIL +ok +FAIL\n +w2 +ok +FAIL +ok/);
 });
 
-test('routes follow a node that registers anew and gets another podCIDR', async (t) => {
+test('routes follow a node that registers again and gets another podCIDR', async (t) => {
   const podCidr = () => lab.kubectl('get', 'node', 'w1', '--ignore-not-found', '-o', 'jsonpath={.spec.podCIDR}');
   const old = await podCidr();
   await lab.kubectl('delete', 'node', 'w1');

@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { FIRST_SEED, NAMED_COMMAND, newUser, README_COMMAND, rehearse, test } from './rehearsal.js';
 
 const ROUNDS = Number(process.env.LAB_TEST_ROUNDS ?? 1);
-const MOST_BYTES = 1.2;
+const MAX_BYTES = 1.2;
 
 ava.before('show the cgroups', () => execa`mount --rbind /run/cgroups /sys/fs/cgroup`);
 ava.after.always(() => execa`umount --lazy /sys/fs/cgroup`);
@@ -31,6 +31,6 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + ROUNDS; seed++) {
   test(`\`${command}\` does so when one request in five fails (seed ${seed})`, async (t) => {
     const { bytes, failures } = await round(t, { command, seed, clean });
     t.true(Object.values(failures).some(Boolean));
-    t.true(bytes <= MOST_BYTES * clean.bytes, `${bytes} bytes, and ${clean.bytes} in the clean round`);
+    t.true(bytes <= MAX_BYTES * clean.bytes, `${bytes} bytes, and ${clean.bytes} in the clean round`);
   });
 }

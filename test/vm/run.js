@@ -1,5 +1,5 @@
 // npm run test:vm [-- AVA_ARGS]          runs the VM tests in the rig
-// npm run test:vm -- --record [SCENE...]  records the tools' output anew for the replay tests
+// npm run test:vm -- --record [SCENE...]  records the tools' output again for the replay tests
 // npm run test:vm -- --shell              opens a shell in the rig
 import { execa } from 'execa';
 import { cacheDir } from '../../dist/util/paths.js';

@@ -51,7 +51,7 @@ const anyOverlap = (ranges) =>
   ranges.some((one, index) => ranges.slice(index + 1).some((other) => overlap(one, other)));
 
 /** Applies the suggestions. A new value can cause a problem with another key, but must itself be accepted. */
-function mended(t, original) {
+function fixed(t, original) {
   const lab = structuredClone(original);
   const shapesFirst = (problems) =>
     problems.some(({ id }) => id === 'conflicting-keys')
@@ -76,7 +76,7 @@ function mended(t, original) {
 
 test('suggested values are accepted, and an accepted plan has no overlap that it did not declare', (t) => {
   const property = fc.property(labs, (lab) => {
-    const { network, nodes, api } = mended(t, lab).plan;
+    const { network, nodes, api } = fixed(t, lab).plan;
     const own = [network.nodes, network.pods, network.services, network.decoy].filter(Boolean);
     const nats = network.mode === 'shared-nat' ? [] : ['10.0.2.0/24', '192.168.121.0/24'];
     const addresses = [...nodes.map(({ address }) => address), ...(api.isShared ? [api.address] : [])];
@@ -116,7 +116,7 @@ const CNI_SETTINGS = {
 
 test('the rendered files agree with the plan', (t) => {
   const property = fc.property(labs, (lab) => {
-    const { plan } = mended(t, lab);
+    const { plan } = fixed(t, lab);
     const { network, api } = plan;
     const files = renderLab(plan);
     const documents = (name) => parseAllDocuments(files[name]).map((document) => document.toJS());

@@ -7,7 +7,9 @@ import { verdicts } from './helpers.js';
 for (const cause of CAUSE_IDS) {
   test(`${cause} is found in each of its wordings`, (t) => {
     const file = new URL(`../../fixtures/wordings/${cause}.txt`, import.meta.url);
-    for (const text of readFileSync(file, 'utf8').trimEnd().split(/\r?\n---\r?\n/)) {
+    for (const text of readFileSync(file, 'utf8')
+      .trimEnd()
+      .split(/\r?\n---\r?\n/)) {
       t.regex(verdicts(text)[0] ?? '', new RegExp(`^(certain|likely|note) ${cause}$`), text);
     }
   });
