@@ -15,14 +15,14 @@ export function launchBrowser() {
   return chromium.launch({ executablePath: findProgram('chromium'), args: QUIET });
 }
 
-/** A page of `lab ui`. `troubles` gathers the page's errors and any request that goes elsewhere. */
+/** A page of `lab ui`. `problems` gathers the page's errors and any request that goes elsewhere. */
 export async function openPage(browser, url, viewport = { width: 1280, height: 720 }) {
   const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(90_000);
-  const troubles = [];
-  page.on('pageerror', (error) => troubles.push(error.message));
-  page.on('console', (message) => message.type() === 'error' && troubles.push(message.text()));
-  page.on('request', (sent) => new URL(sent.url()).origin !== new URL(url).origin && troubles.push(sent.url()));
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  page.on('request', (sent) => new URL(sent.url()).origin !== new URL(url).origin && problems.push(sent.url()));
   await page.goto(url);
   const folder = process.env.LAB_TEST_SCREENSHOTS;
   const until = async (state, selector, text) => {
@@ -36,7 +36,7 @@ export async function openPage(browser, url, viewport = { width: 1280, height: 7
   };
   return {
     page,
-    troubles,
+    problems,
     click: (selector) => page.click(selector),
     shows: (selector, text) => until('visible', selector, text),
     lacks: (selector, text) => until('hidden', selector, text),

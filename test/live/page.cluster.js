@@ -18,7 +18,7 @@ test('the page stays true through break, diagnose, fix, halt and up', async (t) 
     t.is(result.exitCode, 0, result.stderr);
   };
   await succeed('up', 'vxlan-3node');
-  const { page, shows, lacks, click, signal, troubles, photograph } = await openUi(t, lab);
+  const { page, shows, lacks, click, signal, problems, photograph } = await openUi(t, lab);
   let loads = 0;
   page.on('load', () => loads++);
 
@@ -89,7 +89,7 @@ test('the page stays true through break, diagnose, fix, halt and up', async (t) 
 
   // Halt.
   await succeed('halt');
-  await shows('#notice', 'The lab is stopped');
+  await shows('#notice', 'The lab is halted');
   await lacks('#matrix .pass');
   await lacks('#trace', 'last seen');
   await photograph('halted');
@@ -105,7 +105,7 @@ test('the page stays true through break, diagnose, fix, halt and up', async (t) 
 
   await succeed('destroy', 'vxlan-3node', '--yes');
   await shows('#notice', 'The lab was destroyed');
-  t.deepEqual(troubles, []);
+  t.deepEqual(problems, []);
   signal('SIGTERM');
   await shows('#notice', 'no longer live');
   t.is(loads, 0);

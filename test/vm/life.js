@@ -27,7 +27,7 @@ export function testFirstBoot(provider) {
     );
     const rulesSet = await onNode(
       provider,
-      'sudo stat -c %.3Y /var/lib/cloud/instance/sem/bootper.lab-offline.instance',
+      'sudo stat -c %.3Y /var/lib/cloud/instance/sem/bootper.lab_offline.instance',
     );
     t.true(Number.parseFloat(rulesSet) < Number.parseFloat(journal), `${rulesSet}, ${journal}`);
     t.regex(await onNode(provider, 'ip rule'), /dport 53 unreachable/);

@@ -15,7 +15,7 @@ export function noticeOf({ reading, isLive }: View, isSilent: boolean): string |
       : `\`lab ${command}\` is running. The lab may change.`;
   if (power === 'destroyed') return 'The lab was destroyed. Run `lab up` to create a new one.';
   if (power === 'halted')
-    return `The lab is stopped, so the picture shows its plan. Run \`lab up ${picture?.title}\` to start it.`;
+    return `The lab is halted, so the picture shows its plan. Run \`lab up ${picture?.title}\` to start it.`;
   if (power === 'unknown') return `Cannot read the lab. ${error}`;
   if (!apiAnswers) return 'The API server does not answer. Any pods shown are the last known ones.';
   return undefined;

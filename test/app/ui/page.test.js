@@ -95,7 +95,7 @@ for (const [nodes, yaml] of [
       await ui.lab.change(readings.halted);
       await ui.shows('#notice', 'halted');
       await check('halted');
-      t.deepEqual(ui.troubles, []);
+      t.deepEqual(ui.problems, []);
     });
   }
 }
@@ -144,7 +144,7 @@ test('the page says why nothing is green', async (t) => {
   const { lab, page, shows } = await open(t, healthy);
   for (const [reading, notice] of [
     [{ ...halted, command: 'halt' }, 'The lab is halting.'],
-    [halted, 'The lab is stopped'],
+    [halted, 'The lab is halted'],
     [{ ...halted, command: 'up' }, 'The lab is starting.'],
     [{ ...healthy, apiAnswers: false, matrix: {} }, 'The API server does not answer.'],
     [{ ...NOTHING_READ, error: 'Cannot connect to libvirtd.' }, 'Cannot read the lab. Cannot connect to libvirtd.'],
