@@ -28,3 +28,15 @@ test('without --iface, the matrix fails off its diagonal', async (t) => {
     w2: { cp1: 'fail', w1: 'fail', w2: 'pass' },
   });
 });
+
+test("the fix that `diagnose` prints repairs it, and keeps flannel's other arguments", async (t) => {
+  const [finding] = (await lab.json(['diagnose'])).findings;
+  t.is(finding.cause, 'cni-wrong-interface');
+  for (const { on, run } of finding.steps) {
+    await lab.onNode(on, ['export KUBECONFIG=/etc/kubernetes/admin.conf', ...run].join('\n'));
+  }
+  await lab.kubectl('-n', 'kube-flannel', 'rollout', 'status', 'daemonset/kube-flannel-ds', '--timeout=180s');
+  const args = await lab.kubectl('-n', 'kube-flannel', 'get', 'daemonsets', '-o', 'jsonpath={..containers[0].args}');
+  t.deepEqual(JSON.parse(args), ['--kube-subnet-mgr', '--iface=eth1', '--ip-masq']);
+  assertAllPass(t, await lab.json(['check']));
+});
