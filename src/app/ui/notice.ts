@@ -1,6 +1,6 @@
 import type { View } from './session.js';
 
-const ACTIVITIES: Record<string, string> = { up: 'starting', halt: 'stopping', destroy: 'being destroyed' };
+const ACTIVITIES: Record<string, string> = { up: 'starting', halt: 'halting', destroy: 'being destroyed' };
 // These hold the lab's lock only to write a record.
 const QUIET_COMMANDS = ['ui', 'hint'];
 
