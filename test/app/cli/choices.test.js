@@ -72,7 +72,8 @@ test('a named lab is never swapped: without its images it exits 3 before anythin
   const lab = labCommand({ LAB_MIRRORS: `*=${closed}`, LAB_PROVIDER: 'container' });
   const { exitCode, checks, stderr } = await lab.json(['up', 'flannel-3node']);
   t.deepEqual([exitCode, checks], [3, []]);
-  t.regex(stderr, /--image flannel=/);
+  // This advice comes from the packages source, which only Linux has.
+  t.is(/--image flannel=/.test(stderr), process.platform === 'linux');
   t.regex(stderr, /lab up vxlan-3node/);
   t.false(existsSync(path.join(lab.home, 'labs')));
 });
