@@ -124,7 +124,7 @@ test('a restored snapshot brings back its own scenario, and forgets a later one'
   t.is((await lab(['break', 'kubeconfig-missing'])).exitCode, 0);
   const restored = await lab(['snapshot', 'restore', 'broken']);
   t.is(restored.exitCode, 0);
-  t.regex(restored.stderr, /runs with a scenario applied, and does not pass its checks/);
+  t.regex(restored.stderr, /is running with a scenario applied, and does not pass its checks/);
   t.regex((await lab.json(['hint'])).hints[0], /CNI plugin/);
   assertAllPass(t, await lab.json(['fix']));
   await assertHealthy(t, lab);
