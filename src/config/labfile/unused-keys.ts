@@ -45,12 +45,13 @@ const DEPENDENT_KEYS: DependentKey[] = [
 
 /** Reports keys that would be ignored. A file that lists every default, as in a kit, is accepted. */
 export function unusedKeyProblems(spec: LabSpec, { lineOf }: ParsedYaml, problems: Problem[]): Problem[] {
+  const defaults = labSchema.parse({});
   const isWritten = (path: KeyPath): boolean => lineOf(path) !== undefined;
   const hasValue = (key: DependentKey): boolean =>
     !isDefault(key) || Object.keys(key.value(spec) ?? {}).some((inner) => isWritten([...key.path, inner]));
   // A key with an invalid value has its default now, which may not be what the user wants.
   const isWrong = (path: KeyPath): boolean => problems.some((problem) => isDeepStrictEqual(problem.path, path));
-  const isDefault = ({ value }: DependentKey): boolean => isDeepStrictEqual(value(spec), value(labSchema.parse({})));
+  const isDefault = ({ value }: DependentKey): boolean => isDeepStrictEqual(value(spec), value(defaults));
   return DEPENDENT_KEYS.filter((key) => hasValue(key) && !key.isUsed(spec) && !isWrong(key.dependsOn))
     .filter((key) => !isDefault(key) || !isWritten(key.dependsOn))
     .map(({ path, needs }) => ({
