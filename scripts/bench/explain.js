@@ -31,7 +31,7 @@ function fastestRun(...words) {
   return Math.round(Math.min(...times));
 }
 
-const lab = path.join(POSTS, '../../../../bin/lab.cjs');
+const lab = path.join(import.meta.dirname, '../../bin/lab.cjs');
 console.log(`bare node:       ${fastestRun('-e', '0')} ms`);
 console.log(`lab --version:   ${fastestRun(lab, '--version')} ms`);
 console.log(`lab explain:     ${fastestRun(lab, 'explain', path.join(POSTS, 'first/29.txt'))} ms`);
