@@ -10,7 +10,7 @@ import { type RenderedFiles, renderLab } from './config/render/index.js';
 export type { Problem } from './config/labfile/problem.js';
 export type { Plan, PlannedNetwork, PlannedNode } from './config/plan/plan.js';
 export type { Confidence, Evidence, Finding } from './diagnosis/causes/finding.js';
-export { type Explanation, explain } from './diagnosis/explain/explain.js';
+export { type Explanation, explain } from './diagnosis/explain/index.js';
 export type { Planned, ProviderName, RenderedFiles, SourceName };
 export { ProblemsError };
 

@@ -66,14 +66,6 @@ export function writeJson(file: string, value: unknown, mode?: number): Promise<
   return writeAtomic(file, jsonText(value), mode);
 }
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export async function namesIn(folder: string): Promise<string[]> {
   return ((await unlessMissing(readdir(folder))) ?? []).sort();
 }

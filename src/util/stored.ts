@@ -2,7 +2,8 @@
 import { readFile } from 'node:fs/promises';
 import type * as z from 'zod';
 import { hostLacks } from './errors.js';
-import { parseJson, unlessMissing } from './files.js';
+import { unlessMissing } from './files.js';
+import { parseJson } from './json.js';
 
 export interface StoredFormat<T> {
   /** The version that this release writes. */

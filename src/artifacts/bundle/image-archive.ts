@@ -3,7 +3,7 @@ import path from 'node:path';
 import { list } from 'tar';
 import * as z from 'zod';
 import { badInput, codeOf, whyUnreadable } from '../../util/errors.js';
-import { parseJson } from '../../util/files.js';
+import { parseJson } from '../../util/json.js';
 
 export interface ImageArchiveFacts {
   /** As containerd names the images when it imports them. They may be short, such as `app:1`. */

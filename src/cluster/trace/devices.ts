@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { PlannedNic, PlannedNode } from '../../config/plan/plan.js';
-import { parseJson } from '../../util/files.js';
+import { parseJson } from '../../util/json.js';
 
 export const LIST_DEVICES = 'ip -json -details address show';
 

@@ -1,8 +1,8 @@
 import type { Evidence } from '../causes/finding.js';
 import { distinct, showing } from '../causes/post-rule.js';
 import type { Post } from '../post/post.js';
-import { readThread } from './explain.js';
 import { nodeRangeOf, podNetworkOf, versionOf } from './setup.js';
+import { readThread } from './thread.js';
 
 /** The cluster that a post is about, mistakes included. What the text does not say is undefined. */
 export interface PosterLab {

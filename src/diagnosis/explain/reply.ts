@@ -1,6 +1,6 @@
 import type { Evidence, Finding, Step, Test } from '../causes/finding.js';
-import type { Explanation } from './explain.js';
 import { PLACEHOLDERS } from './placeholders.js';
+import type { Explanation } from './thread.js';
 
 const OPENINGS = {
   certain: 'The cause',

@@ -2,6 +2,9 @@
 
 export const KUBELET_PORT = 10250;
 
+/** How many other machines each machine probes. */
+export const MAX_PEERS = 3;
+
 /** Devices of container runtimes and pod networks. They do not connect a machine to other machines. */
 export const VIRTUAL_NIC =
   /^(?:lo$|cni|cbr|flannel|cali|tunl|vxlan|docker|br-|virbr|weave|kube-|veth|cilium|lxc|nodelocal|dummy|antrea|ovn)/;

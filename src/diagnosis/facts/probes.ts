@@ -2,7 +2,7 @@ import { isIPv4 } from 'node:net';
 import { COULD_NOT_RUN } from '../../cluster/checks/run-commands.js';
 import { renderTemplate } from '../../util/template.js';
 import type { MachineFacts } from './facts.js';
-import { KUBELET_PORT } from './names.js';
+import { KUBELET_PORT, MAX_PEERS } from './names.js';
 import type { Subject } from './subject.js';
 import { isLoopback } from './view/addresses.js';
 import type { Cluster } from './view/cluster.js';
@@ -13,7 +13,6 @@ type Probe = [kind: 'https' | 'small' | 'large' | 'dns' | 'kubelet' | 'kube-prox
 
 const PROBE_SECONDS = 2;
 const PROXY_HEALTH = '127.0.0.1:10256';
-export const MAX_PEERS = 3;
 
 export async function sendProbes(
   machine: Machine,

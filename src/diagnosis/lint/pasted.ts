@@ -2,8 +2,9 @@ import { CONFIDENCES, type Finding } from '../causes/finding.js';
 import { plainCharacters, withoutQuoteMarks } from '../post/clean.js';
 import { SOFT_BREAK, withoutTags } from '../post/html.js';
 import { folderOf } from '../project/folder.js';
-import { isVagrantfile, readProject } from '../project/index.js';
+import { readProject } from '../project/index.js';
 import { parseRuby } from '../project/ruby/parser.js';
+import { isVagrantfile } from '../project/text.js';
 import { type Linted, lintReading } from './index.js';
 
 const FILE = 'the post';

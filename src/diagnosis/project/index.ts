@@ -4,7 +4,7 @@ import { finishByHand, followFile, kindOf } from './by-hand.js';
 import type { Folder } from './folder.js';
 import { type Gap, Project, TooLong } from './project.js';
 import { boot, type Provisioned, provision } from './provision.js';
-import { textOf } from './text.js';
+import { isVagrantfile, textOf } from './text.js';
 import { readVagrantfile, type VagrantMachine } from './vagrant/vagrantfile.js';
 
 const TIME_LIMIT_MS = 30_000;
@@ -16,8 +16,6 @@ export interface Reading {
   /** What could not be followed. */
   gaps: Gap[];
 }
-
-export const isVagrantfile = (text: string): boolean => /\bVagrant(?:\.configure|::Config\.run)\b/.test(text);
 
 /** Reads a project from its Vagrantfile, or one other file by itself. Undefined if the file is of no known kind. */
 export function readProject(folder: Folder, file: string): Reading | undefined {

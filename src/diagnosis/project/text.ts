@@ -79,3 +79,5 @@ export const globSource = (glob: string): string =>
 
 export const matchesGlob = (text: string, glob: string): boolean =>
   regexOf(`^${globSource(glob)}$`, 's')?.test(text) ?? false;
+
+export const isVagrantfile = (text: string): boolean => /\bVagrant(?:\.configure|::Config\.run)\b/.test(text);

@@ -1,7 +1,8 @@
 import type { Finding } from '../../../diagnosis/causes/finding.js';
-import { type Explanation, explain as explainText } from '../../../diagnosis/explain/explain.js';
 import { replyTo, WHAT_TO_COLLECT } from '../../../diagnosis/explain/reply.js';
+import { type Explanation, explanationOf, readThread } from '../../../diagnosis/explain/thread.js';
 import { readPaste } from '../../../diagnosis/post/read.js';
+import { isVagrantfile } from '../../../diagnosis/project/text.js';
 import { indent, printable } from '../../../util/text.js';
 import type { Result } from '../result.js';
 import { showAlternatives, showFindings } from '../show-findings.js';
@@ -14,7 +15,10 @@ export async function explain({ file = '-', markdown }: { file?: string; markdow
   }
   const text = await readPaste(file);
   if (text.trim() === '') process.stderr.write(`${file === '-' ? 'Standard input' : printable(file)} is empty.\n`);
-  const explanation = explainText(text);
+  // The parsers for a Vagrantfile are slow to load, and few posts have one.
+  const explanation = isVagrantfile(text)
+    ? (await import('../../../diagnosis/explain/explain.js')).explain(text)
+    : explanationOf(readThread(text).findings);
   const reply = markdown ? replyTo(explanation) : undefined;
   return { json: { ok: true, ...explanation, reply }, text: reply ?? show(explanation) };
 }

@@ -1,4 +1,4 @@
-import { MAX_PEERS } from '../../facts/probes.js';
+import { MAX_PEERS } from '../../facts/names.js';
 import type { Cluster } from '../../facts/view/cluster.js';
 import { groupBy } from '../../facts/view/group.js';
 import type { Machine } from '../../facts/view/machine.js';

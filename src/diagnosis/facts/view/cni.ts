@@ -1,4 +1,4 @@
-import { parseJson } from '../../../util/files.js';
+import { parseJson } from '../../../util/json.js';
 import type { Cluster } from './cluster.js';
 import type { Machine } from './machine.js';
 import { objectsIn } from './network.js';

@@ -1,4 +1,4 @@
-import { parseJson } from '../../../util/files.js';
+import { parseJson } from '../../../util/json.js';
 import { Range } from '../../../util/range.js';
 import { VIRTUAL_NIC } from '../names.js';
 import { inRange } from './addresses.js';

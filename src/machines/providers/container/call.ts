@@ -1,5 +1,5 @@
 import { type ExitCode, LabError, stepFailed } from '../../../util/errors.js';
-import { parseJson } from '../../../util/files.js';
+import { parseJson } from '../../../util/json.js';
 import { helperProgram } from '../../../util/paths.js';
 import { searchPath, tryProgram } from '../../../util/programs.js';
 import { asRoot } from '../../../util/root.js';

@@ -1,7 +1,7 @@
 // The QEMU Machine Protocol: a JSON object on each line.
 import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
-import { parseJson } from '../../../util/files.js';
+import { parseJson } from '../../../util/json.js';
 
 interface Reply {
   id?: string;
