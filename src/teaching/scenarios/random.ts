@@ -6,14 +6,18 @@ import type { Scenario } from './scenario.js';
 import { forPodNetwork } from './script.js';
 
 const RESETS = /\b(leave_cluster|kubeadm reset|delete node|snapshot restore)\b/;
+const DOWNLOADS = /\b(dnf|apt-get) install\b/;
 
-/** A scenario that resets a node or etcd is left out. It would delete the user's work, and to ask about that would name it. */
+/**
+ * A scenario that resets a node or etcd is left out. It would delete the user's work, and to ask about that would name
+ * it. So is one that installs a package, because a secret fault cannot say that it needs the internet.
+ */
 export function randomChoices(scenarios: Scenario[], plan: Plan): Scenario[] {
-  const resetsNodes = ({ injection, repair }: Scenario): boolean =>
+  const cannotBeSecret = ({ injection, repair }: Scenario): boolean =>
     forPodNetwork(plan, [...injection, ...repair]).some(
-      ({ action, script }) => action === 'rebuild' || RESETS.test(script),
+      ({ action, script }) => action === 'rebuild' || RESETS.test(script) || DOWNLOADS.test(script),
     );
-  return scenarios.filter((scenario) => !unmetNeedOf(scenario, plan) && !resetsNodes(scenario));
+  return scenarios.filter((scenario) => !unmetNeedOf(scenario, plan) && !cannotBeSecret(scenario));
 }
 
 /** `recent` are the ids of the faults that the lab has, or had last. */

@@ -58,3 +58,8 @@ test('`break` takes a scenario or --random', async (t) => {
   });
   t.regex((await labCommand()(['break', 'node-off', '--random'])).stderr, /not both/);
 });
+
+test('a random fault needs no download', (t) => {
+  const ids = idsFor(planOf('cni: vxlan\nos: alma', { provider: 'qemu' }));
+  t.deepEqual([ids.includes('network-manager-owns-cni'), ids.includes('firewalld-blocks-pods')], [true, false]);
+});
