@@ -46,13 +46,13 @@ export async function pruneCache(
   return withCacheAlone(progress, async () => {
     // A lab may have been created while the user read the question.
     const { report, unused, needed } = await surveyToPrune(kits);
-    const removed = unused.filter((entry) => agreed.includes(entry));
-    const ofRoot = removed.filter((entry) => ROOTS_FOLDERS.some((folder) => entry.startsWith(folder)));
+    const wanted = unused.filter((entry) => agreed.includes(entry));
+    const own = wanted.filter((entry) => !ROOTS_FOLDERS.some((folder) => entry.startsWith(folder)));
     await progress.step('Prune the cache', async () => {
       if (kits) await forgetKits();
-      for (const entry of removed) if (!ofRoot.includes(entry)) await removeTree(cacheDir(entry));
+      for (const entry of own) await removeTree(cacheDir(entry));
     });
-    if (ofRoot.length > 0) await pruneAsRoot(needed);
+    const removed = [...own, ...(own.length < wanted.length ? await pruneAsRoot(needed) : [])];
     return { removed, bytes: totalOf(report.entries.filter(({ path }) => removed.includes(path))) };
   });
 }

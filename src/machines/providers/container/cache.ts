@@ -26,6 +26,6 @@ export async function cacheEntriesOf(lab: StoredMachines): Promise<string[]> {
   ];
 }
 
-export function pruneAsRoot(kept: string[]): Promise<void> {
+export function pruneAsRoot(kept: string[]): Promise<string[]> {
   return callPrivileged('pruneCache', { cache: cacheDir(), kept });
 }
