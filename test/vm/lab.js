@@ -96,6 +96,11 @@ export function assertConfigured(t, facts) {
   t.true(facts.rootGiB >= 30, `the root has ${facts.rootGiB} GiB`);
 }
 
+export async function assertClockRight(t, name) {
+  const behind = Date.now() / 1000 - Number(await onNode(name, 'date +%s'));
+  t.true(Math.abs(behind) < 120, `the node's clock is ${behind} s behind`);
+}
+
 export async function assertCloudInitClean(t, name) {
   const status = JSON.parse(await onNode(name, 'cloud-init status --wait --format json'));
   t.like(status, { extended_status: 'done', datasource: 'nocloud' });

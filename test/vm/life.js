@@ -3,7 +3,17 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
-import { assertCloudInitClean, assertConfigured, BIN, lab, listeners, nodeFacts, oneNodeLab, onNode } from './lab.js';
+import {
+  assertClockRight,
+  assertCloudInitClean,
+  assertConfigured,
+  BIN,
+  lab,
+  listeners,
+  nodeFacts,
+  oneNodeLab,
+  onNode,
+} from './lab.js';
 
 export function testFirstBoot(provider, networkUp = 'DHCPv4 address') {
   test("up downloads the vendor's image, and boots a node with two NICs and a grown root", async (t) => {
@@ -63,6 +73,17 @@ export function testVagrantProject(provider) {
 
 export function testSnapshots(provider) {
   const up = () => lab('up', provider, '--machines-only');
+
+  test('a paused node keeps its memory, and gets the time when it resumes', async (t) => {
+    const { bootId } = await nodeFacts(provider);
+    await onNode(provider, 'sudo date -s "-1 hour"');
+    await lab('pause', provider);
+    t.regex((await lab('status', provider)).stdout, /cp1 .*paused/);
+    await t.throwsAsync(onNode(provider, 'true'), { message: /is paused/ });
+    await lab('resume', provider);
+    t.like(await nodeFacts(provider), { bootId });
+    await assertClockRight(t, provider);
+  });
 
   test('halt and up keep the disk and the settings', async (t) => {
     const before = await nodeFacts(provider);

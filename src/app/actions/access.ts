@@ -6,7 +6,7 @@ import { refreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import { kubectlFor } from '../../cluster/lab/kubectl.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { isPortFree, SSH_PORT } from '../../cluster/lab/ports.js';
-import { requireOn } from '../../cluster/lab/power.js';
+import { refusePaused, requireOn } from '../../cluster/lab/power.js';
 import { writeSshConfig } from '../../cluster/lab/ssh-config.js';
 import { connect } from '../../machines/remote/connect.js';
 import { hostLacks } from '../../util/errors.js';
@@ -20,6 +20,7 @@ const [FIRST_TRY_SECONDS, CONNECT_SECONDS] = [1, 10];
 export async function reachNode(request: LabChoice & { node: string }, context: Context): Promise<Client> {
   const lab = await openLab(request, context);
   const target = lab.sshTarget(request.node);
+  await refusePaused(lab);
   // A relay also listens for a node that is off. Asking the provider is slow, so SSH is tried first.
   const ssh = await connect(target, lab.scaled(FIRST_TRY_SECONDS)).catch(async () => {
     await requireOn(lab, target.node);
@@ -31,6 +32,7 @@ export async function reachNode(request: LabChoice & { node: string }, context: 
 /** How to run kubectl for a cluster that is running. */
 export async function reachCluster(choice: LabChoice, context: Context): Promise<ReturnType<typeof kubectlFor>> {
   const lab = await openLab(choice, context);
+  await refusePaused(lab);
   await requireKubeconfig(lab);
   await requireListening(lab, Number(new URL(lab.apiUrl).port));
   return kubectlFor(lab);

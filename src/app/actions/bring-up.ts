@@ -3,17 +3,18 @@ import { fillBundle } from '../../artifacts/bundle/index.js';
 import { openHostPorts } from '../../cluster/addons/host-ports.js';
 import { installAddons } from '../../cluster/addons/install.js';
 import type { CheckResult } from '../../cluster/checks/check.js';
-import { checkCluster, withoutApi } from '../../cluster/checks/index.js';
+import { type CheckOptions, checkCluster, withoutApi } from '../../cluster/checks/index.js';
 import { type Connections, withConnections } from '../../cluster/lab/connections.js';
 import { refreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
-import type { Lab } from '../../cluster/lab/lab.js';
+import type { Lab, NodeState } from '../../cluster/lab/lab.js';
 import { chooseForwards } from '../../cluster/lab/ports.js';
 import { refreshSshConfig } from '../../cluster/lab/ssh-config.js';
 import { awaitBoot } from '../../cluster/steps/await-boot.js';
+import { areBack } from '../../cluster/steps/await-return.js';
 import { equipNodes } from '../../cluster/steps/equip.js';
 import { formCluster } from '../../cluster/steps/index.js';
+import { resumeNodes } from '../../cluster/steps/pause.js';
 import { CNIS } from '../../config/cni/index.js';
-import type { MachineState } from '../../machines/providers/provider.js';
 import type { Consent } from '../../util/consent.js';
 import type { Progress } from '../../util/progress.js';
 
@@ -39,6 +40,7 @@ export async function bringUp(
   const isNew = states.every((state) => state === 'missing');
   if (isNew && existsSync(lab.kubeconfig))
     progress.say(`All machines of ${lab.name} are missing, so its cluster is lost. lab creates new machines.`);
+  const since = new Date();
   await lab.provider.start(lab.machines, progress);
 
   return withConnections(lab, progress.log, async (connections) => {
@@ -55,22 +57,27 @@ export async function bringUp(
     // A new cluster has no add-ons, whatever the nodes' marks say.
     const again = hasChanged ? lab.plan.addons.map(({ name }) => name) : [];
     const hasInstalled = await installAddons(lab, connections, progress, again);
-    const mayRecover = !expectsFault && states.some((state) => state !== 'running');
-    const seconds =
-      hasChanged || hasInstalled ? SECONDS_AFTER_FORMING : mayRecover ? SECONDS_AFTER_REBOOT : SECONDS_OTHERWISE;
+    const started = lab.plan.nodes.filter((_node, index) => states[index] !== 'running').map(({ name }) => name);
+    const wait: Omit<CheckOptions, 'note'> =
+      hasChanged || hasInstalled
+        ? { seconds: SECONDS_AFTER_FORMING }
+        : started.length > 0 && !expectsFault
+          ? { seconds: SECONDS_AFTER_REBOOT, hasStarted: (api) => areBack(api, started, since) }
+          : { seconds: SECONDS_OTHERWISE };
     return progress
-      .step('Check the cluster', (note) => checkCluster(lab, connections, { seconds, note }))
+      .step('Check the cluster', (note) => checkCluster(lab, connections, { ...wait, note }))
       .finally(() => equipping);
   });
 }
 
 /** Gives the lab the bundle, keys and ports that its machines start with. Returns their states. */
-export async function prepareToStart(lab: Lab, progress: Progress, machinesOnly?: boolean): Promise<MachineState[]> {
+export async function prepareToStart(lab: Lab, progress: Progress, machinesOnly?: boolean): Promise<NodeState[]> {
   if (!lab.bundle && !machinesOnly) {
     lab.bundle = await fillBundle(lab.plan, lab.state.offline, progress);
     await lab.update({ bundle: lab.bundle.id });
   }
   await lab.ensureKeys();
+  await resumeNodes(lab, progress);
   const states = Object.values(await lab.status());
   if (!states.includes('running')) await lab.update({ forwards: await chooseForwards(lab.plan, lab.state.forwards) });
   await refreshSshConfig(lab);

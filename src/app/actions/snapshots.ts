@@ -3,6 +3,7 @@ import { allPassed } from '../../cluster/checks/index.js';
 import { refusing } from '../../cluster/lab/consent.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import type { LabState } from '../../cluster/lab/state.js';
+import { pauseNodes, resumeNodes, tryOnRunningNodes } from '../../cluster/steps/pause.js';
 import type { SnapshotAction } from '../../machines/providers/provider.js';
 import { exerciseSnapshots, hasOpenFault } from '../../teaching/scenarios/exercise.js';
 import type { Consent } from '../../util/consent.js';
@@ -40,6 +41,7 @@ export async function saveSnapshot(
   consent: Consent = refusing(`lab snapshot save ${hostWord(name)} --lab ${lab.name} --yes`),
 ): Promise<void> {
   if (!SNAPSHOT_NAME.test(name)) throw badInput("A snapshot's name must be one line of 1 to 60 characters.");
+  await resumeNodes(lab, progress);
   const missing = Object.entries(await lab.status()).filter(([, state]) => state === 'missing');
   if (missing.length > 0) {
     throw badInput(
@@ -60,7 +62,8 @@ export async function saveSnapshot(
       `This replaces the snapshot "${name}" of ${lab.name}, taken ${new Date(earlier.taken).toLocaleString()}.`,
     );
   }
-  await whileHalted(lab, progress, `Save the snapshot ${name}`, async () => {
+  const whileStill = (await savesMemory(lab)) ? whilePaused : whileHalted;
+  await whileStill(lab, progress, `Save the snapshot ${name}`, async () => {
     await onSnapshot('save', lab, snapshot.id);
     await lab.update({ snapshots: [...lab.state.snapshots.filter((known) => known !== earlier), snapshot] });
     if (earlier) await onSnapshot('delete', lab, earlier.id);
@@ -75,7 +78,7 @@ export async function restoreSnapshot(lab: Lab, name: string, progress: Progress
     await onSnapshot('restore', lab, id);
     await lab.setAddons(addons);
   });
-  return resume(lab, progress);
+  return startAgain(lab, progress);
 }
 
 async function deleteSnapshot(lab: Lab, name: string, progress: Progress): Promise<void> {
@@ -93,19 +96,38 @@ async function onSnapshot(action: SnapshotAction, lab: Lab, id: string): Promise
   await exerciseSnapshots[action](lab, id);
 }
 
-/** Halting every node keeps their disks consistent, so that etcd agrees with the kubelets. */
+/** Whether a snapshot that is taken now includes the nodes' memory. The lab then does not boot again. */
+export async function savesMemory(lab: Lab): Promise<boolean> {
+  return ((await lab.provider.savesMemory?.(lab.machines)) ?? false) && lab.isRunning();
+}
+
+/** Pausing every node together keeps them consistent, so that etcd agrees with the kubelets. */
+async function whilePaused(lab: Lab, progress: Progress, title: string, work: () => Promise<void>): Promise<void> {
+  await progress.step(title, async () => {
+    // The disks must be complete by themselves, in case the memory cannot be loaded later.
+    await tryOnRunningNodes(lab, () => 'sync', progress);
+    try {
+      await pauseNodes(lab);
+      await work();
+    } finally {
+      await resumeNodes(lab, progress);
+    }
+  });
+}
+
+/** Without their memory, the disks are consistent only if every node has shut down. */
 async function whileHalted(lab: Lab, progress: Progress, title: string, work: () => Promise<void>): Promise<void> {
   const wasRunning = await lab.isRunning();
   if (wasRunning) await lab.provider.halt(lab.machines, progress);
   try {
     await progress.step(title, work);
   } finally {
-    if (wasRunning) await resume(lab, progress);
+    if (wasRunning) await startAgain(lab, progress);
   }
 }
 
 /** A snapshot of a broken lab is a good snapshot, so failing checks are only mentioned. */
-async function resume(lab: Lab, progress: Progress): Promise<boolean> {
+async function startAgain(lab: Lab, progress: Progress): Promise<boolean> {
   const expectsFault = await hasOpenFault(lab);
   const checks = await bringUp(lab, progress, { machinesOnly: lab.state.bundle === undefined, expectsFault });
   if (!allPassed(checks)) {

@@ -1,13 +1,12 @@
 import { readyMadeLab, readyMadeNames } from '../../cluster/lab/find.js';
-import { Lab } from '../../cluster/lab/lab.js';
+import { Lab, type NodeState } from '../../cluster/lab/lab.js';
 import { existingLabNames, inspectState } from '../../cluster/lab/state.js';
-import type { MachineState } from '../../machines/providers/provider.js';
 import { asLabError } from '../../util/errors.js';
 import type { Context } from './context.js';
 import { type LabChoice, openLab } from './with-lab.js';
 
 export interface LabSummary {
-  state: 'shipped' | 'running' | 'partly running' | 'halted' | 'unknown' | 'newer' | 'damaged';
+  state: 'shipped' | 'running' | 'partly running' | 'paused' | 'halted' | 'unknown' | 'newer' | 'damaged';
   provider?: string;
   description: string;
 }
@@ -15,7 +14,7 @@ export interface LabSummary {
 export async function labStatus(
   choice: LabChoice,
   context: Context,
-): Promise<{ lab: Lab; states: Record<string, MachineState> }> {
+): Promise<{ lab: Lab; states: Record<string, NodeState> }> {
   const lab = await openLab(choice, context);
   return { lab, states: await lab.status() };
 }
@@ -51,7 +50,12 @@ async function existingSummary(name: string, context: Context): Promise<LabSumma
 }
 
 async function summaryOf(lab: Lab): Promise<LabSummary> {
-  const running = Object.values(await lab.status()).filter((state) => state === 'running').length;
-  const state = running === 0 ? 'halted' : running < lab.plan.nodes.length ? 'partly running' : 'running';
-  return { state, provider: lab.plan.provider, description: lab.plan.description };
+  const { provider, description } = lab.plan;
+  return { state: overallState(Object.values(await lab.status())), provider, description };
+}
+
+function overallState(states: NodeState[]): LabSummary['state'] {
+  if (states.includes('paused')) return 'paused';
+  if (!states.includes('running')) return 'halted';
+  return states.every((state) => state === 'running') ? 'running' : 'partly running';
 }

@@ -2,6 +2,7 @@ import type { CheckResult } from '../../cluster/checks/check.js';
 import { findExistingLab, findLabFile } from '../../cluster/lab/find.js';
 import { Lab } from '../../cluster/lab/lab.js';
 import { existingLabNames, labExists, withLabLock } from '../../cluster/lab/state.js';
+import { resumeNodes } from '../../cluster/steps/pause.js';
 import type { LabFile } from '../../config/labfile/index.js';
 import { IMAGE_NAMES, LAB_NAME, LAB_NAME_RULE, type LabSpec } from '../../config/labfile/schema.js';
 import { traitsOf } from '../../config/providers.js';
@@ -75,6 +76,7 @@ export async function openOrCreate(
   const { progress, consent } = context;
   if (fresh && !labExists(name)) return createLab(fresh, context);
   const lab = await Lab.open(name, context);
+  await resumeNodes(lab, progress);
   const written = (named ?? fresh?.file)?.spec ?? lab.state.spec;
   // The lab keeps its endpoint, whatever the default is now.
   const wanted = { ...written, apiEndpoint: written.apiEndpoint ?? lab.state.spec.apiEndpoint };

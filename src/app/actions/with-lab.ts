@@ -2,6 +2,7 @@ import path from 'node:path';
 import { findExistingLab } from '../../cluster/lab/find.js';
 import { Lab } from '../../cluster/lab/lab.js';
 import { withLabLock } from '../../cluster/lab/state.js';
+import { resumeNodes } from '../../cluster/steps/pause.js';
 import { asLabError, ExitCode } from '../../util/errors.js';
 import type { Context } from './context.js';
 
@@ -14,8 +15,16 @@ export async function openLab({ lab }: LabChoice, context: Context): Promise<Lab
   return Lab.open(await findExistingLab(lab), context);
 }
 
-/** For work that changes a lab: it holds the lab's lock and writes to its log. */
-export async function changingLab<T>(choice: LabChoice, context: Context, work: (lab: Lab) => Promise<T>): Promise<T> {
+/** For work that changes a lab. A paused lab is resumed first. */
+export function changingLab<T>(choice: LabChoice, context: Context, work: (lab: Lab) => Promise<T>): Promise<T> {
+  return lockingLab(choice, context, async (lab) => {
+    await resumeNodes(lab, context.progress);
+    return work(lab);
+  });
+}
+
+/** Holds the lab's lock, and writes to its log. */
+export async function lockingLab<T>(choice: LabChoice, context: Context, work: (lab: Lab) => Promise<T>): Promise<T> {
   const name = await findExistingLab(choice.lab);
   return withLabLock(name, context.progress, async () => {
     // The wait for the lock may have been long.

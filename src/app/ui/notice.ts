@@ -1,4 +1,4 @@
-import { offNotice } from '../../cluster/lab/power.js';
+import { offNotice, pausedNotice } from '../../cluster/lab/power.js';
 import type { View } from './session.js';
 
 const ACTIVITIES: Record<string, string> = { up: 'starting', halt: 'halting', destroy: 'being destroyed' };
@@ -17,6 +17,7 @@ export function noticeOf({ reading, isLive }: View, isSilent: boolean): string |
   if (power === 'destroyed') return 'The lab was destroyed. Run `lab up` to create a new one.';
   if (power === 'halted')
     return `The lab is halted, so the picture shows its plan. Run \`lab up ${picture?.title}\` to start it.`;
+  if (power === 'paused') return pausedNotice(picture?.title ?? '').join(' ');
   if (power === 'unknown') return `Cannot read the lab. ${error}`;
   const states = picture?.nodes.map(({ name, status }) => [name, status === 'stopped' ? status : 'running']);
   const off = offNotice(picture?.title ?? '', Object.fromEntries(states ?? []));

@@ -59,6 +59,8 @@ export class LabReader {
     // Read first, so that the network is never older than the verdict that is shown with it.
     const common = { ...NOTHING_READ, exercise: await readExerciseOf(lab), timeoutScale: lab.timeoutScale };
     const halted: Reading = { ...common, power: 'halted', picture: haltedPicture(lab) };
+    if ((await lab.pausedNodes()).length > 0)
+      return { ...common, power: 'paused', picture: this.last.picture ?? halted.picture };
     if (!this.connected) {
       if (!(await lab.isRunning())) return halted;
       this.connected = { lab, connections: new Connections(lab, () => {}) };

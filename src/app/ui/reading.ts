@@ -6,7 +6,7 @@ import type { Picture } from '../picture/picture.js';
 
 /** What was read from a lab at one time. It is plain data. */
 export interface Reading {
-  power: 'running' | 'halted' | 'destroyed' | 'unknown';
+  power: 'running' | 'paused' | 'halted' | 'destroyed' | 'unknown';
   /** Why the power is unknown. */
   error?: string;
   /** The lab command that is using the lab, such as "up". */

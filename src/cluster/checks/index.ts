@@ -46,6 +46,8 @@ const API_RESPONDS: CheckResult = { id: 'api', status: 'pass', detail: 'the API 
 const REQUEST_SECONDS = 2;
 // An add-on's check may start pods one after another, so it needs more time than a round of traffic.
 const ADDON_SECONDS = 45;
+// A pod without a readiness probe, such as kube-proxy, is Ready before it has done its work.
+const SECONDS_AFTER_START = 12;
 const NOT_HEALTHY = 'needs the other checks to pass';
 
 /** How long a round takes if its requests time out. */
@@ -57,6 +59,8 @@ export interface CheckOptions {
   note: Note;
   /** Called if the first round fails. At least one more round follows. */
   onFirstFailure?(): void;
+  /** Whether all that was starting has started. A check that still fails soon after that will not recover. */
+  hasStarted?(api: Api): Promise<boolean>;
 }
 
 export async function checkCluster(lab: Lab, connections: Connections, options: CheckOptions): Promise<CheckResult[]> {
@@ -108,8 +112,16 @@ async function checkWithoutAddons(lab: Lab, connections: Connections, options: C
     await connections.adaptToSlowness();
     watcher.reapplyProbes();
     options.onFirstFailure?.();
-    const isFinal = (results: CheckResult[]): boolean => allPassed(results) || watcher.isPast(options.seconds);
-    return await retryUntil(round, isFinal, { seconds: Infinity, everyMs: lab.pauseMs(250) });
+    let startedAt: number | undefined;
+    const nextRound = async (): Promise<CheckResult[]> => {
+      if (startedAt === undefined && (await options.hasStarted?.(api))) startedAt = performance.now();
+      return round();
+    };
+    const isFinal = (results: CheckResult[]): boolean =>
+      allPassed(results) ||
+      watcher.isPast(options.seconds) ||
+      (startedAt !== undefined && watcher.isPast(SECONDS_AFTER_START, startedAt) && !isCatchingUp(results));
+    return await retryUntil(nextRound, isFinal, { seconds: Infinity, everyMs: lab.pauseMs(250) });
   } finally {
     await watcher.close();
     await api.close();

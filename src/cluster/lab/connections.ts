@@ -1,7 +1,7 @@
-import type { MachineState } from '../../machines/providers/provider.js';
 import { Remote } from '../../machines/remote/remote.js';
 import { measureTimeoutScale } from '../../machines/remote/slowness.js';
-import type { Lab } from './lab.js';
+import type { Lab, NodeState } from './lab.js';
+import { refusePaused } from './power.js';
 
 // A node that takes longer is stuck, so its time does not show the host's speed.
 const TIMING_SECONDS = 5;
@@ -9,7 +9,7 @@ const TIMING_SECONDS = 5;
 /** One SSH connection per node while a command runs. */
 export class Connections {
   private readonly opened = new Map<string, Promise<Remote>>();
-  private states: Promise<Record<string, MachineState>> | undefined;
+  private states: Promise<Record<string, NodeState>> | undefined;
 
   constructor(
     private readonly lab: Lab,
@@ -69,6 +69,7 @@ export async function withConnections<T>(
   log: (text: string) => void,
   work: (connections: Connections) => Promise<T>,
 ): Promise<T> {
+  await refusePaused(lab);
   const connections = new Connections(lab, log);
   try {
     return await work(connections);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Bundle, openBundle } from '../../artifacts/bundle/index.js';
 import { planLab } from '../../config/plan/index.js';
@@ -12,6 +13,8 @@ import { firstReadyApiNode } from './api-node.js';
 import { ensureKeys, readKeys } from './keys.js';
 import { apiNodes, SSH_PORT } from './ports.js';
 import { type LabState, labDir, readState, storedLabFile, writeState } from './state.js';
+
+export type NodeState = MachineState | 'paused';
 
 /** A lab that exists on this host, whether or not it runs. */
 export class Lab {
@@ -94,12 +97,23 @@ export class Lab {
     this.plan = planLab(storedLabFile(this.name, this.state), this.state).plan;
   }
 
-  status(): Promise<Record<string, MachineState>> {
-    return this.provider.status(this.machines);
+  /** Exists while the lab may be paused. Without it, no command has to ask the provider about that. */
+  get pauseMark(): string {
+    return path.join(this.dir, 'paused');
   }
 
+  async pausedNodes(): Promise<string[]> {
+    return existsSync(this.pauseMark) ? this.provider.paused(this.machines) : [];
+  }
+
+  async status(): Promise<Record<string, NodeState>> {
+    const [states, paused] = await Promise.all([this.provider.status(this.machines), this.pausedNodes()]);
+    return { ...states, ...Object.fromEntries(paused.map((node) => [node, 'paused' as const])) };
+  }
+
+  /** A paused lab counts, because it holds its memory and its ports. */
   async isRunning(): Promise<boolean> {
-    return Object.values(await this.status()).includes('running');
+    return Object.values(await this.status()).some((state) => state === 'running' || state === 'paused');
   }
 
   hostPort(node: string, guest: number): number {

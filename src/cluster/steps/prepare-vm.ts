@@ -16,9 +16,9 @@ export function closeAccountsScript({ box, user }: Plan): string {
   });
 }
 
-/** A VM's clock stops while the laptop sleeps, and its DNS cache is from the previous network. */
-function wakeUpScript(): string {
+/** A VM's clock stops while it is paused or the laptop sleeps, and its DNS cache is from the previous network. */
+export function wakeUpScript(): string {
   const now = Math.round(Date.now() / 1000);
   return `drift=$(($(date +%s) - ${now})); if [ "\${drift#-}" -gt 10 ]; then date -s @${now}; fi
-resolvectl flush-caches || true`;
+resolvectl flush-caches 2>/dev/null || true`;
 }

@@ -32,6 +32,12 @@ export interface Provider {
   startNode(machines: Machines, node: string, progress: Progress): Promise<void>;
   /** Shuts down one running machine. The others and their forwarded ports keep working. */
   haltNode(machines: Machines, node: string, progress: Progress): Promise<void>;
+  /** Stops the processors of the running machines together. They keep their memory and their ports. */
+  pause(machines: Machines): Promise<void>;
+  /** Lets the paused machines continue, if there are any. */
+  resume(machines: Machines): Promise<void>;
+  /** The nodes that are paused. `status` may call them running or stopped. */
+  paused(machines: Machines): Promise<string[]>;
   /** Stops the machines without a graceful shutdown, for disks that are about to be replaced. */
   powerOff(machines: Machines): Promise<void>;
   /** Removes all that the provider made, its snapshots too. Needs no plan, so it works when the state is damaged. */
@@ -40,6 +46,11 @@ export interface Provider {
   remove(machines: Machines, nodes: string[]): Promise<void>;
   /** All three are called with the machines halted. `id` is letters, digits and hyphens, and is never used twice. */
   snapshots: Record<SnapshotAction, (machines: Machines, id: string) => Promise<void>>;
+  /**
+   * Whether `save` also works on these machines while they are paused, and then includes their memory. After `restore`,
+   * `start` continues from that memory. If it cannot, it boots from the disks.
+   */
+  savesMemory?(machines: Machines): Promise<boolean>;
   /** Whether `delete` also works while the machines run. */
   deletesSnapshotsLive?: boolean;
 }

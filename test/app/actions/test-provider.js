@@ -33,9 +33,11 @@ function testProvider(name) {
   const states = {};
   const saved = new Set();
   const servers = new Map();
+  const paused = [];
   const stopNode = (node) => {
     servers.get(node).close();
     servers.delete(node);
+    paused.length = 0;
     states[node] = 'stopped';
   };
   const stop = () => [...servers.keys()].map(stopNode);
@@ -61,6 +63,9 @@ function testProvider(name) {
     startNode: recorded('start node', (machines, node) => start(machines, (one) => one === node)),
     haltNode: recorded('halt node', (_machines, node) => stopNode(node)),
     halt: recorded('halt', stop),
+    pause: recorded('pause', () => paused.push(...servers.keys())),
+    resume: recorded('resume', () => paused.splice(0)),
+    paused: async () => paused,
     powerOff: recorded('power off', stop),
     destroy: recorded('destroy', stop),
     remove: (_machines, nodes) => calls.push(`remove ${nodes}`),

@@ -100,6 +100,20 @@ export const LAB_COMMANDS: Command[] = [
     ],
   },
   command({
+    usage: 'pause [lab]',
+    summary: 'Stop the nodes from using the CPU, and keep their memory',
+    example: ['pause', '`lab resume` continues where they were'],
+    options: existingLab,
+    load: async () => (await import('../commands/stop.js')).pause,
+  }),
+  command({
+    usage: 'resume [lab]',
+    summary: 'Let a paused lab continue',
+    example: ['resume', 'No node has to boot'],
+    options: existingLab,
+    load: async () => (await import('../commands/stop.js')).resume,
+  }),
+  command({
     usage: 'halt [lab]',
     summary: 'Shut down the nodes and keep their disks',
     example: ['halt', '`lab up` starts them again'],

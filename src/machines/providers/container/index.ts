@@ -7,6 +7,7 @@ import type { LabLocation, MachineState, Machines, Provider } from '../provider.
 import { cacheEntriesOf, imageStoreOf } from './cache.js';
 import { callPrivileged } from './call.js';
 import { containerDoctor } from './doctor.js';
+import { isFrozen } from './freezer.js';
 import { findSupervisor, hasDisk, machinesDir, readStatus } from './layout.js';
 
 /** Nodes as system containers on the host's kernel, wired like VirtualBox VMs. */
@@ -28,6 +29,11 @@ export const container: Provider = {
   cacheEntries: cacheEntriesOf,
   status,
   halt: (machines, progress) => progress.step('Halt the nodes', () => callPrivileged('halt', locationOf(machines))),
+  pause: (machines) => callPrivileged('freeze', locationOf(machines)),
+  async resume(machines) {
+    if (await isFrozen(machines)) await callPrivileged('thaw', locationOf(machines));
+  },
+  paused: async (machines) => ((await isFrozen(machines)) ? runningNodes(machines) : []),
   powerOff: (machines) => callPrivileged('kill', locationOf(machines)),
   async destroy(lab, progress) {
     if (!existsSync(machinesDir(lab)) && !(await findSupervisor(lab))) return;
@@ -61,8 +67,12 @@ async function start(machines: Machines, wanted: string[], title: string, progre
   await progress.step(title, () => callPrivileged('boot', { ...locationOf(machines), ...request, wanted }));
 }
 
+async function runningNodes(lab: LabLocation): Promise<string[]> {
+  return (await findSupervisor(lab)) ? ((await readStatus(lab))?.running ?? []) : [];
+}
+
 async function status(machines: Machines): Promise<Record<string, MachineState>> {
-  const running = (await findSupervisor(machines)) ? ((await readStatus(machines))?.running ?? []) : [];
+  const running = await runningNodes(machines);
   const stateOf = (node: string): MachineState => {
     if (running.includes(node)) return 'running';
     return hasDisk(machines, node) ? 'stopped' : 'missing';

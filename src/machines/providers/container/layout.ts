@@ -43,6 +43,12 @@ export function diskDir(lab: LabLocation, node: string): string {
   return machinesDir(lab, 'disks', node);
 }
 
+export const CGROUPS = '/sys/fs/cgroup';
+
+export function cgroupOf(labId: string, node = ''): string {
+  return path.posix.join(`/lab-${labId}`, node);
+}
+
 /** Where a restore keeps the present disks until the snapshot's are in their place. */
 export const REPLACED_DISKS = 'disks.old';
 

@@ -32,6 +32,8 @@ export function libvirtOn(host: HostSystem): Provider {
     storedPerByte: 3,
     states: (id) => states(host, id),
     serialLog: ({ id, dir }, node) => readVolume(host, volumeName(id, node, 'serial.log'), dir),
+    paused: (id) => nodesWith(host, id, '--state-paused'),
+    control: (action, machine) => virsh(host, action === 'pause' ? 'suspend' : action, machine),
     powerOff: (id, node) => powerOff(host, machineName(id, node)),
     snapshot: (action, machine, id) => virsh(host, ...SNAPSHOT[action], machine, id),
     chooseNat: (lab, plan) => reserveManagementNetwork(host, lab, plan),
@@ -51,13 +53,16 @@ export function libvirtOn(host: HostSystem): Provider {
   });
 }
 
-async function states(host: HostSystem, id: string): Promise<Record<string, MachineState>> {
+async function nodesWith(host: HostSystem, id: string, filter: string): Promise<string[]> {
   const prefix = machineName(id, '');
-  const running = await virshNames(host, 'list', '--name', '--state-running');
-  const own = (await virshNames(host, 'list', '--name', '--all')).filter((name) => name.startsWith(prefix));
-  return Object.fromEntries(
-    own.map((name) => [name.slice(prefix.length), running.includes(name) ? 'running' : 'stopped']),
-  );
+  const machines = await virshNames(host, 'list', '--name', filter);
+  return machines.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+}
+
+async function states(host: HostSystem, id: string): Promise<Record<string, MachineState>> {
+  const running = await nodesWith(host, id, '--state-running');
+  const all = await nodesWith(host, id, '--all');
+  return Object.fromEntries(all.map((node) => [node, running.includes(node) ? 'running' : 'stopped']));
 }
 
 async function powerOff(host: HostSystem, machine: string): Promise<void> {

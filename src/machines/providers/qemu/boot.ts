@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { connect } from 'node:net';
 import type { PlannedNode } from '../../../config/plan/plan.js';
 import { BOOT_SECONDS } from '../../../config/render/vagrantfile.js';
-import { hostLacks } from '../../../util/errors.js';
-import { rename, writeAtomic } from '../../../util/files.js';
+import { asLabError, hostLacks } from '../../../util/errors.js';
+import { remove, rename, writeAtomic } from '../../../util/files.js';
 import { hostCommand } from '../../../util/host-shell.js';
 import type { Note, Progress } from '../../../util/progress.js';
 import { pauseMs, retryUntil } from '../../../util/wait.js';
@@ -14,7 +14,7 @@ import { closingOnError } from './channel.js';
 import { machineCommand } from './command-line.js';
 import { createDisk, hasDisk } from './disks.js';
 import { findEngine } from './installation.js';
-import { BOOT_MARK, DISK, INTERRUPTED_DISK, SERIAL_LOG } from './layout.js';
+import { BOOT_MARK, DISK, INTERRUPTED_DISK, RESUME_MARK, SERIAL_LOG } from './layout.js';
 import { Machine } from './machine.js';
 import { connectMachines } from './network.js';
 
@@ -26,8 +26,20 @@ export function qemuBooter(host: HostSystem, machines: Machines, progress: Progr
     if (!engine) throw hostLacks('QEMU is not installed.', 'To see what this provider needs, run `lab doctor`.');
     if (!hasDisk(machine)) await createDisk(host, machines, node, machine);
     const command = machineCommand(engine, machines, node);
-    progress.log(hostCommand(command.command));
-    await machine.launch(command, host.platform);
+    const run = (...more: string[]): Promise<void> => {
+      progress.log(hostCommand([...command.command, ...more]));
+      return machine.launch({ ...command, command: [...command.command, ...more] }, host.platform);
+    };
+    // Loading the memory also resets the disk, so it must happen only once.
+    const snapshot = await machine.read(RESUME_MARK);
+    await remove(machine.file(RESUME_MARK));
+    if (!snapshot) return run();
+    await run('-loadvm', snapshot).catch((error: unknown) => {
+      // Another version of QEMU, or another processor, may refuse it.
+      progress.log(asLabError(error).advice.join('\n'));
+      progress.say(`QEMU cannot load the saved memory of ${node.name}, so it boots from the snapshot's disk.`);
+      return run();
+    });
   }
 
   async function boot(node: PlannedNode, note: Note): Promise<boolean> {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { boxOf } from '../../../config/boxes.js';
 import type { Plan, PlannedNode } from '../../../config/plan/plan.js';
 import { DISK_GIB } from '../../../config/virtualbox-recipe.js';
-import { remove, rename } from '../../../util/files.js';
+import { remove, rename, writeAtomic } from '../../../util/files.js';
 import type { Progress } from '../../../util/progress.js';
 import type { Machines, SnapshotAction } from '../provider.js';
 import type { HostSystem } from '../vm/host.js';
@@ -14,8 +14,12 @@ import { writeSetupFile } from '../vm/setup-file.js';
 import { runTool } from '../vm/tool-error.js';
 import { findTool } from './installation.js';
 import { QEMU_ERRORS } from './known-errors.js';
-import { BASE_IMAGE, BOOT_MARK, DISK, SERIAL_LOG } from './layout.js';
+import { BASE_IMAGE, BOOT_MARK, DISK, RESUME_MARK, SERIAL_LOG } from './layout.js';
 import type { Machine } from './machine.js';
+
+interface ImageInfo {
+  snapshots?: { name: string; 'vm-state-size': number }[];
+}
 
 const SNAPSHOT_FLAGS: Record<SnapshotAction, string> = { save: '-c', restore: '-a', delete: '-d' };
 
@@ -52,7 +56,7 @@ export async function createDisk(
   machine: Machine,
 ): Promise<void> {
   await mkdir(machine.folder, { recursive: true, mode: 0o700 });
-  for (const stale of [BOOT_MARK, SERIAL_LOG]) await remove(machine.file(stale));
+  for (const stale of [BOOT_MARK, RESUME_MARK, SERIAL_LOG]) await remove(machine.file(stale));
   await writeSetupFile(machines, node);
   const sizeGiB = Math.max(DISK_GIB, await qcow2SizeGiB(path.join(machines.dir, BASE_IMAGE), 'qemu'));
   const draft = `${DISK}.draft`;
@@ -62,16 +66,22 @@ export async function createDisk(
   await rename(machine.file(draft), machine.file(DISK));
 }
 
-/** Snapshots are inside the disk's file. */
+/** Snapshots are inside the disk's file. A machine that runs has locked it, so its QEMU must do the work. */
 export async function changeSnapshot(
   host: HostSystem,
   machine: Machine,
   action: SnapshotAction,
   id: string,
 ): Promise<void> {
+  if (action !== 'restore' && (await machine.isRunning()))
+    return machine.changeSnapshot(action === 'save' ? 'savevm' : 'delvm', id);
+  const { snapshots = [] }: ImageInfo = JSON.parse(await qemuImg(host, machine, ['info', '--output=json', DISK]));
+  const known = snapshots.find(({ name }) => name === id);
   // A machine that was replaced has lost its snapshots, and an interrupted command may have deleted some.
-  if (action === 'delete' && !(await qemuImg(host, machine, ['snapshot', '-l', DISK])).includes(` ${id} `)) return;
+  if (action === 'delete' && !known) return;
+  if (action === 'restore') await remove(machine.file(RESUME_MARK));
   await qemuImg(host, machine, ['snapshot', SNAPSHOT_FLAGS[action], id, DISK]);
+  if (action === 'restore' && known?.['vm-state-size']) await writeAtomic(machine.file(RESUME_MARK), id);
 }
 
 function qemuImg(host: HostSystem, { folder }: Machine, args: string[]): Promise<string> {

@@ -67,6 +67,13 @@ export function qemuProvider(host: HostSystem): Provider {
       await allFinished((await machinesIn(lab)).map(({ node }) => haltNode(lab, node, progress)));
     },
     haltNode,
+    async pause(lab) {
+      await allFinished((await machinesIn(lab)).map((machine) => machine.pause()));
+    },
+    async resume(lab) {
+      await allFinished((await pausedIn(lab)).map((machine) => machine.resume()));
+    },
+    paused: async (lab) => (await pausedIn(lab)).map(({ node }) => node),
     powerOff,
     async destroy(lab, progress) {
       // The disks are in the lab's folder. With a damaged state, the lab may belong to another provider.
@@ -79,6 +86,11 @@ export function qemuProvider(host: HostSystem): Provider {
         await removeTree(machine.folder);
       }
     },
+    async savesMemory(lab) {
+      const able = (await machinesIn(lab)).map(async (one) => !(await one.isRunning()) || one.canSaveMemory());
+      return (await Promise.all(able)).every(Boolean);
+    },
+    deletesSnapshotsLive: true,
     snapshots: { save: snapshot('save'), restore: snapshot('restore'), delete: snapshot('delete') },
   };
 }
@@ -87,6 +99,12 @@ export const qemu = qemuProvider(thisHost);
 
 async function machinesIn(lab: LabLocation): Promise<Machine[]> {
   return (await namesIn(path.join(lab.dir, 'nodes'))).map((node) => new Machine(lab, node));
+}
+
+async function pausedIn(lab: LabLocation): Promise<Machine[]> {
+  const machines = await machinesIn(lab);
+  const states = await Promise.all(machines.map((machine) => machine.runState()));
+  return machines.filter((_machine, index) => states[index] === 'paused');
 }
 
 async function stateOf(machine: Machine): Promise<MachineState> {

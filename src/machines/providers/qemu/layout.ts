@@ -12,6 +12,9 @@ export const PID_FILE = 'qemu.pid';
 /** Marks a finished first boot. */
 export const BOOT_MARK = 'booted';
 
+/** Holds the id of the snapshot whose memory the next start loads. */
+export const RESUME_MARK = 'resume';
+
 /** A node's connections to the switch. `gateway` leads to its NAT, in a lab with a shared NAT. */
 export const SWITCH_PORTS = ['cluster', 'decoy', 'gateway'] as const;
 export type SwitchPort = (typeof SWITCH_PORTS)[number];

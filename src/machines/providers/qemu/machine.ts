@@ -19,6 +19,7 @@ import { execute } from './qmp.js';
 
 const START_SECONDS = 120;
 const REPLY_SECONDS = 15;
+const SNAPSHOT_SECONDS = 900;
 const EXIT_SECONDS = 30;
 const POWER_BUTTON_EVERY_SECONDS = 10;
 
@@ -67,9 +68,26 @@ export class Machine {
     return Object(await this.send('query-status')).status;
   }
 
-  /** QEMU pauses a machine when the host's disk is full. */
+  async pause(): Promise<void> {
+    await this.send('stop');
+  }
+
+  /** QEMU also pauses a machine by itself when the host's disk is full. */
   async resume(): Promise<void> {
     if ((await this.runState()) !== 'running') await this.send('cont');
+  }
+
+  /** QEMU knows which parts of a machine it cannot save, such as the processor on WHPX. */
+  async canSaveMemory(): Promise<boolean> {
+    const reply = await this.send('query-migrate');
+    return reply !== undefined && !('blocked-reasons' in Object(reply));
+  }
+
+  /** Saves or deletes a snapshot in the disk that QEMU has open. A new snapshot includes the memory. */
+  async changeSnapshot(command: 'savevm' | 'delvm', id: string): Promise<void> {
+    const printed = await this.send('human-monitor-command', { 'command-line': `${command} ${id}` }, SNAPSHOT_SECONDS);
+    // These commands print only errors.
+    if (printed !== '') throw new ToolError([command, id], String(printed ?? 'QEMU did not respond.'), QEMU_ERRORS);
   }
 
   /** Asks the guest to shut down, and cuts the power after `seconds`. */
@@ -103,13 +121,13 @@ export class Machine {
   }
 
   /** Undefined if QEMU does not run, or does not respond. */
-  private async send(command: string): Promise<unknown> {
+  private async send(command: string, args?: object, seconds = REPLY_SECONDS): Promise<unknown> {
     const socket = await openChannel(this.file(channelFile('qmp'))).catch((error: unknown) => {
       if (codeOf(error) !== 'EAGAIN') throw error;
     });
     if (!socket) return undefined;
-    socket.setTimeout(REPLY_SECONDS * 1000, () => socket.destroy());
-    return execute(socket, command).finally(() => socket.destroy());
+    socket.setTimeout(seconds * 1000, () => socket.destroy());
+    return execute(socket, command, args).finally(() => socket.destroy());
   }
 
   private async kill(): Promise<void> {

@@ -22,6 +22,9 @@ export interface Hypervisor {
   states(id: string): Promise<Record<string, MachineState>>;
   /** What the guest has written to its console since it was switched on. */
   serialLog(lab: LabLocation, node: string): Promise<string>;
+  /** The nodes that are paused. */
+  paused(id: string): Promise<string[]>;
+  control(action: 'pause' | 'resume', machine: string): Promise<unknown>;
   /** Throws if the machine stays on. */
   powerOff(id: string, node: string): Promise<void>;
   /** The machine must be off. Vagrant would make the same call, after seconds of starting up. */

@@ -76,6 +76,10 @@ export function vagrantProvider(host: HostSystem, hypervisor: Hypervisor): Provi
     });
   }
 
+  async function control(action: 'pause' | 'resume', { id }: Machines, nodes: string[]): Promise<void> {
+    await allFinished(nodes.map((node) => hypervisor.control(action, machineName(id, node))));
+  }
+
   const snapshot =
     (action: SnapshotAction) =>
     async (machines: Machines, id: string): Promise<void> => {
@@ -105,6 +109,13 @@ export function vagrantProvider(host: HostSystem, hypervisor: Hypervisor): Provi
       await haltOne(machines, node, progress);
       if (!Object.values(await status(machines)).includes('running')) await hypervisor.ports?.close(machines);
     },
+    async pause(machines) {
+      const states = await status(machines);
+      const running = Object.keys(states).filter((node) => states[node] === 'running');
+      await control('pause', machines, running);
+    },
+    resume: async (machines) => control('resume', machines, await hypervisor.paused(machines.id)),
+    paused: ({ id }) => hypervisor.paused(id),
     async powerOff(machines) {
       await hypervisor.ports?.close(machines);
       const made = Object.keys(await hypervisor.states(machines.id));

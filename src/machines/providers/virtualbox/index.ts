@@ -28,6 +28,8 @@ export function virtualboxOn(host: HostSystem): Provider {
     storedPerByte: 5,
     states: (id) => states(host, id),
     serialLog: async ({ dir }, node) => (await host.read(path.join(dir, 'nodes', node, 'serial.log'))) ?? '',
+    paused: (id) => pausedNodes(host, id),
+    control: (action, machine) => vboxManage(host, 'controlvm', machine, action),
     powerOff: (id, node) => powerOff(host, machineName(id, node)),
     snapshot: (action, machine, id) => onceUnlocked(host, 'snapshot', machine, action === 'save' ? 'take' : action, id),
     chooseNat: (_lab, plan) => chooseSharedNat(host, plan),
@@ -63,6 +65,12 @@ async function states(host: HostSystem, id: string): Promise<Record<string, Mach
     (await machineState(host, machineName(id, node))) === 'running' ? 'running' : 'stopped',
   ];
   return Object.fromEntries(await Promise.all((await nodesOf(host, id)).map(stateOf)));
+}
+
+async function pausedNodes(host: HostSystem, id: string): Promise<string[]> {
+  const nodes = await nodesOf(host, id);
+  const found = await Promise.all(nodes.map((node) => machineState(host, machineName(id, node))));
+  return nodes.filter((_node, index) => found[index] === 'paused');
 }
 
 async function powerOff(host: HostSystem, machine: string): Promise<void> {

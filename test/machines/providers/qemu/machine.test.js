@@ -178,6 +178,36 @@ test('a snapshot restores the disk, and deleting one twice is no error', async (
   await t.throwsAsync(provider.snapshots.restore(lab, 'lab-01'));
 });
 
+test('a paused machine saves its memory, which only the next start loads, and only if it fits', async (t) => {
+  const lab = await newLab(t, 'workers: 0', { timeoutScale: 0.001 });
+  const [machine, [node]] = [await launch(lab, 'cp1', { edit: (command) => command }), lab.plan.nodes];
+  await writeFile(machine.file('booted'), '');
+  await provider.pause(lab);
+  t.deepEqual([await provider.paused(lab), await provider.savesMemory(lab)], [['cp1'], true]);
+  await provider.snapshots.save(lab, 'lab-01');
+  await provider.resume(lab);
+  t.is(await machine.runState(), 'running');
+
+  const events = [];
+  const log = (line) => /^\S*qemu-system/.test(line) && events.push(line.includes('-loadvm lab-01') ? 'load' : 'boot');
+  const progress = { ...silentProgress, log, say: (line) => events.push(line) };
+  const start = async ({ restores, memoryMiB = node.memoryMiB }) => {
+    await provider.powerOff(lab);
+    if (restores) await provider.snapshots.restore(lab, 'lab-01');
+    await qemuBooter(host, lab, progress).boot({ ...node, memoryMiB }, () => {});
+    return events.splice(0);
+  };
+  t.deepEqual(await start({ restores: true }), ['load']);
+  t.deepEqual(await start({ restores: false }), ['boot']);
+  const refused = "QEMU cannot load the saved memory of cp1, so it boots from the snapshot's disk.";
+  t.deepEqual(await start({ restores: true, memoryMiB: 512 }), ['load', refused, 'boot']);
+
+  await provider.snapshots.delete(lab, 'lab-01');
+  await provider.snapshots.delete(lab, 'lab-01');
+  await provider.powerOff(lab);
+  await t.throwsAsync(provider.snapshots.restore(lab, 'lab-01'));
+});
+
 test('a machine that never boots is created again once, and then left off with its logs', async (t) => {
   const server = await listenOnFreePort(t);
   const forwards = [{ node: 'cp1', guest: 22, host: server.address().port }];

@@ -1,12 +1,18 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { mustRun } from './real.js';
 
-const MONITOR_COMMANDS = { poweroff: 'quit', acpipowerbutton: 'system_powerdown', reset: 'system_reset' };
+const MONITOR_COMMANDS = {
+  poweroff: 'quit',
+  acpipowerbutton: 'system_powerdown',
+  reset: 'system_reset',
+  pause: 'stop',
+  resume: 'cont',
+};
 const POWER_OFF_DEADLINE = 300_000;
 
 /** A VM has this folder from power-on until its disks are back in VirtualBox's hands. */
@@ -14,7 +20,12 @@ export const runFolder = (id) => join(process.env.RIG_DIR, 'running', id);
 
 export const isRunning = (id) => id !== undefined && existsSync(runFolder(id));
 
-export const asRunning = (vmInfo) => vmInfo.replace(/^VMState=.*/m, 'VMState="running"');
+const pauseMark = (id) => join(runFolder(id), 'paused');
+
+export function asRunning(vmInfo) {
+  const isPaused = existsSync(pauseMark(/^UUID="(.+)"/m.exec(vmInfo)[1]));
+  return vmInfo.replace(/^VMState=.*/m, `VMState="${isPaused ? 'paused' : 'running'}"`);
+}
 
 export async function start(info) {
   const vmInfo = asRunning(mustRun(['showvminfo', info.UUID, '--machinereadable']));
@@ -39,6 +50,8 @@ export async function control(id, action) {
   // The guest may have just powered itself off.
   monitor.on('error', () => {});
   monitor.resume().end(`${MONITOR_COMMANDS[action]}\n`);
+  if (action === 'pause') writeFileSync(pauseMark(id), '');
+  if (action === 'resume') rmSync(pauseMark(id));
 
   const deadline = Date.now() + POWER_OFF_DEADLINE;
   while (action === 'poweroff' && isRunning(id)) {

@@ -3,12 +3,7 @@ import path from 'node:path';
 import { stepFailed } from '../../../../util/errors.js';
 import { namesIn, unlessMissing } from '../../../../util/files.js';
 import { waitUntil } from '../../../../util/wait.js';
-
-const CGROUPS = '/sys/fs/cgroup';
-
-export function cgroupOf(labId: string, node = ''): string {
-  return path.posix.join(`/lab-${labId}`, node);
-}
+import { CGROUPS, cgroupOf } from '../layout.js';
 
 /** Version 2 has one tree, and version 1 has one for each controller. */
 export async function removeCgroups(labId: string, node?: string): Promise<void> {

@@ -4,6 +4,7 @@ import { tryProgram } from '../../../../util/programs.js';
 import { removeTree } from '../../../../util/remove.js';
 import { waitUntil } from '../../../../util/wait.js';
 import type { LabLocation } from '../../provider.js';
+import { freeze, thaw } from '../freezer.js';
 import { diskDir, findSupervisor, machinesDir, readStatus } from '../layout.js';
 import { boot } from './boot.js';
 import { removeCgroups } from './cgroups.js';
@@ -17,6 +18,8 @@ export const operations = {
   keepImages,
   halt,
   haltNode,
+  freeze,
+  thaw,
   kill,
   destroy,
   remove,
@@ -67,6 +70,8 @@ async function kill(lab: LabLocation): Promise<void> {
 }
 
 async function signalAndWait(lab: LabLocation, signal: NodeJS.Signals, seconds: number): Promise<boolean> {
+  // With cgroup v1, not even SIGKILL ends a frozen process.
+  await thaw(lab);
   const pid = await findSupervisor(lab);
   if (pid === undefined) return true;
   try {

@@ -3,8 +3,7 @@ import path from 'node:path';
 import { namesIn } from '../../../../util/files.js';
 import { renderTemplate } from '../../../../util/template.js';
 import { BUNDLE_ON_NODE } from '../../provider.js';
-import { type BootRequest, diskDir } from '../layout.js';
-import { cgroupOf } from './cgroups.js';
+import { type BootRequest, cgroupOf, diskDir } from '../layout.js';
 import { VOLUMES } from './disks.js';
 import { nodeNamespace } from './network.js';
 
