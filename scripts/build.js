@@ -43,8 +43,21 @@ const { metafile } = await build({
   },
   define: { __dirname: 'import.meta.dirname', __filename: 'import.meta.filename' },
 });
+// The terminal in the pages of `lab class serve`.
+const { metafile: terminal } = await build({
+  stdin: {
+    contents: "export * from '@xterm/xterm'; export * from '@xterm/addon-fit'; import '@xterm/xterm/css/xterm.css';",
+    resolveDir: '.',
+  },
+  outfile: 'dist/bin/xterm.js',
+  bundle: true,
+  format: 'esm',
+  minifyWhitespace: true,
+  metafile: true,
+  logLevel: 'error',
+});
 copyFileSync('node_modules/@ruby/prism/src/prism.wasm', 'dist/bin/prism.wasm');
-writeFileSync('dist/bin/LICENSES.txt', licencesOf(Object.keys(metafile.inputs)));
+writeFileSync('dist/bin/LICENSES.txt', licencesOf(Object.keys({ ...metafile.inputs, ...terminal.inputs })));
 
 function licencesOf(inputs) {
   const folders = new Set(inputs.flatMap((file) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));

@@ -3,6 +3,9 @@ import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { findProgram } from '../../dist/util/programs.js';
 
+// Read now, because a test with a home of its own removes the variable.
+const folder = process.env.LAB_TEST_SCREENSHOTS;
+
 // The browser must ask nobody but the page's own server.
 const QUIET = [
   '--disable-gpu',
@@ -15,16 +18,15 @@ export function launchBrowser() {
   return chromium.launch({ executablePath: findProgram('chromium'), args: QUIET });
 }
 
-/** A page of `lab ui`. `problems` gathers the page's errors and any request that goes elsewhere. */
-export async function openPage(browser, url, viewport = { width: 1280, height: 720 }) {
-  const page = await browser.newPage({ viewport });
+/** A page of one of lab's servers. `problems` gathers the page's errors and any request that goes elsewhere. */
+export async function openPage(browser, url, viewport = { width: 1280, height: 720 }, options = {}) {
+  const page = await browser.newPage({ viewport, ...options });
   page.setDefaultTimeout(90_000);
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('request', (sent) => new URL(sent.url()).origin !== new URL(url).origin && problems.push(sent.url()));
   await page.goto(url);
-  const folder = process.env.LAB_TEST_SCREENSHOTS;
   const until = async (state, selector, text) => {
     const visible = page.locator(selector).filter({ hasText: text, visible: true });
     await visible

@@ -1,6 +1,6 @@
 // Reads and starts a student's record of a course.
 
-import { type Course, findCourse, parseCourse } from '../../teaching/class/course.js';
+import { type Course, findCourse, type Lesson, parseCourse } from '../../teaching/class/course.js';
 import {
   allRecords,
   archiveRecord,
@@ -83,6 +83,13 @@ async function withKnownId(course: Course): Promise<Course> {
 
 function courseOfRecord({ course, result }: ClassRecord): Course {
   return { ...parseCourse(course), id: result.course.id };
+}
+
+/** The lessons after the current one, or those that have not been started. */
+export function lessonsAhead({ exercises }: Course, record: ClassRecord | undefined): Lesson[] {
+  const index = exercises.findIndex(({ id }) => id === record?.current);
+  if (index >= 0) return exercises.slice(index + 1);
+  return exercises.filter(({ id }) => !record?.result.attempts.some(({ exercise }) => exercise === id));
 }
 
 export async function readCourseProgress(): Promise<CourseProgress> {

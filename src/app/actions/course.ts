@@ -14,7 +14,14 @@ import { badInput } from '../../util/errors.js';
 import { bringUp } from './bring-up.js';
 import { defaultLabFiles } from './choose-source.js';
 import type { Context } from './context.js';
-import { type CourseProgress, type Enrolment, enrol, planEnrolment, readCourseProgress } from './course-progress.js';
+import {
+  type CourseProgress,
+  type Enrolment,
+  enrol,
+  lessonsAhead,
+  planEnrolment,
+  readCourseProgress,
+} from './course-progress.js';
 import { briefingOn, gradeLab, type Outcome } from './exercise.js';
 import {
   assignLesson,
@@ -123,11 +130,8 @@ function currentLesson({ record, course }: CourseProgress): Lesson | undefined {
   return course.exercises.find(({ id }) => id === record.current);
 }
 
-/** The lesson after the current one, or the first that has not been started. */
 function nextLesson({ record, course }: CourseProgress): Lesson | undefined {
-  const index = course.exercises.findIndex(({ id }) => id === record.current);
-  if (index >= 0) return course.exercises[index + 1];
-  return course.exercises.find(({ id }) => !record.result.attempts.some(({ exercise }) => exercise === id));
+  return lessonsAhead(course, record)[0];
 }
 
 function gradeOpenFault(name: string, context: Context): Promise<Outcome> {

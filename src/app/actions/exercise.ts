@@ -32,6 +32,7 @@ import type { Section } from '../../teaching/scenarios/script.js';
 import { expand } from '../../teaching/scenarios/variables.js';
 import { asStudent, showSolution, solutionSteps } from '../../teaching/tasks/solution.js';
 import { hostLacks } from '../../util/errors.js';
+import { silentProgress } from '../../util/progress.js';
 import type { Context } from './context.js';
 
 export interface Outcome {
@@ -65,6 +66,15 @@ export async function briefingOn(lab: Lab): Promise<ExerciseBriefing | undefined
     left: faults.reduce((sum, { hints, given }) => sum + hints.length - given, 0),
     isRepaired: exercise.isRepaired,
   };
+}
+
+/** By the id of each fault or task. Empty until the lab is repaired. */
+export async function debriefsOn(lab: Lab): Promise<Map<string, string>> {
+  const exercise = await readExercise(lab);
+  if (!exercise?.isRepaired) return new Map();
+  return withConnections(lab, silentProgress.log, async (connections) => {
+    return new Map(allApplied(exercise, lab, connections).map((one) => [one.assignment.id, debriefOf(one)]));
+  });
 }
 
 /** Returns the hints so far and one more, for the latest fault that has hints left. */

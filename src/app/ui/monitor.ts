@@ -24,6 +24,8 @@ export interface MonitorOptions {
   now?: () => number;
   /** Between two readings. */
   pauseMs?: number;
+  /** Called when the last listener has left, and the last reading is done. */
+  onIdle?: () => Promise<void>;
 }
 
 const HEARTBEAT_MS = 1000;
@@ -50,7 +52,7 @@ export class Monitor {
 
   constructor(
     private readonly read: () => Promise<Reading>,
-    options: MonitorOptions = {},
+    private readonly options: MonitorOptions = {},
   ) {
     this.now = options.now ?? Date.now;
     this.pauseMs = options.pauseMs ?? 1500;
@@ -96,6 +98,7 @@ export class Monitor {
       await delay(this.pauseMs * this.reading.timeoutScale, undefined, { ref: false });
     }
     this.isPolling = false;
+    this.running = this.running.then(this.options.onIdle);
   }
 
   private async takeReading(): Promise<void> {

@@ -10,7 +10,7 @@ import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import { Lab } from '../../cluster/lab/lab.js';
 import { commandUsingLab, labExists } from '../../cluster/lab/state.js';
 import type { PlannedNode } from '../../config/plan/plan.js';
-import { allRecords, currentAttempt } from '../../teaching/class/record.js';
+import { allRecords, type ClassRecord, currentAttempt, readRecord } from '../../teaching/class/record.js';
 import type { Context } from '../actions/context.js';
 import { briefingOn } from '../actions/exercise.js';
 import { frameOf, type PictureNode, pictureOfPlan } from '../picture/picture.js';
@@ -123,11 +123,17 @@ async function readExerciseOf(lab: Lab): Promise<ExerciseReading | undefined> {
   const briefing = await briefingOn(lab);
   if (!briefing) return undefined;
   const { kind, posts, hints, left, isRepaired } = briefing;
-  const record = (await allRecords()).find((one) => currentAttempt(one)?.lab === lab.name);
+  const record = await recordOfLab(lab);
   const title = record?.result.course.exercises.find(({ id }) => id === record.current)?.title ?? 'Exercise';
   // `grade` and `fix` write this file each time they give a verdict.
   const repairedAt = isRepaired ? (await stat(path.join(lab.dir, 'exercise.json'))).mtimeMs : undefined;
   return { title, kind, posts, hints, hintsLeft: left, repairedAt };
+}
+
+/** A seat's record has the name of its lab, so a server with many seats does not have to read them all. */
+async function recordOfLab({ name }: Lab): Promise<ClassRecord | undefined> {
+  const ofSeat = await readRecord(name).catch(() => undefined);
+  return ofSeat ?? (await allRecords()).find((one) => currentAttempt(one)?.lab === name);
 }
 
 function haltedPicture({ plan }: Lab): Reading['picture'] {

@@ -6,8 +6,10 @@ import { columnsFor, layOut } from '../picture/layout.js';
 import { drawnLeg } from '../picture/path.js';
 import type { Picture } from '../picture/picture.js';
 import { drawPicture } from '../picture/svg.js';
+import type { Parts } from './http.js';
 import { noticeOf } from './notice.js';
 import type { Answer, View } from './session.js';
+import { textToHtml } from './text.js';
 
 export interface Screen {
   /** In sixteenths of the page's font size. In these units, a picture at its own size has text of that font size. */
@@ -22,25 +24,31 @@ const [PAGE_MARGINS, SIDE_COLUMN] = [24, 416];
 // A picture may shrink this far before its nodes wrap into rows.
 const MIN_SCALE = 0.85;
 
-/** The parts of the page, as HTML by their ids. Every value is escaped. */
-export function renderParts(view: View, { width, isSilent = false }: Screen): Record<string, string> {
-  const canAsk = !isSilent && view.reading.power === 'running';
-  const part = (name: string, data: object): string => renderTemplate(`pages/ui-${name}.html`, { ...data, canAsk });
+/** The parts of the page. Every value is escaped. */
+export function renderParts(view: View, screen: Screen): Parts {
+  const part = partRenderer(view, screen);
   return {
-    caption: textToHtml(view.reading.picture?.caption ?? ''),
-    notice: textToHtml(noticeOf(view, isSilent) ?? ''),
-    picture: picturePart(view, width - PAGE_MARGINS),
-    matrix: part('matrix', matrixData(view)),
-    trace: part('trace', { cell: view.trace?.cell ?? false, ...answerData(view.trace, traceData) }),
+    ...renderNetwork(view, screen),
+    notice: textToHtml(noticeOf(view, screen.isSilent ?? false) ?? ''),
     exercise: part('exercise', exerciseData(view)),
     findings: part('findings', answerData(view.diagnosis, diagnosisData)),
   };
 }
 
-/** Escapes the text, and formats text in backticks as code. */
-function textToHtml(text: string): string {
-  const pieces = text.split(/`([^`]+)`/).map((piece, index) => ({ piece, isCode: index % 2 === 1 }));
-  return renderTemplate('pages/ui-text.html', { pieces }).trim();
+/** The parts that show what the network does. None of them names a cause. */
+export function renderNetwork(view: View, screen: Screen): Parts {
+  const part = partRenderer(view, screen);
+  return {
+    caption: textToHtml(view.reading.picture?.caption ?? ''),
+    picture: picturePart(view, screen.width - PAGE_MARGINS),
+    matrix: part('matrix', matrixData(view)),
+    trace: part('trace', { cell: view.trace?.cell ?? false, ...answerData(view.trace, traceData) }),
+  };
+}
+
+function partRenderer({ reading }: View, { isSilent }: Screen): (name: string, data: object) => string {
+  const canAsk = !isSilent && reading.power === 'running';
+  return (name, data) => renderTemplate(`pages/ui-${name}.html`, { ...data, canAsk });
 }
 
 function picturePart({ reading, isLive, trace, diagnosis }: View, width: number): string {

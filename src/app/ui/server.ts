@@ -1,9 +1,7 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto';
-import { once } from 'node:events';
+import { randomBytes } from 'node:crypto';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { hostLacks, messageOf } from '../../util/errors.js';
 import { renderTemplate } from '../../util/template.js';
+import { isSecret, listen, type Start, starterFor, streamPage } from './http.js';
 import type { Monitor } from './monitor.js';
 import { renderParts } from './render.js';
 import { type LabActions, Session } from './session.js';
@@ -22,12 +20,6 @@ const MAX_SESSIONS = 100;
 export async function servePage(options: PageOptions): Promise<{ server: Server; url: string }> {
   const { title, monitor, actions, port = 0 } = options;
   const [token, nonce] = [randomBytes(16).toString('hex'), randomBytes(16).toString('hex')];
-  const headers = {
-    'content-security-policy': `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; connect-src 'self'; img-src data:; frame-ancestors 'none'`,
-    'cache-control': 'no-store',
-    'referrer-policy': 'no-referrer',
-    'x-content-type-options': 'nosniff',
-  };
   const sessions = new Map<string, Session>();
 
   /** The map is in order of last use. */
@@ -41,17 +33,16 @@ export async function servePage(options: PageOptions): Promise<{ server: Server;
   }
 
   function answer({ method, url = '', headers: { host = '' } }: IncomingMessage, response: ServerResponse): unknown {
-    const start = (status: number, type = 'text/plain'): ServerResponse =>
-      response.writeHead(status, { ...headers, 'content-type': `${type}; charset=utf-8` });
+    const start = starterFor(response, `script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'`);
     const [route, search] = url.split('?');
     const query = new URLSearchParams(search);
     // Another name in the Host header is a web site that has pointed its own name at loopback.
-    if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) || !isSame(query.get('token') ?? '', token))
+    if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) || !isSecret(query.get('token') ?? '', token))
       return start(403).end('Open the complete address that `lab ui` printed.\n');
     if (method === 'GET' && route === '/')
       return start(200, 'text/html').end(renderTemplate('pages/ui.html', { title, nonce }));
     if (method === 'GET' && route === '/events')
-      return stream(start(200, 'text/event-stream'), monitor, sessionOf(query), Number(query.get('width')) || 1280);
+      return stream(start, monitor, sessionOf(query), Number(query.get('width')) || 1280);
     const action = method === 'POST' && (['trace', 'diagnose', 'hint'] as const).find((name) => route === `/${name}`);
     if (!action) return start(404).end('Not found.\n');
     const click = Number(query.get('click'));
@@ -61,40 +52,19 @@ export async function servePage(options: PageOptions): Promise<{ server: Server;
     return start(202).end();
   }
 
-  const server = createServer(answer).listen(port, '127.0.0.1');
-  await once(server, 'listening').catch((error: unknown) => {
-    throw hostLacks(
-      `Cannot listen on 127.0.0.1:${port}: ${messageOf(error)}.`,
-      'Run the command without --port to use a free port.',
-    );
-  });
-  return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}` };
+  const server = createServer(answer);
+  const chosen = await listen(server, '127.0.0.1', port, 'Run the command without --port to use a free port.');
+  return { server, url: `http://127.0.0.1:${chosen}/?token=${token}` };
 }
 
-/**
- * Sends server-sent events: the page's parts as they are now, and as the page must show them if the server stops
- * answering. An event with no parts is a heartbeat.
- */
-function stream(response: ServerResponse, monitor: Monitor, session: Session, width: number): void {
-  let sent = '';
-  const send = (): void => {
-    // A page that does not read would fill this process's memory.
-    if (response.writableNeedDrain) return;
-    const { status } = monitor;
-    const view = session.view(status);
-    const json = JSON.stringify(view);
-    const event = json !== sent && {
+function stream(start: Start, monitor: Monitor, session: Session, width: number): void {
+  const { send, response } = streamPage(
+    start,
+    () => session.view(),
+    (view) => ({
       now: renderParts(view, { width }),
-      ifSilent: renderParts(session.view({ ...status, isLive: false }), { width, isSilent: true }),
-    };
-    sent = json;
-    response.write(`data: ${JSON.stringify(event || {})}\n\n`);
-  };
-  response.write('retry: 1000\n\n');
+      ifSilent: renderParts(session.view({ ...monitor.status, isLive: false }), { width, isSilent: true }),
+    }),
+  );
   response.on('close', session.subscribe(send));
-}
-
-function isSame(given: string, token: string): boolean {
-  const [a, b] = [Buffer.from(given), Buffer.from(token)];
-  return a.length === b.length && timingSafeEqual(a, b);
 }

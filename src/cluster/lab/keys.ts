@@ -19,9 +19,28 @@ export function ensurePeerKey(dir: string): Promise<KeyPair> {
   return ensureKey(path.join(dir, 'keys', 'peer'));
 }
 
+const studentKeyFile = (dir: string): string => path.join(dir, 'keys', 'student');
+
+/** The key in a seat's handout. Undefined for a seat that lab 0.1.0 created, until the next `class up`. */
+export function readStudentKey(dir: string): Promise<KeyPair | undefined> {
+  return storedKey(studentKeyFile(dir));
+}
+
+/** Hold the lab's lock. */
+export function ensureStudentKey(dir: string): Promise<KeyPair> {
+  return ensureKey(studentKeyFile(dir));
+}
+
+/** Hold the lab's lock. */
+export function replaceStudentKey(dir: string): Promise<KeyPair> {
+  return createKey(studentKeyFile(dir));
+}
+
 async function ensureKey(file: string): Promise<KeyPair> {
-  const stored = await storedKey(file);
-  if (stored) return stored;
+  return (await storedKey(file)) ?? createKey(file);
+}
+
+async function createKey(file: string): Promise<KeyPair> {
   const pair = newKey();
   await writeAtomic(file, pair.private, 0o600);
   return pair;

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { isIPv6 } from 'node:net';
 import path from 'node:path';
+import { readStudentKey } from '../../cluster/lab/keys.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { renderTemplate } from '../../util/template.js';
 import { listOf } from '../../util/text.js';
@@ -34,7 +35,7 @@ export async function handoutOf(lab: Lab, seating: Seating, seat: Seat): Promise
     'README.txt': renderTemplate('seat/README.txt', data),
     ssh_config: renderTemplate('seat/ssh_config', data),
     known_hosts: nodes.map(({ node, hostKey }) => `${seat.lab}-${node} ${hostKey}\n`).join(''),
-    key: lab.machines.keys.client.private,
+    key: ((await readStudentKey(lab.dir)) ?? lab.machines.keys.client).private,
     kubeconfig: (await readFile(lab.kubeconfig, 'utf8')).replace(/https:\/\/127\.0\.0\.1:\d+/, server),
   };
 }

@@ -7,7 +7,7 @@ export interface Briefing {
   commands: { on: string; run: string; look?: string; shows?: string }[];
 }
 
-export function lessonHeading({ exercises }: Course, lesson: Lesson): string {
+export function lessonHeading({ exercises }: Course, lesson: Pick<Lesson, 'id' | 'title' | 'minutes'>): string {
   const number = exercises.findIndex(({ id }) => id === lesson.id) + 1;
   const position = number > 0 ? `Exercise ${number} of ${exercises.length}: ` : '';
   return `${position}${lesson.title}${lesson.minutes ? ` (about ${lesson.minutes} minutes)` : ''}`;

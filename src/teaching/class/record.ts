@@ -29,7 +29,7 @@ export type ClassRecord = z.infer<typeof recordSchema>;
 
 export const OWN = 'own.';
 
-const fileOf = (key: string): string => homeDir('class', 'records', `${key}.json`);
+export const recordFile = (key: string): string => homeDir('class', 'records', `${key}.json`);
 
 export function newRecord(key: string, course: Course, student: Student): ClassRecord {
   const { id, name } = student;
@@ -54,11 +54,11 @@ export function readRecord(key: string): Promise<ClassRecord | undefined> {
   const advice = key.startsWith(OWN)
     ? 'To archive it and start again, run `lab class start COURSE --student ID --over`.'
     : "To start this seat's course again, move the file to another folder.";
-  return readStored(fileOf(key), { version: 1, schema }, advice);
+  return readStored(recordFile(key), { version: 1, schema }, advice);
 }
 
 async function recordKeys(): Promise<string[]> {
-  return (await namesIn(path.dirname(fileOf('')))).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
+  return (await namesIn(path.dirname(recordFile('')))).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
 }
 
 /** Latest first. A damaged one must not stop work on the others. */
@@ -74,7 +74,7 @@ export async function latestOwnRecord(): Promise<ClassRecord | undefined> {
   const written = new Map((await allRecords()).map(({ key, result }) => [key, Date.parse(result.written)]));
   const keys = (await recordKeys()).filter((key) => key.startsWith(OWN));
   const dated = await Promise.all(
-    keys.map(async (key) => ({ key, time: written.get(key) ?? (await stat(fileOf(key))).mtimeMs })),
+    keys.map(async (key) => ({ key, time: written.get(key) ?? (await stat(recordFile(key))).mtimeMs })),
   );
   const [latest] = dated.sort((a, b) => b.time - a.time);
   return latest && readRecord(latest.key);
@@ -88,7 +88,7 @@ export function writeRecord(key: string, make: () => Promise<ClassRecord>): Prom
     async () => {
       const record = await make();
       record.result.written = now();
-      await writeJson(fileOf(key), record, 0o600);
+      await writeJson(recordFile(key), record, 0o600);
       return record;
     },
   );
@@ -97,7 +97,7 @@ export function writeRecord(key: string, make: () => Promise<ClassRecord>): Prom
 export function changeRecord(key: string, change: (record: ClassRecord) => void): Promise<ClassRecord> {
   return writeRecord(key, async () => {
     const record = await readRecord(key);
-    if (!record) throw hostLacks(`${fileOf(key)} no longer exists.`);
+    if (!record) throw hostLacks(`${recordFile(key)} no longer exists.`);
     change(record);
     return record;
   });
@@ -105,9 +105,9 @@ export function changeRecord(key: string, change: (record: ClassRecord) => void)
 
 /** Returns the record's new path, or undefined if there was no record. */
 export async function archiveRecord(key: string): Promise<string | undefined> {
-  if (!existsSync(fileOf(key))) return undefined;
-  const kept = `${fileOf(key)}.${now().replace(/\D/g, '')}`;
-  await rename(fileOf(key), kept);
+  if (!existsSync(recordFile(key))) return undefined;
+  const kept = `${recordFile(key)}.${now().replace(/\D/g, '')}`;
+  await rename(recordFile(key), kept);
   return kept;
 }
 

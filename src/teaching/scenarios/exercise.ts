@@ -50,13 +50,13 @@ interface LabFolder {
   dir: string;
 }
 
-function fileOf({ dir }: LabFolder, snapshot?: string): string {
+export function exerciseFile({ dir }: Pick<LabFolder, 'dir'>, snapshot?: string): string {
   return path.join(dir, snapshot ? `exercise.${snapshot}.json` : 'exercise.json');
 }
 
 export function readExercise(lab: LabFolder): Promise<Exercise | undefined> {
   const format = { version: EXERCISE_VERSION, schema: exerciseSchema };
-  return readStored(fileOf(lab), format, 'Delete it. lab then forgets which scenarios were applied.');
+  return readStored(exerciseFile(lab), format, 'Delete it. lab then forgets which scenarios were applied.');
 }
 
 /** Whether the lab is broken on purpose. */
@@ -75,14 +75,14 @@ export async function requireExercise(lab: LabFolder): Promise<Exercise> {
 }
 
 export function writeExercise(lab: LabFolder, exercise: Omit<Exercise, 'version'>): Promise<void> {
-  return writeJson(fileOf(lab), { ...exercise, version: EXERCISE_VERSION }, 0o600);
+  return writeJson(exerciseFile(lab), { ...exercise, version: EXERCISE_VERSION }, 0o600);
 }
 
 /** The file is saved with each snapshot, so that it matches the disks after a restore. */
 export const exerciseSnapshots = {
-  save: (lab: LabFolder, snapshot: string): Promise<void> => mirror(fileOf(lab), fileOf(lab, snapshot)),
-  restore: (lab: LabFolder, snapshot: string): Promise<void> => mirror(fileOf(lab, snapshot), fileOf(lab)),
-  delete: (lab: LabFolder, snapshot: string): Promise<void> => rm(fileOf(lab, snapshot), { force: true }),
+  save: (lab: LabFolder, snapshot: string): Promise<void> => mirror(exerciseFile(lab), exerciseFile(lab, snapshot)),
+  restore: (lab: LabFolder, snapshot: string): Promise<void> => mirror(exerciseFile(lab, snapshot), exerciseFile(lab)),
+  delete: (lab: LabFolder, snapshot: string): Promise<void> => rm(exerciseFile(lab, snapshot), { force: true }),
 };
 
 function mirror(from: string, to: string): Promise<void> {

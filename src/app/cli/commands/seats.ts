@@ -3,12 +3,14 @@ import { oneLine } from '../../../teaching/class/report-formats.js';
 import { describeColumns, type RosterOptions, readRoster } from '../../../teaching/class/roster.js';
 import { readSeating } from '../../../teaching/class/seating.js';
 import { nameOf } from '../../../teaching/class/student.js';
-import { ExitCode } from '../../../util/errors.js';
+import { badInput, ExitCode } from '../../../util/errors.js';
 import { count, indent, table } from '../../../util/text.js';
 import { resetLesson } from '../../actions/course.js';
 import type { SeatReport } from '../../actions/on-seats.js';
 import { planSeats, type SeatsOptions } from '../../actions/plan-seats.js';
-import { breakSeats, bringUpSeats, destroySeats, gradeSeats, resetSeats } from '../../actions/seats.js';
+import { revokeSeats, revokeTeacher } from '../../actions/revoke.js';
+import { breakSeats, gradeSeats, resetSeats } from '../../actions/seat-exercises.js';
+import { bringUpSeats, destroySeats } from '../../actions/seats.js';
 import { contextFrom } from '../context.js';
 import { handoutsInFolder } from '../handouts.js';
 import { type BootFlags, integerOf, upRequestFrom } from '../options.js';
@@ -62,6 +64,18 @@ export async function reset(args: SeatFlags & { mine?: boolean; healthy?: boolea
   const hasSeats = !args.mine && (await readSeating())?.seats.some(({ lab }) => labExists(lab));
   if (hasSeats) return seatsResult(await resetSeats(parsed(args), context));
   return lessonResult(await resetLesson(upRequestFrom({}), context));
+}
+
+export async function revoke(args: SeatFlags & { teacher?: boolean; force?: boolean }): Promise<Result> {
+  if (Boolean(args.teacher) === Boolean(args.seat))
+    throw badInput('Say whose link to revoke.', "Add either --seat with a seat or a student's id, or --teacher.");
+  if (args.teacher) {
+    const code = await revokeTeacher();
+    return { json: { ok: true, code }, text: `Your new code is ${code}. Type it into the page, to join again.` };
+  }
+  const seats = await revokeSeats(parsed(args), handoutsInFolder(args), contextFrom());
+  const codes = seats.map(({ seat, code }) => `\nThe new code of ${seat} is ${code}.`);
+  return seatsResult(seats, ` A student who uses ssh needs their handout again.${codes.join('')}`);
 }
 
 export async function destroy(args: SeatFlags & { yes?: boolean }): Promise<Result> {

@@ -154,6 +154,26 @@ const FOR_TEACHERS: Command[] = [
     load: async () => (await import('../commands/seats.js')).up,
   }),
   command({
+    usage: 'serve',
+    summary: "Teacher: serve the students' pages, with terminals, and your own page",
+    example: ['class serve --listen 192.0.2.10', 'Students need only a browser and their link'],
+    options: (yargs) =>
+      yargs
+        .option('listen', text('The address to listen on (default: 127.0.0.1). Any other address uses TLS'))
+        .option('port', text('The port to listen on (default: 8080, or 8443 with TLS)'))
+        .option('url', text("The address that students open, such as your proxy's"))
+        .option('cert', text('A PEM file with your certificate and its chain (default: lab makes one)'))
+        .option('key', text("A PEM file with the certificate's key (default: the file of --cert)")),
+    load: async () => (await import('../commands/serve.js')).serve,
+  }),
+  command({
+    usage: 'revoke',
+    summary: 'Teacher: give a seat a new link and SSH key, and end its connections',
+    example: ['class revoke --seat s1024', 'After a student has shared or lost their link'],
+    options: (yargs) => forceOption(seats(yargs)).option('teacher', flag('Replace your own link')),
+    load: async () => (await import('../commands/seats.js')).revoke,
+  }),
+  command({
     usage: 'break <exercise>',
     summary: 'Teacher: start an exercise on the seats',
     example: ['class break 3', 'The third exercise of the course'],
