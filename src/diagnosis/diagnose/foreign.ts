@@ -3,6 +3,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Options } from 'execa';
+import pLimit from 'p-limit';
 import { itemsOf } from '../../cluster/checks/objects.js';
 import { ADMIN_CONF } from '../../config/node-paths.js';
 import { NODE_PATH, SCRIPT_FROM_INPUT } from '../../machines/remote/script.js';
@@ -28,6 +29,8 @@ export interface ForeignCluster {
 }
 
 const COMMAND_SECONDS = 20;
+// sshd drops connections at random while more than 10 are logging in (MaxStartups).
+const LOGINS_AT_ONCE = 8;
 
 type Kubectl = (args: string[]) => Promise<string>;
 
@@ -91,9 +94,11 @@ async function shellsOf(sshConfig: string, scaled: Scale, wanted: string[] = [])
   const asRoot = `$([ "$(id -u)" = 0 ] || echo sudo -n) env PATH=${NODE_PATH} bash -c ${shellQuote(SCRIPT_FROM_INPUT)}`;
   const seconds = scaled(COMMAND_SECONDS);
   const hosts = wanted.length > 0 ? wanted : known;
-  return new Map(
-    hosts.map((host) => [host, (input) => output([program, ...options, '--', host, asRoot], seconds, { input })]),
-  );
+  const shellOf = (host: string): Shell => {
+    const inTurn = pLimit(LOGINS_AT_ONCE);
+    return (input) => inTurn(() => output([program, ...options, '--', host, asRoot], seconds, { input }));
+  };
+  return new Map(hosts.map((host) => [host, shellOf(host)]));
 }
 
 /** Only running machines are named, because `vagrant ssh-config` fails if one is stopped. */
