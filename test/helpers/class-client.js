@@ -1,12 +1,38 @@
 // Speaks to `lab class serve` as its pages do.
 import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { WebSocket } from 'ws';
 import { STUDENT_ROUTES } from '../../dist/app/ui/class/student-routes.js';
 import { TEACHER_ROUTES } from '../../dist/app/ui/class/teacher-routes.js';
+import { parseJson } from '../../dist/util/json.js';
 import { waitUntil } from '../../dist/util/wait.js';
 
 export async function until(condition, describe = () => condition) {
   if (!(await waitUntil(condition, { seconds: 60, everyMs: 10 }))) throw new Error(`Timed out: ${describe()}`);
+}
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return String(port);
+}
+
+/** Starts the real server. Returns what it has printed, its process id, and a way to kill it. */
+export async function serveClass(lab, port) {
+  const running = lab(['class', 'serve', '--port', port ?? (await freePort()), '--json']);
+  let printed = '';
+  for await (const chunk of running.stdout.iterator({ destroyOnReturn: false })) {
+    printed += chunk;
+    if (parseJson(printed)) break;
+  }
+  if (!parseJson(printed)?.ok) throw new Error((await running).all);
+  const kill = async () => {
+    running.kill('SIGKILL');
+    await running;
+  };
+  return { ...JSON.parse(printed), pid: running.pid, kill };
 }
 
 /** `home` is `teacher`, or such as `seats/seat-01`. */
