@@ -1,4 +1,4 @@
-// npm run bench [-- --rounds N] [--ten-nodes] [--cold] [--soak N]
+// npm run bench [-- --rounds N] [--ten-nodes] [--cold] [--soak N] [--vms]
 // Times lab against kubeadm's documented steps, in turns, on container nodes from packages. Run nothing else meanwhile.
 import { writeFile } from 'node:fs/promises';
 import { cpus } from 'node:os';
@@ -13,6 +13,7 @@ const { values: options } = parseArgs({
   options: {
     rounds: { type: 'string', default: '3' },
     'ten-nodes': { type: 'boolean' },
+    vms: { type: 'boolean' },
     cold: { type: 'boolean' },
     soak: { type: 'string', default: '0' },
   },
@@ -38,7 +39,7 @@ async function timed(what, args, { status = 0, env } = {}) {
 }
 
 async function byHand(what) {
-  const { stdout } = await execa(process.execPath, [path.join(import.meta.dirname, 'baseline.js'), what, what], {
+  const { stdout } = await execa(process.execPath, [path.join(import.meta.dirname, 'baseline.js'), what], {
     env: { LAB_HOME: lab.home },
   });
   record(what, Number(stdout));
@@ -100,6 +101,9 @@ const ratio = (what, base) => `${(median(what) / median(base)).toFixed(2)} x ${b
 const overNode = (what) => `${Math.round((median(what) - median('bare node')) * 1000)} ms over bare node`;
 const remarks = {
   up: () => `${ratio('up', 'baseline')}, ${ratio('up', 'floor')}`,
+  'snapshot restore': () => ratio('snapshot restore', 'up'),
+  'check, healthy': () => ratio('check, healthy', 'floor'),
+  'check, broken': () => ratio('check, broken', 'floor'),
   'up, 10 nodes': () => ratio('up, 10 nodes', 'up'),
   ...Object.fromEntries(['--help', 'plan', 'explain', 'lint'].map((what) => [what, () => overNode(what)])),
 };
@@ -111,3 +115,8 @@ const rows = [...times].map(([what, all]) => [
 ]);
 console.log(table([['SECONDS', 'MEDIAN', 'LEAST', 'MOST', 'CPU', ''], ...rows]));
 console.log('The steps under `up` overlap. CPU is the median of the time that all cores were busy meanwhile.');
+
+if (options.vms) {
+  const inRig = ['test/vm/run.js', '--shell', '-c', 'node scripts/bench/vms.js'];
+  await execa(process.execPath, inRig, { cwd: checkout, stdio: 'inherit' });
+}

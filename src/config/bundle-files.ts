@@ -73,3 +73,6 @@ export function releaseFiles(
     ]),
   ];
 }
+
+/** The bundle as a CD image, in the bundle's folder and in the folder of a lab with VMs. */
+export const BUNDLE_DISK = 'bundle.iso';

@@ -6,7 +6,7 @@ import type { NatNetwork } from './plan/plan.js';
 import type { VagrantProviderName } from './vagrant-providers.js';
 
 /** In the order of preference. Add a name here, and the compiler lists what it lacks. */
-export const PROVIDER_NAMES = ['virtualbox', 'libvirt', 'qemu', 'container'] as const;
+export const PROVIDER_NAMES = ['virtualbox', 'libvirt', 'qemu', 'container', 'incus', 'incus-container'] as const;
 export type ProviderName = (typeof PROVIDER_NAMES)[number];
 
 /** For planning and rendering when no provider is named. `up` picks the first that works. */
@@ -21,6 +21,8 @@ export interface ProviderTraits {
   unsupportedModes: Partial<Record<LabSpec['network']['mode'], string>>;
   /** Whether the host limits the ranges of host-only networks. */
   limitsHostOnlyRanges: boolean;
+  /** Nodes run on a server, which may be another computer. This computer's memory and processor say nothing of it. */
+  usesServer: boolean;
   /** Nodes use the host's kernel. They boot no image, and must not change or check its clock, swap and settings. */
   sharesKernel: boolean;
   /** NICs are eth0, eth1 and so on. Otherwise they are found by MAC address. */
@@ -44,6 +46,7 @@ export interface ProviderTraits {
 const PRIVATE_NAT = { range: '10.0.2.0/24', gateway: '10.0.2.2', resolver: '10.0.2.3', guest: '10.0.2.15' };
 
 const VIRTUAL_MACHINES = {
+  usesServer: false,
   sharesKernel: false,
   hasFixedNicNames: false,
   hasStaticNat: false,
@@ -53,6 +56,20 @@ const VIRTUAL_MACHINES = {
   // The number for each core is an estimate.
   footprint: { memoryMiB: 'assigned', diskGiB: 2.5, nodesPerCore: 4 },
 } as const;
+
+const INCUS = {
+  hosts: { amd64: ['linux', 'darwin', 'win32'], arm64: ['linux', 'darwin', 'win32'] },
+  nat: { label: "the nodes' NAT network", ...PRIVATE_NAT },
+  unsupportedModes: { 'host-only': "It does not connect labs to the server's networks." },
+  limitsHostOnlyRanges: false,
+  usesServer: true,
+  hasStaticNat: true,
+  bootsBoxes: false,
+  passesIgnitionFile: false,
+  enforcesOffline: true,
+  isolatesNodes: true,
+  vagrantProvider: 'virtualbox',
+} satisfies Partial<ProviderTraits>;
 
 export const PROVIDER_TRAITS: Record<ProviderName, ProviderTraits> = {
   virtualbox: {
@@ -100,6 +117,7 @@ export const PROVIDER_TRAITS: Record<ProviderName, ProviderTraits> = {
     nat: { label: "the nodes' NAT network", ...PRIVATE_NAT },
     unsupportedModes: { 'host-only': "It does not connect labs to the host's networks." },
     limitsHostOnlyRanges: false,
+    usesServer: false,
     sharesKernel: true,
     hasFixedNicNames: true,
     hasStaticNat: true,
@@ -110,6 +128,13 @@ export const PROVIDER_TRAITS: Record<ProviderName, ProviderTraits> = {
     // Twelve idle nodes use a little over half of a core.
     footprint: { memoryMiB: 350, diskGiB: 1.2, nodesPerCore: 12 },
     vagrantProvider: 'virtualbox',
+  },
+  incus: { ...VIRTUAL_MACHINES, ...INCUS },
+  'incus-container': {
+    ...INCUS,
+    sharesKernel: true,
+    hasFixedNicNames: true,
+    footprint: { memoryMiB: 450, diskGiB: 2, nodesPerCore: 12 },
   },
 };
 

@@ -19,6 +19,7 @@ const VALIDATORS = {
   openssl: 'openssl',
   chromium: 'chromium',
   ssh: 'openssh-client',
+  bsdtar: 'libarchive-tools',
 };
 
 if (!noClusters) {

@@ -37,6 +37,12 @@ export async function becomeOrdinaryUser(name, { hasPackages = false } = {}) {
   Object.assign(process.env, { HOME: home, LAB_HOME: join(home, 'labs'), LAB_CACHE: join(home, 'cache') });
 }
 
+/** The rig can download nothing, so a cluster's files come from the user's own cache. */
+export async function addPackagesToCache() {
+  await mkdir(process.env.LAB_CACHE, { recursive: true });
+  await execa`cp -an ${process.env.RIG_PACKAGES_CACHE}/parts ${process.env.LAB_CACHE}/`;
+}
+
 /** The processes of that user that work in a lab's folder. */
 export async function labProcesses(name) {
   const { stdout } = await execa({ lines: true, reject: false })`ps -u ${NOBODY} -o pid=,args=`;

@@ -2,7 +2,7 @@ import { Resolver } from 'node:dns/promises';
 import test from 'ava';
 import { execa } from 'execa';
 import { assertCloudInitClean, assertConfigured, lab, listeners, onNode, rebootNode } from './lab.js';
-import { testFirstBoot, testSnapshots, testVagrantProject } from './life.js';
+import { testBundleDisk, testFirstBoot, testMemorySnapshots, testSnapshots, testVagrantProject } from './life.js';
 
 const virsh = async (...args) => (await execa('virsh', ['--quiet', ...args])).stdout.trim();
 
@@ -36,6 +36,16 @@ test('the settings and the forwarded ports outlast a reboot from inside', async 
 });
 
 testSnapshots('libvirt');
+testMemorySnapshots('libvirt');
+
+test("a lab that cannot use a snapshot's memory boots from its disk", async (t) => {
+  await onNode('libvirt', 'echo changed >note');
+  await lab('up', 'libvirt', '--machines-only', '--no-offline');
+  await lab('snapshot', 'restore', 'running', '--lab', 'libvirt');
+  t.is(await onNode('libvirt', 'cat note; ls /dev/shm'), 'saved');
+});
+
+testBundleDisk('libvirt');
 
 test('destroy leaves nothing but the box', async (t) => {
   await lab('destroy', 'libvirt', '--yes');

@@ -3,7 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
+import { unless } from '../helpers/host.js';
 import {
+  addPackagesToCache,
   assertClockRight,
   assertCloudInitClean,
   assertConfigured,
@@ -14,6 +16,7 @@ import {
   oneNodeLab,
   onNode,
 } from './lab.js';
+import { noPackages } from './rig/packages.js';
 
 export function testFirstBoot(provider, networkUp = 'DHCPv4 address') {
   test("up downloads the vendor's image, and boots a node with two NICs and a grown root", async (t) => {
@@ -103,5 +106,34 @@ export function testSnapshots(provider) {
     await onNode(provider, 'echo changed >note');
     await lab('snapshot', 'restore', 'a good moment', '--lab', provider);
     t.is(await onNode(provider, 'cat note'), 'saved');
+  });
+}
+
+export function testMemorySnapshots(provider) {
+  test('a snapshot of a running lab holds its memory, and a restore boots nothing', async (t) => {
+    const { bootId } = await nodeFacts(provider);
+    await onNode(provider, 'echo saved | tee note >/dev/shm/note');
+    await lab('snapshot', 'save', 'running', '--lab', provider);
+    await onNode(provider, 'echo changed | tee note >/dev/shm/note');
+    await lab('snapshot', 'restore', 'running', '--lab', provider);
+    t.is(await onNode(provider, 'cat /dev/shm/note'), 'saved');
+    t.like(await nodeFacts(provider), { bootId });
+    await assertClockRight(t, provider);
+  });
+}
+
+export function testBundleDisk(provider) {
+  unless(test, noPackages)('a node gets Kubernetes from a disk, and not over SSH', async (t) => {
+    await addPackagesToCache();
+    t.teardown(() => lab('destroy', 'bare', '--yes'));
+    await lab('up', await oneNodeLab('bare', 'bare: true\n'), '--provider', provider);
+    t.regex(
+      await onNode('bare', 'kubeadm version -o short; sudo ctr -n k8s.io images list -q'),
+      /^v1\..*kube-apiserver/s,
+    );
+    const received = Number(
+      await onNode('bare', `cat /sys/class/net/${(await nodeFacts('bare')).defaultNic}/statistics/rx_bytes`),
+    );
+    t.true(received < 5 * 2 ** 20, `the node has received ${received} bytes`);
   });
 }

@@ -13,7 +13,7 @@ import {
   onNode,
   serialLog,
 } from './lab.js';
-import { testFirstBoot, testSnapshots } from './life.js';
+import { testFirstBoot, testMemorySnapshots, testSnapshots } from './life.js';
 
 await becomeOrdinaryUser('qemu');
 
@@ -51,17 +51,7 @@ test('up replaces a switch that was killed, and the machine keeps running', asyn
 });
 
 testSnapshots('qemu');
-
-test('a snapshot of a running lab holds its memory, and a restore boots nothing', async (t) => {
-  const { bootId } = await nodeFacts('qemu');
-  await onNode('qemu', 'echo saved >/dev/shm/note');
-  await lab('snapshot', 'save', 'running', '--lab', 'qemu');
-  await onNode('qemu', 'echo changed >/dev/shm/note');
-  await lab('snapshot', 'restore', 'running', '--lab', 'qemu');
-  t.is(await onNode('qemu', 'cat /dev/shm/note'), 'saved');
-  await lab('snapshot', 'delete', 'running', '--lab', 'qemu');
-  t.like(await nodeFacts('qemu'), { bootId });
-});
+testMemorySnapshots('qemu');
 
 test('after a loss of power and an up that was killed, up continues with the same disk, now online', async (t) => {
   await onNode('qemu', 'echo kept >note; sync');

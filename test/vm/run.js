@@ -6,6 +6,7 @@ import { cacheDir } from '../../dist/util/paths.js';
 import { prepareCheckout } from '../../scripts/checkout.cjs';
 import { armDisk } from './rig/arm-disk.js';
 import { installHostPackages } from './rig/host-packages.js';
+import { incusRoot } from './rig/incus/root.js';
 import { networkManagerDisk } from './rig/network-manager-disk.js';
 import { preparePackages } from './rig/packages.js';
 import { vendorDisk } from './rig/vendor-disk.js';
@@ -17,10 +18,11 @@ if (process.platform !== 'linux' || process.arch !== 'x64' || process.getuid() !
 }
 
 await installHostPackages();
-const [disk, managedDisk, root] = await Promise.all([
+const [disk, managedDisk, root, incus] = await Promise.all([
   vendorDisk(),
   networkManagerDisk(),
   virtualboxRoot(),
+  incusRoot(),
   preparePackages(),
 ]);
 // The README's command may have dependencies to install, which needs a network.
@@ -39,6 +41,7 @@ const env = {
   RIG_ARM_DISK: await armDisk(disk),
   RIG_NETWORK_MANAGER_DISK: managedDisk,
   RIG_VIRTUALBOX_ROOT: root,
+  RIG_INCUS_ROOT: incus,
   RIG_PACKAGES_CACHE: cacheDir(),
 };
 const { exitCode } = await execa(

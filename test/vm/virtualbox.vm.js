@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { vboxManage } from '../../dist/machines/providers/virtualbox/vboxmanage.js';
 import { thisHost } from '../../dist/machines/providers/vm/host.js';
 import { lab, listeners, serialLog } from './lab.js';
-import { testFirstBoot, testSnapshots, testVagrantProject } from './life.js';
+import { testBundleDisk, testFirstBoot, testSnapshots, testVagrantProject } from './life.js';
 
 const tripwires = join(process.env.RIG_DIR, 'tripwires');
 const tripped = join(tripwires, 'tripped');
@@ -35,6 +35,8 @@ test('the machine is a linked clone on an internal network, and its console is l
 });
 
 testSnapshots('virtualbox');
+
+testBundleDisk('virtualbox');
 
 test('destroy leaves nothing but the machine that labs are cloned from', async (t) => {
   await lab('destroy', 'virtualbox', '--yes');

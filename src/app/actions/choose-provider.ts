@@ -2,7 +2,7 @@ import type { LabFile } from '../../config/labfile/index.js';
 import { planLab } from '../../config/plan/index.js';
 import type { SourceName } from '../../config/plan/plan.js';
 import type { ProviderName } from '../../config/providers.js';
-import { PROVIDER_NAMES } from '../../config/providers.js';
+import { providersWhere } from '../../config/providers.js';
 import { PROVIDERS } from '../../machines/providers/index.js';
 import { hostLacks } from '../../util/errors.js';
 import type { HostCheck } from '../../util/host-check.js';
@@ -17,10 +17,10 @@ export interface ProviderVerdict {
   install?: string;
 }
 
-/** Checks the providers in order of preference, up to the first that works for this lab. */
+/** Checks the providers in order of preference, up to the first that works. A server is used only when it is asked for. */
 export async function checkProviders(file: LabFile, source: SourceName | undefined): Promise<ProviderVerdict[]> {
   const verdicts: ProviderVerdict[] = [];
-  for (const provider of PROVIDER_NAMES) {
+  for (const provider of providersWhere(({ usesServer }) => !usesServer)) {
     const { doctor } = PROVIDERS[provider];
     const { plan, problems } = planLab(file, { provider, source });
     const checks = await doctor(plan);

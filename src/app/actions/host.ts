@@ -3,6 +3,7 @@ import { missingParts } from '../../artifacts/bundle/availability.js';
 import { packagesToolChecks } from '../../artifacts/bundle/packages/tools.js';
 import { isPortFree } from '../../cluster/lab/ports.js';
 import type { Plan } from '../../config/plan/plan.js';
+import { traitsOf } from '../../config/providers.js';
 import { footprintOf, freeMemory } from '../../machines/host/resources.js';
 import { canInstallPackages, installSystemPackages } from '../../machines/host/system-packages.js';
 import { PROVIDERS } from '../../machines/providers/index.js';
@@ -21,8 +22,9 @@ export async function examineHost(plan: Plan, providerChecks?: HostCheck[]): Pro
   return [
     ...(providerChecks ?? (await PROVIDERS[plan.provider].doctor(plan))),
     ...(plan.source === 'packages' && isCold ? packagesToolChecks() : []),
-    memoryCheck(plan),
-    await diskCheck('disk', homeDir(), footprintOf(plan).disk, 'LAB_HOME'),
+    ...(traitsOf(plan).usesServer
+      ? []
+      : [memoryCheck(plan), await diskCheck('disk', homeDir(), footprintOf(plan).disk, 'LAB_HOME')]),
     ...(isCold ? [await diskCheck('cache-disk', cacheDir(), COLD_CACHE, 'LAB_CACHE')] : []),
     ...(await Promise.all(plan.ports.flatMap(({ host }) => (host ? [portCheck(host)] : [])))),
   ];

@@ -18,14 +18,17 @@ import type { Student } from '../../teaching/class/student.js';
 import { badInput, hostLacks } from '../../util/errors.js';
 import { type Progress, silentProgress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
+import { mapConcurrently } from '../../util/wait.js';
 import { checkProviders } from './choose-provider.js';
 import { defaultLabFiles } from './choose-source.js';
 import type { Context } from './context.js';
 import { differences } from './differences.js';
+import { isLostSeat } from './lost-seats.js';
 import { decideNewLab, type UpRequest } from './up.js';
 
 // Below the ports that labs pick for themselves.
 const DEFAULT_FIRST_PORT = 12_000;
+const SEATS_READ_AT_ONCE = 8;
 
 export interface SeatsOptions {
   course?: string;
@@ -41,8 +44,10 @@ export interface SeatsOptions {
 export interface SeatsPlan {
   seating: Seating;
   limits: Limit[];
-  /** How many seats fit on this server. */
+  /** How many seats fit on the server, or on the whole cluster. */
   fit: number;
+  /** The seats that must be created again, because their machines are lost. */
+  lost: string[];
   /** The earlier class, if its seats are destroyed and this is a different class. */
   replaces?: Seating;
 }
@@ -94,10 +99,22 @@ export async function planSeats(
   const { plan } = planLab(labFileOf('seat', lab.spec), lab);
   requirePorts(plan, seating);
   const created = seats.map((seat) => seat.lab).filter(labExists);
-  const isRunning = async (name: string): Promise<boolean> => (await Lab.open(name, context)).isRunning();
-  const running = await Promise.all(created.map((name) => isRunning(name).catch(() => false)));
-  const limits = await limitsOnSeats(plan, running.filter(Boolean).length, created.length);
-  return { seating, limits, fit: limits[0]?.seats ?? 0, replaces: earlier ? undefined : stored };
+  const states = await mapConcurrently(SEATS_READ_AT_ONCE, created, (name) => stateOfSeat(name, context));
+  const lost = created.filter((_, index) => states[index] === 'lost');
+  const running = states.filter((state) => state === 'running').length;
+  const limits = await limitsOnSeats(plan, running, created.length - lost.length);
+  return { seating, limits, fit: limits[0]?.seats ?? 0, lost, replaces: earlier ? undefined : stored };
+}
+
+/** A seat that cannot be read fails later, with its own error. */
+async function stateOfSeat(name: string, context: Context): Promise<'running' | 'lost' | 'other'> {
+  try {
+    const lab = await Lab.open(name, context);
+    if (await isLostSeat(lab)) return 'lost';
+    return (await lab.isRunning()) ? 'running' : 'other';
+  } catch {
+    return 'other';
+  }
 }
 
 async function chooseLab(
@@ -118,7 +135,7 @@ async function chooseLab(
     throw (asked ? badInput : hostLacks)(
       'A student with sudo in a container seat can become root on this server, and reach every other seat.',
       ...reasons,
-      'Use VMs, or add --students-get-root on a server that you can reinstall.',
+      'Use VMs or --provider incus-container. Or add --students-get-root on a server that you can reinstall.',
     );
   }
   const { file, source, offline } = await decideNewLab(

@@ -1,4 +1,4 @@
-// A class on one server: one lab for each seat.
+// A class on a server or a cluster: one lab for each seat.
 
 import { allPassed } from '../../cluster/checks/index.js';
 import { ensureStudentKey } from '../../cluster/lab/keys.js';
@@ -18,6 +18,7 @@ import type { Context } from './context.js';
 import { createLab } from './create.js';
 import { destroyLab } from './destroy.js';
 import { healthySince, saveHealthy } from './lesson.js';
+import { askBeforeRemaking, remakeSeat } from './lost-seats.js';
 import { onSeats, type SeatChoice, type SeatOutcome, type SeatReport } from './on-seats.js';
 import type { SeatsPlan } from './plan-seats.js';
 import { recordOf } from './seat-exercises.js';
@@ -32,19 +33,21 @@ export interface Handouts {
 
 /** It never restores a seat, so each seat keeps its fault and its student's work. */
 export async function bringUpSeats(
-  { seating, replaces, fit }: SeatsPlan,
+  { seating, replaces, fit, lost }: SeatsPlan,
   options: SeatChoice & { force?: boolean },
   handouts: Handouts,
   context: Context,
 ): Promise<SeatReport[]> {
   if (seating.seats.length > fit && !options.force) {
     throw hostLacks(
-      'The class does not fit on this server.',
+      'There is not enough room for the class.',
       'Try --pairs, or a smaller --lab such as single-node. To create the seats anyway, add --force.',
     );
   }
   const seats = seatsNamed(seating, options.seat);
   await handouts.askToReplace(seating, seats);
+  const remade = seats.filter(({ lab }) => lost.includes(lab));
+  await askBeforeRemaking(remade, context);
   for (const { lab } of replaces?.seats ?? []) await archiveRecord(lab);
   await writeSeating(seating);
   const { spec, ...choices } = seating.lab;
@@ -53,7 +56,9 @@ export async function bringUpSeats(
       ? await Lab.open(seat.lab, seatContext)
       : await createLab({ file: labFileOf(seat.lab, spec), ...choices, machinesOnly: false }, seatContext);
     await recordOf(seating, seat);
-    const outcome = await startSeat(lab, seatContext.progress);
+    const outcome = remade.includes(seat)
+      ? await remakeSeat(lab, seating, seat, seatContext)
+      : await startSeat(lab, seatContext.progress);
     await ensureStudentKey(lab.dir);
     await openToStudents(lab, seating, seat);
     await handouts.write(seating, seat);

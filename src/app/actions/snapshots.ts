@@ -2,12 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { allPassed } from '../../cluster/checks/index.js';
 import { refusing } from '../../cluster/lab/consent.js';
 import type { Lab } from '../../cluster/lab/lab.js';
+import { chooseForwards } from '../../cluster/lab/ports.js';
 import type { LabState } from '../../cluster/lab/state.js';
 import { pauseNodes, resumeNodes, tryOnRunningNodes } from '../../cluster/steps/pause.js';
 import type { SnapshotAction } from '../../machines/providers/provider.js';
 import { exerciseSnapshots, hasOpenFault } from '../../teaching/scenarios/exercise.js';
 import type { Consent } from '../../util/consent.js';
-import { badInput } from '../../util/errors.js';
+import { badInput, messageOf } from '../../util/errors.js';
 import { hostWord } from '../../util/host-shell.js';
 import type { Progress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
@@ -62,12 +63,25 @@ export async function saveSnapshot(
       `This replaces the snapshot "${name}" of ${lab.name}, taken ${new Date(earlier.taken).toLocaleString()}.`,
     );
   }
-  const whileStill = (await savesMemory(lab)) ? whilePaused : whileHalted;
-  await whileStill(lab, progress, `Save the snapshot ${name}`, async () => {
-    await onSnapshot('save', lab, snapshot.id);
+  const title = `Save the snapshot ${name}`;
+  const save = (isPaused: boolean) => async (): Promise<void> => {
+    await onSnapshot('save', lab, snapshot.id, isPaused).catch(async (error: unknown) => {
+      // Some nodes may have it already.
+      await onSnapshot('delete', lab, snapshot.id).catch(() => {});
+      throw error;
+    });
     await lab.update({ snapshots: [...lab.state.snapshots.filter((known) => known !== earlier), snapshot] });
     if (earlier) await onSnapshot('delete', lab, earlier.id);
-  });
+  };
+  if (await savesMemory(lab)) {
+    try {
+      return await whilePaused(lab, progress, title, save(true));
+    } catch (error) {
+      if (lab.state.snapshots.includes(snapshot)) throw error;
+      progress.say(`The nodes' memory cannot be saved, so lab halts them and saves their disks. ${messageOf(error)}`);
+    }
+  }
+  await whileHalted(lab, progress, title, save(false));
 }
 
 /** Returns whether the lab then passes its checks. */
@@ -75,6 +89,8 @@ export async function restoreSnapshot(lab: Lab, name: string, progress: Progress
   const { id, addons = [] } = snapshotNamed(lab, name);
   await progress.step(`Restore the snapshot ${name}`, async () => {
     await lab.provider.powerOff(lab.machines);
+    // A provider may start the machines as it restores their memory.
+    await lab.update({ forwards: await chooseForwards(lab.plan, lab.state.forwards) });
     await onSnapshot('restore', lab, id);
     await lab.setAddons(addons);
   });
@@ -91,8 +107,8 @@ async function deleteSnapshot(lab: Lab, name: string, progress: Progress): Promi
   await (lab.provider.deletesSnapshotsLive ? progress.step(title, remove) : whileHalted(lab, progress, title, remove));
 }
 
-async function onSnapshot(action: SnapshotAction, lab: Lab, id: string): Promise<void> {
-  await lab.provider.snapshots[action](lab.machines, id);
+async function onSnapshot(action: SnapshotAction, lab: Lab, id: string, isPaused = false): Promise<void> {
+  await lab.provider.snapshots[action](lab.machines, id, isPaused);
   await exerciseSnapshots[action](lab, id);
 }
 

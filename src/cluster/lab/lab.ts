@@ -76,8 +76,8 @@ export class Lab {
 
   get machines(): Machines {
     const { id, offline, forwards } = this.state;
-    const { dir, plan, keys, timeoutScale } = this;
-    return { id, dir, plan, offline, forwards, keys, bundleDir: this.bundle?.dir, timeoutScale };
+    const { dir, plan, keys, bundle, timeoutScale } = this;
+    return { id, dir, plan, offline, forwards, keys, bundle, timeoutScale };
   }
 
   /** Hold the lab's lock. */

@@ -1,7 +1,9 @@
 import { createReadStream } from 'node:fs';
+import { BUNDLE_DISK_LABEL, nameOnDisk } from '../../artifacts/bundle/disk.js';
 import type { BundleFile } from '../../artifacts/bundle/index.js';
 import { packedFile } from '../../artifacts/bundle/packed.js';
 import { BUNDLE_ON_NODE } from '../../machines/providers/provider.js';
+import { renderTemplate } from '../../util/template.js';
 import { formatBytes, shellQuote } from '../../util/text.js';
 import { mapConcurrently } from '../../util/wait.js';
 import type { StepContext } from './step.js';
@@ -10,15 +12,18 @@ const SECONDS_FOR_A_FILE = 300;
 // Node.js has four worker threads.
 const PACKED_AT_ONCE = 3;
 
-/** Copies the wanted files that the node does not have. A file gets its final name only if its checksum is correct. */
+/** Gives the node the wanted files that it lacks: from the bundle's disk if it has one, and otherwise over SSH. */
 export async function deliver(
   { lab, remote, note }: Pick<StepContext, 'lab' | 'remote' | 'note'>,
   isWanted: (file: BundleFile) => boolean,
 ): Promise<void> {
   const { bundle } = lab;
   if (!bundle) throw new Error('the lab has no bundle');
-  const present = (await remote.attempt(`cd ${BUNDLE_ON_NODE} && ls -d */*`)).stdout.split('\n');
-  const missing = bundle.files.filter((file) => isWanted(file) && !present.includes(file.path));
+  const wanted = bundle.files.filter(isWanted);
+  const files = wanted.map((file) => ({ path: file.path, name: nameOnDisk(file) }));
+  const fromDisk = renderTemplate('node/copy-bundle.sh', { folder: BUNDLE_ON_NODE, label: BUNDLE_DISK_LABEL, files });
+  const lacking = (await remote.run(fromDisk, { seconds: SECONDS_FOR_A_FILE })).split('\n');
+  const missing = wanted.filter(({ path }) => lacking.includes(path));
   const archives = await mapConcurrently(PACKED_AT_ONCE, missing, async (file) => ({
     file,
     packed: await packedFile(bundle, file),
@@ -42,6 +47,7 @@ export async function deliver(
   }
 }
 
+/** A file gets its final name only if its checksum is correct. */
 function accept({ path, sha256 }: BundleFile): string {
   return `file=${shellQuote(`${BUNDLE_ON_NODE}/${path}`)}
 mkdir -p "\${file%/*}"

@@ -9,7 +9,7 @@ import { type ProviderName, providersWhere, traitsOf } from '../providers.js';
 /** The reasons why a provider cannot run this lab. */
 export function providerProblems(spec: LabSpec, provider: ProviderName | undefined): Problem[] {
   if (!provider) return [];
-  const { sharesKernel, bootsBoxes, unsupportedModes } = traitsOf({ provider });
+  const { sharesKernel, bootsBoxes, passesIgnitionFile, unsupportedModes } = traitsOf({ provider });
   const { mode } = spec.network;
   const unsupported = (path: string[], what: string, why: string, others: ProviderName[]): Problem => ({
     id: sharesKernel ? 'needs-vms' : 'needs-other-provider',
@@ -23,7 +23,7 @@ export function providerProblems(spec: LabSpec, provider: ProviderName | undefin
       [key],
       what,
       "Its nodes are containers. They use the host's kernel and a fixed system image.",
-      providersWhere((traits) => !traits.sharesKernel),
+      providersWhere((traits) => traits.bootsBoxes || traits.passesIgnitionFile),
     );
   const usesBox = spec.box && (spec.box.name || isBoxFile(spec.box.url ?? ''));
   const whyNotMode = unsupportedModes[mode];
@@ -38,6 +38,16 @@ export function providerProblems(spec: LabSpec, provider: ProviderName | undefin
         'a Vagrant box',
         'It works without Vagrant, and boots only disk images in the qcow2 format.',
         providersWhere((traits) => traits.bootsBoxes),
+      ),
+    !sharesKernel &&
+      !bootsBoxes &&
+      !passesIgnitionFile &&
+      guestOf(spec).usesIgnition &&
+      unsupported(
+        ['os'],
+        guestOf(spec).label,
+        'It cannot give a node an Ignition file.',
+        providersWhere((traits) => traits.bootsBoxes || traits.passesIgnitionFile),
       ),
     whyNotMode && {
       ...unsupported(

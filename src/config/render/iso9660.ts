@@ -1,15 +1,23 @@
-// Writes the smallest CD image that cloud-init reads: a few files in one folder (ECMA-119, with Joliet names). No
-// ISO tool is available on every host, and Windows has none.
+// Writes a CD image with files in one folder (ECMA-119, with Joliet names). No ISO tool is available on every host,
+// and Windows has none.
 
 const SECTOR = 2048;
 const FIRST_DESCRIPTOR = 16;
+const FIRST_TREE_SECTOR = 19;
+const PATH_TABLES = 2;
+// A record must not cross the end of a sector. This many fit with names of up to 30 characters.
+const RECORDS_PER_SECTOR = 20;
 // 2000-01-01, so that the same files give the same bytes.
 const RECORDED_AT = [100, 1, 1, 0, 0, 0, 0];
 
-/** One of the image's two views of the same files. It takes three sectors: two path tables and the folder. */
+interface Extent {
+  sector: number;
+  size: number;
+}
+
+/** One of the image's two views of the same files. It has two path tables and the folder. */
 interface Tree {
   descriptorType: number;
-  firstSector: number;
   escapes: string;
   text(text: string): Buffer;
   fileName(name: string): string;
@@ -18,47 +26,71 @@ interface Tree {
 const TREES: Tree[] = [
   {
     descriptorType: 1,
-    firstSector: 19,
     escapes: '',
     text: (text) => Buffer.from(text, 'ascii'),
     fileName: (name) => `${name.toUpperCase().replace(/\W/g, '_')}.;1`,
   },
   {
     descriptorType: 2,
-    firstSector: 22,
     escapes: '%/E',
     text: (text) => Buffer.from(text, 'utf16le').swap16(),
     fileName: (name) => name,
   },
 ];
-const FIRST_FILE_SECTOR = 25;
+
+export interface IsoFile {
+  name: string;
+  size: number;
+}
+
+/** The start of an image, the offset at which each file's content belongs, and the size of the whole image. */
+export interface IsoLayout<File> {
+  header: Buffer;
+  placed: (File & { offset: number })[];
+  size: number;
+}
 
 export function isoImage(label: string, files: Record<string, string>): Buffer {
-  let sectors = FIRST_FILE_SECTOR;
-  const placed = Object.entries(files)
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([name, text]) => {
-      const file = { name, content: Buffer.from(text), sector: sectors };
-      sectors += Math.ceil(file.content.length / SECTOR);
-      return file;
-    });
-
-  const image = Buffer.alloc(sectors * SECTOR);
-  const put = (sector: number, ...parts: Buffer[]): number => Buffer.concat(parts).copy(image, sector * SECTOR);
-  for (const { sector, content } of placed) put(sector, content);
-  for (const [index, tree] of TREES.entries()) {
-    const root = tree.firstSector + 2;
-    const entries = placed.map((file) => record(tree.text(tree.fileName(file.name)), file.sector, file.content.length));
-    put(FIRST_DESCRIPTOR + index, volumeDescriptor(tree, label, sectors));
-    put(tree.firstSector, pathTable(little(root, 4), little(1, 2)));
-    put(tree.firstSector + 1, pathTable(big(root, 4), big(1, 2)));
-    put(root, folderRecord('self', root), folderRecord('parent', root), ...entries);
-  }
-  put(FIRST_DESCRIPTOR + TREES.length, descriptorHeader(255));
+  const contents = Object.entries(files).map(([name, text]) => ({ name, text, size: Buffer.byteLength(text) }));
+  const { header, placed, size } = isoLayout(label, contents);
+  const image = Buffer.concat([header], size);
+  for (const { text, offset } of placed) image.write(text, offset);
   return image;
 }
 
-function volumeDescriptor(tree: Tree, label: string, sectors: number): Buffer {
+export function isoLayout<File extends IsoFile>(label: string, files: File[]): IsoLayout<File> {
+  const folderSectors = Math.max(1, Math.ceil(files.length / RECORDS_PER_SECTOR));
+  const firstSectorOf = (tree: number): number => FIRST_TREE_SECTOR + tree * (PATH_TABLES + folderSectors);
+  let sectors = firstSectorOf(TREES.length);
+  const header = Buffer.alloc(sectors * SECTOR);
+  const placed = files
+    .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+    .map((file) => {
+      const offset = sectors * SECTOR;
+      sectors += Math.ceil(file.size / SECTOR);
+      return { ...file, offset };
+    });
+
+  const put = (sector: number, ...parts: Buffer[]): number => Buffer.concat(parts).copy(header, sector * SECTOR);
+  for (const [index, tree] of TREES.entries()) {
+    const first = firstSectorOf(index);
+    const root = { sector: first + PATH_TABLES, size: folderSectors * SECTOR };
+    put(FIRST_DESCRIPTOR + index, volumeDescriptor(tree, label, sectors, root));
+    put(first, pathTable(little(root.sector, 4), little(1, 2)));
+    put(first + 1, pathTable(big(root.sector, 4), big(1, 2)));
+    const records = placed.map(({ name, offset, size }) =>
+      record(tree.text(tree.fileName(name)), offset / SECTOR, size),
+    );
+    for (let sector = 0; sector < folderSectors; sector++) {
+      const folders = sector === 0 ? [folderRecord('self', root), folderRecord('parent', root)] : [];
+      put(root.sector + sector, ...folders, ...records.splice(0, RECORDS_PER_SECTOR));
+    }
+  }
+  put(FIRST_DESCRIPTOR + TREES.length, descriptorHeader(255));
+  return { header, placed, size: sectors * SECTOR };
+}
+
+function volumeDescriptor(tree: Tree, label: string, sectors: number, root: Extent): Buffer {
   const padded = (text: string, bytes: number): Buffer => tree.text(text.padEnd(bytes)).subarray(0, bytes);
   const noDate = Buffer.from('0000000000000000\0');
   const fields: [offset: number, value: Buffer][] = [
@@ -69,9 +101,9 @@ function volumeDescriptor(tree: Tree, label: string, sectors: number): Buffer {
     [88, Buffer.from(tree.escapes)],
     // The only volume of its set, then the sizes of a sector and of the path table.
     [120, Buffer.concat([both(1, 2), both(1, 2), both(SECTOR, 2), both(10, 4)])],
-    [140, little(tree.firstSector, 4)],
-    [148, big(tree.firstSector + 1, 4)],
-    [156, folderRecord('self', tree.firstSector + 2)],
+    [140, little(root.sector - PATH_TABLES, 4)],
+    [148, big(root.sector - PATH_TABLES + 1, 4)],
+    [156, folderRecord('self', root)],
     [190, padded('', 622)],
     [813, Buffer.concat([noDate, noDate, noDate, noDate, Buffer.of(1)])],
   ];
@@ -88,8 +120,8 @@ function pathTable(rootSector: Buffer, parentNumber: Buffer): Buffer {
   return Buffer.of(1, 0, ...rootSector, ...parentNumber, 0, 0);
 }
 
-function folderRecord(which: 'self' | 'parent', sector: number): Buffer {
-  return record(Buffer.of(which === 'self' ? 0 : 1), sector, SECTOR, true);
+function folderRecord(which: 'self' | 'parent', { sector, size }: Extent): Buffer {
+  return record(Buffer.of(which === 'self' ? 0 : 1), sector, size, true);
 }
 
 function record(name: Buffer, sector: number, size: number, isFolder = false): Buffer {

@@ -3,6 +3,7 @@ import type { Architecture } from '../../util/platform.js';
 import { Range } from '../../util/range.js';
 import { renderFile } from '../../util/template.js';
 import { boxOf } from '../boxes.js';
+import { BUNDLE_DISK } from '../bundle-files.js';
 import type { Plan, PlannedNode, PortForward } from '../plan/plan.js';
 import { PROVIDER_TRAITS } from '../providers.js';
 import { vagrantTraitsOf } from '../vagrant-providers.js';
@@ -17,6 +18,7 @@ export interface Launch {
   timeoutScale: number;
   offline: boolean;
   arch: Architecture;
+  hasBundleDisk?: boolean;
   libvirt?: LibvirtHost;
 }
 
@@ -53,6 +55,9 @@ export function bootMark(provider: string, node: string): string {
   return `.vagrant/machines/${node}/${provider}/lab_booted`;
 }
 
+/** In place of a node's name, for a file that all nodes read. */
+export const SHARED = 'shared';
+
 /** The name of one of a node's files in libvirt's storage pool. */
 export function volumeName(id: string, node: string, file: string): string {
   return `${machineName(id, node)}_${file}`;
@@ -67,6 +72,10 @@ export function renderVagrantfile(plan: Plan, launch?: Launch): string {
     isManual: !launch,
     keyFile: launch?.keyFile ?? '',
     offline: launch?.offline ?? false,
+    bundleDisk: (launch?.hasBundleDisk ?? false) && {
+      file: BUNDLE_DISK,
+      inPool: poolPath(plan, SHARED, BUNDLE_DISK, launch),
+    },
     isX86: launch?.arch === 'amd64',
     managementNetwork: hasOwnManagementNetwork(plan) && managementNetworkName(plan.id),
     boxName: box.name,
@@ -86,9 +95,12 @@ export function renderVagrantfile(plan: Plan, launch?: Launch): string {
   });
 }
 
+function poolPath({ id }: Plan, node: string, file: string, launch?: Launch): string {
+  return `${(launch?.libvirt ?? DEFAULT_LIBVIRT).poolFolder}/${volumeName(id, node, file)}`;
+}
+
 function nodeView(plan: Plan, node: PlannedNode, launch?: Launch): object {
-  const inPool = (file: string): string =>
-    `${(launch?.libvirt ?? DEFAULT_LIBVIRT).poolFolder}/${volumeName(plan.id, node.name, file)}`;
+  const inPool = (file: string): string => poolPath(plan, node.name, file, launch);
   const setupFile = setupFileName(plan, node);
   const forwards = launch ? (vagrantTraitsOf(plan).forwardsPorts ? launch.forwards : []) : defaultForwards(plan);
   const own = forwards.filter((forward) => forward.node === node.name);

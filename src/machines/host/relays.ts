@@ -37,6 +37,7 @@ const tunnelSchema = z.object({
       node: z.string(),
       address: z.string(),
       port: z.number(),
+      command: z.array(z.string()).optional(),
       user: z.string(),
       privateKey: z.string(),
       hostKey: z.string(),

@@ -18,7 +18,8 @@ let windows: Promise<WindowsProcessor> | undefined;
 
 /** The timeout scale of a new lab, until the speed of its nodes is measured. */
 export async function initialTimeoutScale(provider: ProviderName): Promise<number> {
-  return traitsOf({ provider }).sharesKernel || (await hardwareVirtualization()) ? 1 : EMULATED_TIMEOUT_SCALE;
+  const { sharesKernel, usesServer } = traitsOf({ provider });
+  return sharesKernel || usesServer || (await hardwareVirtualization()) ? 1 : EMULATED_TIMEOUT_SCALE;
 }
 
 /** Whether VMs can run at native speed. /dev/kvm is no proof: some guests have it and cannot use it. */

@@ -1,3 +1,4 @@
+import type { Bundle } from '../../artifacts/bundle/index.js';
 import type { NatNetwork, Plan } from '../../config/plan/plan.js';
 import type { ProviderName } from '../../config/providers.js';
 import type { HostCheck } from '../../util/host-check.js';
@@ -10,6 +11,8 @@ export interface Provider {
   name: ProviderName;
   /** Checks what this provider needs of the host, for the plan if one is given. Changes nothing. */
   doctor(plan?: Plan): Promise<HostCheck[]>;
+  /** What is free on each server that can get a new lab. Absent if nodes run on this computer. */
+  room?(): Promise<Room[]>;
   /** Throws if the system image for new machines is neither on the host nor available. Downloads nothing. */
   checkImage?(plan: Plan, offline: boolean, progress: Progress): Promise<void>;
   /**
@@ -27,6 +30,10 @@ export interface Provider {
   cacheEntries?(lab: StoredMachines): Promise<string[]>;
   /** Throws if the hypervisor does not respond. The state of the lab is then unknown. */
   status(machines: Machines): Promise<Record<string, MachineState>>;
+  /** Whether the machines and their snapshots are gone, or are on a server that is offline. */
+  isLost?(lab: LabLocation): Promise<boolean>;
+  /** Gives up lost machines, so that `start` creates new ones. What is left of them is kept until `destroy`. */
+  abandon?(lab: LabLocation): Promise<void>;
   halt(machines: Machines, progress: Progress): Promise<void>;
   /** Starts one stopped machine, and leaves the others as they are. All of them may be stopped. */
   startNode(machines: Machines, node: string, progress: Progress): Promise<void>;
@@ -45,14 +52,22 @@ export interface Provider {
   /** Permanently removes some machines of a halted lab. */
   remove(machines: Machines, nodes: string[]): Promise<void>;
   /** All three are called with the machines halted. `id` is letters, digits and hyphens, and is never used twice. */
-  snapshots: Record<SnapshotAction, (machines: Machines, id: string) => Promise<void>>;
+  snapshots: Record<SnapshotAction, (machines: Machines, id: string, isPaused?: boolean) => Promise<void>>;
   /**
-   * Whether `save` also works on these machines while they are paused, and then includes their memory. After `restore`,
-   * `start` continues from that memory. If it cannot, it boots from the disks.
+   * Whether `save` also works on these machines while they are paused, and then includes their memory. After `restore`
+   * and `start`, they continue from that memory. If they cannot, they boot from the disks.
    */
   savesMemory?(machines: Machines): Promise<boolean>;
   /** Whether `delete` also works while the machines run. */
   deletesSnapshotsLive?: boolean;
+}
+
+/** Memory and disk are in bytes. */
+export interface Room {
+  name: string;
+  memory: number;
+  disk: number;
+  processors: number;
 }
 
 export type SnapshotAction = 'save' | 'restore' | 'delete';
@@ -73,13 +88,13 @@ export interface Machines extends LabLocation {
   /** Each is bound to 127.0.0.1 on the host. The one to a node's port 22 is its SSH port. */
   forwards: PortForward[];
   keys: SshKeys;
-  /** The bundle's folder. A provider may mount it on nodes at BUNDLE_ON_NODE, which saves copying it. */
-  bundleDir?: string;
+  /** A provider may mount its folder on nodes at BUNDLE_ON_NODE, or attach its disk. Otherwise it is sent over SSH. */
+  bundle?: Bundle;
   /** The factor on every timeout. */
   timeoutScale: number;
 }
 
-export type StoredMachines = Pick<Machines, 'id' | 'dir' | 'plan' | 'bundleDir'>;
+export type StoredMachines = Pick<Machines, 'id' | 'dir' | 'plan'> & { bundleDir?: string };
 
 export interface PortForward {
   node: string;

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { Duplex } from 'node:stream';
 import { NodeSSH } from 'node-ssh';
 import { messageOf, stepFailed } from '../../util/errors.js';
 import { pauseMs, retryUntil } from '../../util/wait.js';
@@ -6,6 +8,8 @@ export interface SshTarget {
   node: string;
   /** On 127.0.0.1. */
   port: number;
+  /** A program whose standard streams lead to the server, like OpenSSH's ProxyCommand. It is used instead of the port. */
+  command?: string[];
   user: string;
   privateKey: string;
   /** The node's public key, as OpenSSH writes it. */
@@ -36,6 +40,7 @@ async function connectOnce(target: SshTarget, seconds: number): Promise<NodeSSH 
     const ssh = await new NodeSSH().connect({
       host: '127.0.0.1',
       port: target.port,
+      sock: target.command && streamsOf(target.command),
       username: target.user,
       privateKey: target.privateKey,
       readyTimeout: seconds * 1000,
@@ -55,4 +60,11 @@ async function connectOnce(target: SshTarget, seconds: number): Promise<NodeSSH 
   } catch (error) {
     return hasWrongKey ? 'the host key does not belong to this lab' : messageOf(error);
   }
+}
+
+function streamsOf([program = '', ...args]: string[]): Duplex {
+  const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });
+  const streams = Duplex.from({ readable: child.stdout, writable: child.stdin });
+  child.on('error', (error) => streams.destroy(error));
+  return streams.on('error', () => {}).on('close', () => child.kill());
 }

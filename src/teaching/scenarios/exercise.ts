@@ -78,6 +78,10 @@ export function writeExercise(lab: LabFolder, exercise: Omit<Exercise, 'version'
   return writeJson(exerciseFile(lab), { ...exercise, version: EXERCISE_VERSION }, 0o600);
 }
 
+export function forgetExercise(lab: LabFolder): Promise<void> {
+  return rm(exerciseFile(lab), { force: true });
+}
+
 /** The file is saved with each snapshot, so that it matches the disks after a restore. */
 export const exerciseSnapshots = {
   save: (lab: LabFolder, snapshot: string): Promise<void> => mirror(exerciseFile(lab), exerciseFile(lab, snapshot)),

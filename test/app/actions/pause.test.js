@@ -45,14 +45,21 @@ test.serial('a lab that was paused when the computer restarted is halted', async
   for (const use of [resume, pause]) await t.throwsAsync(use({}, context()), { message: 'mine is not running.' });
 });
 
-test.serial('a snapshot with memory boots nothing, and the lab continues also if it fails', async (t) => {
+test.serial('a snapshot with memory boots nothing, and one without is taken if the memory is refused', async (t) => {
   const { provider, context, upWith } = setUp(t);
   const { lab } = await upWith('workers: 0');
   provider.savesMemory = async () => true;
   const save = (name) => changeSnapshot({ action: 'save', name }, context());
   await save('first');
+  t.deepEqual(provider.calls.splice(0), ['start', 'pause', 'save', 'resume']);
+
+  const saveDisks = provider.snapshots.save;
+  provider.snapshots.save = (machines, id, isPaused) =>
+    isPaused ? Promise.reject(new Error('the processor is not migratable')) : saveDisks(machines, id);
+  await save('second');
+  t.deepEqual(provider.calls, ['pause', 'delete', 'resume', 'halt', 'save', 'start']);
+
   provider.snapshots.save = () => Promise.reject(new Error('the disk is full'));
-  await t.throwsAsync(save('second'), { message: /the disk is full/ });
-  t.deepEqual(provider.calls, ['start', 'pause', 'save', 'resume', 'pause', 'resume']);
+  await t.throwsAsync(save('third'), { message: /the disk is full/ });
   t.deepEqual(await lab.status(), { cp1: 'running' });
 });

@@ -44,7 +44,7 @@ test('if no provider works, up gives the reason for each', async (t) => {
   const { advice } = await t.throwsAsync(upWith('', { defaults: {} }));
   t.deepEqual(
     advice,
-    Object.keys(providers).map((name) => `${name}: no tool. Install it.`),
+    ['virtualbox', 'libvirt', 'qemu', 'container'].map((name) => `${name}: no tool. Install it.`),
   );
 });
 

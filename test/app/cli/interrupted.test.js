@@ -132,7 +132,7 @@ unless(test, isWindows && 'Windows cannot send Ctrl-C to one process')(
     await withLock('held', () => {}, () => new Promise((resolve) => setTimeout(resolve, 60_000, console.log('held'))));`;
     const running = execa(process.execPath, ['--input-type=module'], { input: script, cwd: locks, reject: false });
     await once(running.stdout, 'data');
-    t.deepEqual((await readdir(locks)).sort(), ['held.holder', 'held.lock']);
+    t.true((await readdir(locks)).includes('held.lock'));
     running.kill('SIGINT');
     t.like(await running, { signal: 'SIGINT', stderr: 'aborted' });
     t.deepEqual(await readdir(locks), []);

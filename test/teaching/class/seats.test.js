@@ -65,7 +65,7 @@ test('the number of seats that fit is shown first, and a larger class is refused
   t.like(await classUp(1500, '--students-get-root', '--dry-run'), { exitCode: 3, ok: false });
   const result = await classUp(1500, '--students-get-root');
   t.like(result, { exitCode: 3, hasMadeAnything: false });
-  t.regex(result.stderr, /needs 1500 seats, and this server has room for \d+/);
+  t.regex(result.stderr, /needs 1500 seats, and there is room for \d+/);
 });
 
 for (const [flags, message] of [

@@ -18,12 +18,13 @@ import type { Result } from '../result.js';
 import { lessonResult } from './course.js';
 
 type SeatFlags = { seat?: string[]; atOnce?: string };
-type UpFlags = { roster?: string; firstPort?: string; dryRun?: boolean; force?: boolean } & SeatFlags & BootFlags;
+type UpFlags = { roster?: string; firstPort?: string; dryRun?: boolean; force?: boolean; yes?: boolean } & SeatFlags &
+  BootFlags;
 
 const parsed = <T extends SeatFlags>(args: T) => ({ ...args, atOnce: integerOf(args.atOnce, '--at-once') });
 
 export async function up(args: UpFlags & Omit<SeatsOptions, 'firstPort'> & RosterOptions): Promise<Result> {
-  const context = contextFrom();
+  const context = contextFrom(args);
   const roster = args.roster === undefined ? undefined : await readRoster(args.roster, args);
   if (roster) context.progress.say([describeColumns(roster), ...roster.remarks].join('\n'));
   const options = { ...parsed(args), firstPort: integerOf(args.firstPort, '--first-port') };
@@ -31,7 +32,7 @@ export async function up(args: UpFlags & Omit<SeatsOptions, 'firstPort'> & Roste
   const { limits, fit } = plan;
   const { seats, handouts, listen } = plan.seating;
   const forecast = [
-    `The class needs ${count(seats.length, 'seat')}, and this server has room for ${fit}.`,
+    `The class needs ${count(seats.length, 'seat')}, and there is room for ${fit}.`,
     indent(table(limits.map((limit) => [limit.what, String(limit.seats), limit.detail])), 2),
   ].join('\n');
   if (args.dryRun) {

@@ -136,10 +136,10 @@ const FOR_TEACHERS: Command[] = [
   }),
   command({
     usage: 'up [roster]',
-    summary: 'Teacher: create a seat on this server for each student, or start the seats again',
+    summary: 'Teacher: create a seat for each student, or start the seats again',
     example: ['class up roster.csv --dry-run', 'Only show how many seats fit'],
     options: (yargs) =>
-      rosterColumns(seats(booting(yargs)))
+      rosterColumns(seats(booting(yesOption(yargs))))
         .positional('roster', { type: 'string', describe: 'A CSV file of all students' })
         .option('course', text('A course file (default: the built-in course)'))
         .option('lab', text("The lab for each seat (default: the course's lab)"))
@@ -200,7 +200,7 @@ const FOR_TEACHERS: Command[] = [
 export const TEACHING_COMMANDS: Command[] = [
   {
     usage: 'class',
-    summary: 'Take a course, grade one, or host a class on one server',
+    summary: 'Take a course, grade one, or host a class on a server',
     example: ['class start --student s1024', 'Learn Kubernetes networking by repairing faults'],
     subcommands: [...FOR_STUDENTS, ...FOR_TEACHERS],
   },

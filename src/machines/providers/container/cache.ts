@@ -1,6 +1,7 @@
 // What container labs keep in the cache. Root owns it.
 import { readlink } from 'node:fs/promises';
 import path from 'node:path';
+import type { Plan } from '../../../config/plan/plan.js';
 import { namesIn, sha256, unlessMissing } from '../../../util/files.js';
 import { cacheDir } from '../../../util/paths.js';
 import type { StoredMachines } from '../provider.js';
@@ -8,7 +9,7 @@ import { callPrivileged } from './call.js';
 import { machinesDir, REPLACED_DISKS } from './layout.js';
 
 /** The bundle's name identifies its files, including containerd. The images' names come from the plan. */
-export function imageStoreOf({ bundleDir = '', plan }: StoredMachines): string {
+export function imageStoreOf(plan: Plan, bundleDir = ''): string {
   const names = [path.basename(bundleDir), ...plan.images.map(({ reference }) => reference)];
   return cacheDir('unpacked', sha256(names.join('\n')).slice(0, 16));
 }
@@ -22,7 +23,7 @@ export async function cacheEntriesOf(lab: StoredMachines): Promise<string[]> {
   const roots = await Promise.all(disks.map((disk) => unlessMissing(readlink(machinesDir(lab, ...disk, 'base')))));
   return [
     ...roots.flatMap((root) => (root ? `roots/${path.basename(root)}` : [])),
-    `unpacked/${path.basename(imageStoreOf(lab))}`,
+    `unpacked/${path.basename(imageStoreOf(lab.plan, lab.bundleDir))}`,
   ];
 }
 

@@ -25,7 +25,11 @@ export const container: Provider = {
   haltNode: (machines, node, progress) =>
     progress.step(`Halt ${node}`, () => callPrivileged('haltNode', { ...locationOf(machines), node })),
   keepImages: (machines, node) =>
-    callPrivileged('keepImages', { ...locationOf(machines), node, imageStore: imageStoreOf(machines) }),
+    callPrivileged('keepImages', {
+      ...locationOf(machines),
+      node,
+      imageStore: imageStoreOf(machines.plan, machines.bundle?.dir),
+    }),
   cacheEntries: cacheEntriesOf,
   status,
   halt: (machines, progress) => progress.step('Halt the nodes', () => callPrivileged('halt', locationOf(machines))),
@@ -51,7 +55,8 @@ export const container: Provider = {
 async function start(machines: Machines, wanted: string[], title: string, progress: Progress): Promise<void> {
   const states = await status(machines);
   if (wanted.every((node) => states[node] === 'running')) return;
-  const { plan, keys, forwards, bundleDir } = machines;
+  const { plan, keys, forwards } = machines;
+  const bundleDir = machines.bundle?.dir;
   const root = await ensureRootImage(plan.source, machines.offline, progress);
   const nodes = plan.nodes.map((node) => ({
     name: node.name,
@@ -62,7 +67,7 @@ async function start(machines: Machines, wanted: string[], title: string, progre
   const { nat, nodes: nodeRange, pods, services } = plan.network;
   const isOffline = machines.offline || plan.source === 'packages';
   const online = isOffline ? undefined : { hostRanges: (await hostRoutes()).map(({ range }) => range) };
-  const imageStore = bundleDir && imageStoreOf(machines);
+  const imageStore = bundleDir && imageStoreOf(plan, bundleDir);
   const request = { nodes, nat, labRanges: [nodeRange, pods, services], online, forwards, bundleDir, imageStore, root };
   await progress.step(title, () => callPrivileged('boot', { ...locationOf(machines), ...request, wanted }));
 }

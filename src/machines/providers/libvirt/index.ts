@@ -15,10 +15,9 @@ import { canUseKvm, libvirtDoctor } from './doctor.js';
 import { LIBVIRT_ERRORS } from './known-errors.js';
 import { reserveManagementNetwork, startManagementNetwork } from './management.js';
 import { deleteVolumes, ensurePool, readVolume, uploadVolume } from './pool.js';
+import { changeSnapshot, restoreDisk, restoreMemory } from './snapshots.js';
 import { virsh, virshNames } from './virsh.js';
 import { wrapForLibvirt } from './wrap.js';
-
-const SNAPSHOT = { save: ['snapshot-create-as'], restore: ['snapshot-revert', '--force'], delete: ['snapshot-delete'] };
 
 export const libvirt: Provider = libvirtOn(thisHost);
 
@@ -35,7 +34,9 @@ export function libvirtOn(host: HostSystem): Provider {
     paused: (id) => nodesWith(host, id, '--state-paused'),
     control: (action, machine) => virsh(host, action === 'pause' ? 'suspend' : action, machine),
     powerOff: (id, node) => powerOff(host, machineName(id, node)),
-    snapshot: (action, machine, id) => virsh(host, ...SNAPSHOT[action], machine, id),
+    snapshot: (action, machine, id) => changeSnapshot(host, action, machine, id),
+    restoreMemory: (machine, id) => restoreMemory(host, machine, id),
+    restoreDisk: (machine, id, lab) => restoreDisk(host, machine, id, lab),
     chooseNat: (lab, plan) => reserveManagementNetwork(host, lab, plan),
     prepareNetwork: (machines) => startManagementNetwork(host, machines),
     removeMachine: (id, node) => removeMachine(host, machineName(id, node)),

@@ -1,8 +1,10 @@
+import { BUNDLE_DISK } from '../../../config/bundle-files.js';
 import type { Plan, PlannedNic, PlannedNode } from '../../../config/plan/plan.js';
 import { setupFileName, setupMethodOf } from '../../../config/render/first-boot.js';
 import { machineName } from '../../../config/render/vagrantfile.js';
 import type { Architecture } from '../../../util/platform.js';
 import type { Machines } from '../provider.js';
+import { bundleDiskOf } from '../vm/shared-files.js';
 import { DISK, SERIAL_LOG, type SwitchPort } from './layout.js';
 
 export type Accelerator = 'kvm' | 'hvf' | 'whpx' | 'tcg';
@@ -63,6 +65,7 @@ export function machineCommand(engine: Engine, machines: Machines, node: Planned
     ...['-device', 'virtio-blk-pci,drive=disk,addr=4,bootindex=0'],
     ...setupOptions(machines.plan, node),
     ...['-device', 'virtio-rng-pci,addr=6'],
+    ...(bundleDiskOf(machines) ? readOnlyDisk('bundle', `../../${BUNDLE_DISK}`, 7) : []),
     ...['-netdev', natOption(machines, node)],
     ...node.nics.flatMap((nic, index) => ['-device', nicOption(nic, index)]),
   ];
@@ -76,12 +79,16 @@ export function machineCommand(engine: Engine, machines: Machines, node: Planned
 function setupOptions(plan: Plan, node: PlannedNode): string[] {
   const file = setupFileName(plan, node);
   if (setupMethodOf(plan) === 'firmware') return ['-fw_cfg', `name=opt/com.coreos/config,file=${file}`];
-  // cloud-init finds the seed by its label. Every kernel has a driver for this disk, which is not true of a CD.
+  return readOnlyDisk('seed', file, 5);
+}
+
+/** The guest finds it by its label. Every kernel has a driver for this disk, which is not true of a CD. */
+function readOnlyDisk(id: string, file: string, slot: number): string[] {
   return [
     '-drive',
-    `id=seed,if=none,format=raw,readonly=on,file=${file}`,
+    `id=${id},if=none,format=raw,readonly=on,file=${file}`,
     '-device',
-    'virtio-blk-pci,drive=seed,addr=5',
+    `virtio-blk-pci,drive=${id},addr=${slot}`,
   ];
 }
 

@@ -1,16 +1,16 @@
-import { constants, existsSync } from 'node:fs';
-import { copyFile, link, mkdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import { boxOf } from '../../../config/boxes.js';
-import type { Plan, PlannedNode } from '../../../config/plan/plan.js';
+import type { PlannedNode } from '../../../config/plan/plan.js';
 import { DISK_GIB } from '../../../config/virtualbox-recipe.js';
 import { remove, rename, writeAtomic } from '../../../util/files.js';
 import type { Progress } from '../../../util/progress.js';
 import type { Machines, SnapshotAction } from '../provider.js';
 import type { HostSystem } from '../vm/host.js';
-import { cachedImage, type ImageRequest } from '../vm/image.js';
+import { cachedImage, imageRequest } from '../vm/image.js';
 import { qcow2SizeGiB } from '../vm/qcow2.js';
 import { writeSetupFile } from '../vm/setup-file.js';
+import { linkIntoLab } from '../vm/shared-files.js';
 import { runTool } from '../vm/tool-error.js';
 import { findTool } from './installation.js';
 import { QEMU_ERRORS } from './known-errors.js';
@@ -23,25 +23,12 @@ interface ImageInfo {
 
 const SNAPSHOT_FLAGS: Record<SnapshotAction, string> = { save: '-c', restore: '-a', delete: '-d' };
 
-export function imageRequest(host: HostSystem, plan: Plan, offline: boolean, progress: Progress): ImageRequest {
-  const { name, file } = boxOf(plan, host.arch());
-  if (!file) throw new Error(`the plan allowed the box ${name}, which has no file`);
-  return { name, file, arch: host.arch(), offline, progress };
-}
-
-/** Gives the lab its own link to the image, so that its disks survive a change of the cache. */
 export async function ensureBaseImage(host: HostSystem, machines: Machines, progress: Progress): Promise<void> {
   const base = path.join(machines.dir, BASE_IMAGE);
   if (existsSync(base)) return;
   const image = await cachedImage(imageRequest(host, machines.plan, machines.offline, progress));
   await qcow2SizeGiB(image, 'qemu');
-  const draft = `${base}.draft`;
-  await remove(draft);
-  const copy = (): Promise<void> =>
-    progress.step('Copy the system image', () => copyFile(image, draft, constants.COPYFILE_FICLONE));
-  // Windows cannot remove any link to a file that is open, such as the image of another lab that runs.
-  await (host.platform === 'win32' ? copy() : link(image, draft).catch(copy));
-  await rename(draft, base);
+  await linkIntoLab(host, image, base, progress);
 }
 
 export function hasDisk(machine: Machine): boolean {

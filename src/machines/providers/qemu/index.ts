@@ -8,9 +8,10 @@ import { EMULATED_TIMEOUT_SCALE } from '../../host/virtualization.js';
 import type { LabLocation, MachineState, Machines, Provider, SnapshotAction } from '../provider.js';
 import { bootAll } from '../vm/boot.js';
 import { type HostSystem, thisHost } from '../vm/host.js';
-import { downloadProblem } from '../vm/image.js';
+import { imageChecker } from '../vm/image.js';
+import { addBundleDisk } from '../vm/shared-files.js';
 import { discardIfNew, hasBootMark, isNew, qemuBooter } from './boot.js';
-import { changeSnapshot, ensureBaseImage, hasDisk, imageRequest } from './disks.js';
+import { changeSnapshot, ensureBaseImage, hasDisk } from './disks.js';
 import { qemuDoctor } from './doctor.js';
 import { isEmulated } from './installation.js';
 import { Machine } from './machine.js';
@@ -31,6 +32,7 @@ export function qemuProvider(host: HostSystem): Provider {
       if (!isRunning || !hasBootMark(machine)) waiting.push(node);
     }
     if (waiting.some(({ name }) => !hasDisk(new Machine(lab, name)))) await ensureBaseImage(host, machines, progress);
+    if (!(await machinesIn(lab)).some(hasDisk)) await addBundleDisk(host, machines, progress);
     await bootAll({ machines, booter: qemuBooter(host, machines, progress), progress }, waiting, host.spareMemoryMiB());
     // The switch may have been killed while the machines kept running.
     await connectMachines(lab);
@@ -47,10 +49,7 @@ export function qemuProvider(host: HostSystem): Provider {
   return {
     name: 'qemu',
     doctor: (plan) => qemuDoctor(host, plan),
-    async checkImage(plan, offline, progress) {
-      const problem = await downloadProblem(imageRequest(host, plan, offline, progress));
-      if (problem) throw problem;
-    },
+    checkImage: imageChecker(host),
     chooseNat: async (_lab, plan) => chooseSharedNat(plan),
     start: (lab, progress) => startNodes(lab, lab.plan.nodes, progress),
     startNode: (lab, node, progress) =>

@@ -27,8 +27,12 @@ export interface Hypervisor {
   control(action: 'pause' | 'resume', machine: string): Promise<unknown>;
   /** Throws if the machine stays on. */
   powerOff(id: string, node: string): Promise<void>;
-  /** The machine must be off. Vagrant would make the same call, after seconds of starting up. */
+  /** The snapshot of a paused machine includes its memory. Vagrant would take seconds to make the same call. */
   snapshot(action: SnapshotAction, machine: string, id: string): Promise<unknown>;
+  /** Restores a machine that is off. If the snapshot has its memory, the machine then runs. */
+  restoreMemory(machine: string, id: string): Promise<void>;
+  /** Restores a machine that is off, and leaves it off even if the snapshot has its memory. */
+  restoreDisk(machine: string, id: string, lab: LabLocation): Promise<void>;
   /** Removes a machine that Vagrant did not remove, because its records are missing. */
   removeMachine(id: string, node: string): Promise<void>;
   /** Removes everything that is left of a lab after `vagrant destroy`. */

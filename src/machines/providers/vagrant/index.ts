@@ -1,17 +1,20 @@
 import { boxOf } from '../../../config/boxes.js';
+import { setupMethodOf } from '../../../config/render/first-boot.js';
 import { machineName } from '../../../config/render/vagrantfile.js';
 import { messageOf } from '../../../util/errors.js';
 import { packageFile } from '../../../util/paths.js';
 import type { Progress } from '../../../util/progress.js';
 import { allFinished } from '../../../util/wait.js';
-import type { LabLocation, MachineState, Machines, Provider, SnapshotAction } from '../provider.js';
+import type { LabLocation, MachineState, Machines, Provider } from '../provider.js';
 import { bootAll } from '../vm/boot.js';
 import type { HostSystem } from '../vm/host.js';
+import { addBundleDisk } from '../vm/shared-files.js';
 import { hasBooted, vagrantBooter } from './boot.js';
 import { checkBoxSource, ensureBox } from './box.js';
 import { doctor } from './doctor.js';
 import type { Hypervisor } from './hypervisor.js';
 import { isProjectFor, markProject, writeProject } from './project.js';
+import { vagrantSnapshots } from './snapshots.js';
 import { type Vagrant, vagrantIn } from './vagrant.js';
 
 /** On Hyper-V's engine a guest can stall for two minutes, and run at full speed in between. */
@@ -36,6 +39,9 @@ export function vagrantProvider(host: HostSystem, hypervisor: Hypervisor): Provi
     const states = await status(machines);
     const wanted = plan.nodes.filter(({ name }) => name === (only ?? name));
     const missing = wanted.filter(({ name }) => states[name] === 'missing');
+    // Only a box that lab has made is known to have room for another CD.
+    if (missing.length === plan.nodes.length && setupMethodOf(plan) !== 'script')
+      await addBundleDisk(host, machines, progress);
     await writeProject(machines, hypervisor, missing, host.arch());
     if (missing.length > 0) {
       const arch = host.arch();
@@ -80,14 +86,6 @@ export function vagrantProvider(host: HostSystem, hypervisor: Hypervisor): Provi
     await allFinished(nodes.map((node) => hypervisor.control(action, machineName(id, node))));
   }
 
-  const snapshot =
-    (action: SnapshotAction) =>
-    async (machines: Machines, id: string): Promise<void> => {
-      // A deleted machine has no snapshots, and `up` creates it again.
-      const made = Object.keys(await hypervisor.states(machines.id));
-      await allFinished(made.map((node) => hypervisor.snapshot(action, machineName(machines.id, node), id)));
-    };
-
   return {
     name: hypervisor.name,
     doctor: (plan) => doctor(host, hypervisor, plan),
@@ -128,6 +126,7 @@ export function vagrantProvider(host: HostSystem, hypervisor: Hypervisor): Provi
       const left = await hypervisor.states(machines.id);
       for (const node of nodes.filter((name) => name in left)) await hypervisor.removeMachine(machines.id, node);
     },
-    snapshots: { save: snapshot('save'), restore: snapshot('restore'), delete: snapshot('delete') },
+    savesMemory: async () => true,
+    snapshots: vagrantSnapshots(hypervisor),
   };
 }

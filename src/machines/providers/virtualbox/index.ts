@@ -32,27 +32,29 @@ export function virtualboxOn(host: HostSystem): Provider {
     control: (action, machine) => vboxManage(host, 'controlvm', machine, action),
     powerOff: (id, node) => powerOff(host, machineName(id, node)),
     snapshot: (action, machine, id) => onceUnlocked(host, 'snapshot', machine, action === 'save' ? 'take' : action, id),
+    restoreMemory: (machine, id) => restore(host, machine, id, ['startvm', machine, '--type', 'headless']),
+    restoreDisk: (machine, id) => restore(host, machine, id, ['discardstate', machine]),
     chooseNat: (_lab, plan) => chooseSharedNat(host, plan),
     prepareNetwork: (machines, isRunning, progress) => prepareNat(host, machines, isRunning, progress),
     removeMachine: (id, node) => remove(host, machineName(id, node)),
     async removeLeftovers(lab) {
       for (const node of await nodesOf(host, lab.id)) await remove(host, machineName(lab.id, node));
       await removeNatNetwork(host, lab);
-      await unregisterSeeds(host, lab.dir);
+      await unregisterCds(host, lab.dir);
     },
   });
 }
 
 /** VirtualBox still lists a CD after the last machine that used it is deleted. */
-async function unregisterSeeds(host: HostSystem, dir: string): Promise<void> {
+async function unregisterCds(host: HostSystem, dir: string): Promise<void> {
   // Windows corrupts a user's name in this list, so only the end of each path is read.
   const listed = (await vboxManage(host, 'list', 'dvds')).matchAll(
-    /^Location: .*[\\/](.+)[\\/]nodes[\\/](.+)[\\/]seed\.iso$/gm,
+    /^Location: .*?[\\/]([^\\/]+)[\\/](nodes[\\/][^\\/]+[\\/]seed\.iso|bundle\.iso)$/gm,
   );
-  for (const [, lab, node = ''] of listed) {
+  for (const [, lab, file = ''] of listed) {
     if (lab !== path.basename(dir)) continue;
     // The entry may be of a lab with this name in another LAB_HOME, or a user's own machine may hold the CD.
-    await vboxManage(host, 'closemedium', 'dvd', path.join(dir, 'nodes', node, 'seed.iso')).catch(
+    await vboxManage(host, 'closemedium', 'dvd', path.join(dir, ...file.split(/[\\/]/))).catch(
       ignoring(/VERR_(FILE|PATH)_NOT_FOUND|VBOX_E_OBJECT_IN_USE/),
     );
   }
@@ -71,6 +73,12 @@ async function pausedNodes(host: HostSystem, id: string): Promise<string[]> {
   const nodes = await nodesOf(host, id);
   const found = await Promise.all(nodes.map((node) => machineState(host, machineName(id, node))));
   return nodes.filter((_node, index) => found[index] === 'paused');
+}
+
+/** A snapshot with memory leaves the machine in the state "saved". */
+async function restore(host: HostSystem, machine: string, id: string, ifSaved: string[]): Promise<void> {
+  await onceUnlocked(host, 'snapshot', machine, 'restore', id);
+  if ((await machineState(host, machine)) === 'saved') await onceUnlocked(host, ...ifSaved);
 }
 
 async function powerOff(host: HostSystem, machine: string): Promise<void> {

@@ -3,12 +3,15 @@ import path from 'node:path';
 import { boxFilePart, fetchBoxFile, IMAGE_FILE, importedBoxFile } from '../../../artifacts/boxes/file.js';
 import { ensurePart } from '../../../artifacts/cache/part.js';
 import { hostProbe, unreachableError } from '../../../artifacts/cache/probe.js';
-import { type BoxFile, fileNameOf } from '../../../config/boxes.js';
+import { type BoxFile, boxOf, fileNameOf } from '../../../config/boxes.js';
 import { isUrl } from '../../../config/labfile/index.js';
+import type { Plan } from '../../../config/plan/plan.js';
 import type { LabError } from '../../../util/errors.js';
 import type { Architecture } from '../../../util/platform.js';
 import type { Note, Progress } from '../../../util/progress.js';
 import { formatBytes } from '../../../util/text.js';
+import type { Provider } from '../provider.js';
+import type { HostSystem } from './host.js';
 
 /** The vendor's file that a lab's VMs are made from. */
 export interface ImageRequest {
@@ -18,6 +21,20 @@ export interface ImageRequest {
   arch: Architecture;
   offline: boolean;
   progress: Progress;
+}
+
+export function imageRequest(host: HostSystem, plan: Plan, offline: boolean, progress: Progress): ImageRequest {
+  const { name, file } = boxOf(plan, host.arch());
+  if (!file) throw new Error(`the plan allowed the box ${name}, which has no file`);
+  return { name, file, arch: host.arch(), offline, progress };
+}
+
+/** For a provider that boots the vendor's file as it is. */
+export function imageChecker(host: HostSystem): Provider['checkImage'] {
+  return async (plan, offline, progress) => {
+    const problem = await downloadProblem(imageRequest(host, plan, offline, progress));
+    if (problem) throw problem;
+  };
 }
 
 /** Why the file is not available, if it is neither on the host nor reachable. Downloads nothing. */

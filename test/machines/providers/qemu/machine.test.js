@@ -189,7 +189,8 @@ test('a paused machine saves its memory, which only the next start loads, and on
   t.is(await machine.runState(), 'running');
 
   const events = [];
-  const log = (line) => /^\S*qemu-system/.test(line) && events.push(line.includes('-loadvm lab-01') ? 'load' : 'boot');
+  const log = (line) =>
+    line.includes(' -nodefaults ') && events.push(line.includes('-loadvm lab-01') ? 'load' : 'boot');
   const progress = { ...silentProgress, log, say: (line) => events.push(line) };
   const start = async ({ restores, memoryMiB = node.memoryMiB }) => {
     await provider.powerOff(lab);

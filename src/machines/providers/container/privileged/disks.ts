@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
@@ -8,26 +7,12 @@ import { runProgram } from '../../../../util/programs.js';
 import { removeTree } from '../../../../util/remove.js';
 import { renderTemplate } from '../../../../util/template.js';
 import { type BootRequest, diskDir } from '../layout.js';
+import { systemOf } from '../system.js';
 import { copyCachedImages } from './image-store.js';
 
 /** Kept outside the overlay, because containerd's own overlays cannot be on top of another overlay. */
 export const VOLUMES = { containerd: '/var/lib/containerd', kubelet: '/var/lib/kubelet' };
 export const REBOOT_MARK = 'var/lib/lab-reboot';
-
-// These would act on the host's kernel, clock or disks, or wait for hardware that a container does not have.
-const MASKED_UNITS = [
-  ...['systemd-udevd', 'systemd-udev-trigger', 'systemd-binfmt', 'systemd-modules-load', 'systemd-pstore'],
-  ...['systemd-timesyncd', 'chrony', 'apparmor', 'multipathd', 'lvm2-monitor', 'console-getty', 'getty@tty1'],
-  ...['snapd', 'snapd.seeded', 'pollinate', 'unattended-upgrades', 'apt-daily', 'apt-daily-upgrade'],
-  ...['fstrim', 'e2scrub_all', 'e2scrub_reap', 'apport', 'motd-news'],
-].flatMap((name) => ['service', 'socket', 'timer'].map((kind) => `${name}.${kind}`));
-
-// systemd would run each of these at every boot and reload, and they find nothing to do in a container.
-const MASKED_GENERATORS = ['ssh', 'gpt-auto', 'hibernate-resume', 'tpm2', 'getty', 'debug', 'run', 'system-update'].map(
-  (name) => `/etc/systemd/system-generators/systemd-${name}-generator`,
-);
-
-const KEEPERS = ['burstable', 'besteffort'].map((quality) => `kubepods-${quality}-keeper.slice`);
 
 /** A node's disk holds what differs from the shared system. Its link `base` points to that system. */
 export async function ensureDisks(request: BootRequest): Promise<void> {
@@ -78,34 +63,11 @@ async function makeDisk(
     return onHost;
   };
 
-  const files = {
-    '/etc/hostname': `${name}\n`,
-    '/etc/machine-id': `${randomBytes(16).toString('hex')}\n`,
-    '/etc/fstab': '',
-    // They tell systemd that its caches are up to date.
-    '/etc/.updated': '',
-    '/var/.updated': '',
-    ...Object.fromEntries(
-      KEEPERS.map((slice) => [`/etc/systemd/system/${slice}`, renderTemplate('container/keeper.slice', {})]),
-    ),
-    '/etc/systemd/system/kubelet.service.d/keepers.conf': `[Unit]\nAfter=${KEEPERS.join(' ')}\n`,
-    '/etc/cloud/cloud.cfg.d/99-lab.cfg': renderTemplate('container/cloud.cfg', {}),
-    '/etc/systemd/journald.conf.d/lab.conf': renderTemplate('container/journald.conf', {}),
-    '/etc/systemd/system/lab-reboot.service': renderTemplate('container/reboot.service', { mark: `/${REBOOT_MARK}` }),
-  };
-  for (const [file, content] of Object.entries(files)) await writeFile(await onDisk(file), content);
-  for (const [file, content] of Object.entries(seed)) {
-    await writeFile(await onDisk(`/var/lib/cloud/seed/nocloud/${file}`), content, { mode: 0o600 });
-  }
-
-  const units = '/etc/systemd/system';
-  const links = {
-    '/etc/resolv.conf': '../run/systemd/resolve/stub-resolv.conf',
-    [`${units}/reboot.target.wants/lab-reboot.service`]: `${units}/lab-reboot.service`,
-    [`${units}/multi-user.target.wants/systemd-networkd.service`]: '/usr/lib/systemd/system/systemd-networkd.service',
-    ...Object.fromEntries(MASKED_GENERATORS.map((generator) => [generator, '/dev/null'])),
-    ...Object.fromEntries(MASKED_UNITS.map((unit) => [`${units}/${unit}`, '/dev/null'])),
-  };
+  const { files, links } = systemOf(name, seed);
+  for (const { path: file, content, mode } of files) await writeFile(await onDisk(file), content, { mode });
+  const reboot = '/etc/systemd/system/lab-reboot.service';
+  await writeFile(await onDisk(reboot), renderTemplate('container/reboot.service', { mark: `/${REBOOT_MARK}` }));
+  links['/etc/systemd/system/reboot.target.wants/lab-reboot.service'] = reboot;
   for (const [link, target] of Object.entries(links)) await symlink(target, await onDisk(link));
   await rename(draft, disk);
 }

@@ -15,30 +15,16 @@ import { Range } from '../../../../util/range.js';
 import { renderTemplate } from '../../../../util/template.js';
 import { waitUntil } from '../../../../util/wait.js';
 import type { BootRequest } from '../layout.js';
+import { gatewayAddress, HUB, natRules, UPLINK } from '../nat.js';
 import { answerNoSuchName } from './offline-dns.js';
 
-// Link-local, so that they collide with nothing that a lab may use or reach.
-const UPLINK = Range.of('169.254.100.0/24');
+// Link-local, like the uplink.
 const SLIRP = Range.of('169.254.101.0/24');
-const HUB = UPLINK.at(1);
-const NOT_INTERNET = [
-  '10.0.0.0/8',
-  '100.64.0.0/10',
-  '169.254.0.0/16',
-  '172.16.0.0/12',
-  '192.168.0.0/16',
-  '224.0.0.0/3',
-];
 // The launcher passes the host's network namespace as this descriptor.
 const HOST_NETWORK = '/proc/1/fd/4';
 
 export function nodeNamespace(node: string): string {
   return `./${node}.net`;
-}
-
-/** Where the hub reaches a node's NAT side, as a port forward of VirtualBox does. */
-export function gatewayAddress({ nodes }: BootRequest, node: string): string {
-  return UPLINK.at(10 + nodes.findIndex(({ name }) => name === node));
 }
 
 export async function setUpHub(request: BootRequest): Promise<void> {
@@ -82,12 +68,8 @@ async function newNamespace(file: string): Promise<string> {
 
 /** The NAT in front of some nodes. It has an address on the uplink for each, which leads to that node. */
 async function startGateway(request: BootRequest, name: string, nodes: BootRequest['nodes']): Promise<void> {
-  const { nat, online, labRanges } = request;
+  const { nat, online } = request;
   const gateway = gatewayNamespace(name);
-  const guests = nodes.map((node) => ({
-    outside: gatewayAddress(request, node.name),
-    inside: nat.guest ?? node.address,
-  }));
   // The same MAC address at every boot, or the hub would keep sending to the old one.
   const mac = nodes[0]?.nics[0]?.mac;
   await ip(
@@ -96,20 +78,12 @@ async function startGateway(request: BootRequest, name: string, nodes: BootReque
   );
 
   const inGateway = ['nsenter', `--net=${gateway}`];
-  const rules = renderTemplate('container/gateway.nft', {
-    nat,
-    guests,
-    labRanges,
-    online: online !== undefined,
-    resolver: online ? SLIRP.at(3) : HUB,
-    notInternet: [...NOT_INTERNET, ...(online?.hostRanges ?? [])],
-  });
-  await runProgram([...inGateway, 'nft', '-f', '-'], { input: rules });
+  await runProgram([...inGateway, 'nft', '-f', '-'], { input: natRules(request, nodes, online ? SLIRP.at(3) : HUB) });
   await setSysctls(inGateway, { 'ipv4/ip_forward': 1, 'ipv4/icmp_ratelimit': 0 });
   const { prefix } = Range.of(nat.range);
   await ip(inGateway, [
     ...[...new Set([nat.gateway, nat.resolver])].map((address) => `address add ${address}/${prefix} dev inside`),
-    ...guests.map(({ outside }) => `address add ${outside}/${UPLINK.prefix} dev outside`),
+    ...nodes.map((node) => `address add ${gatewayAddress(request, node.name)}/${UPLINK.prefix} dev outside`),
     'link set inside up',
     'link set outside up',
     `route add default via ${HUB}`,

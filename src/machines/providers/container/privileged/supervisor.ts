@@ -8,8 +8,9 @@ import { allFinished } from '../../../../util/wait.js';
 import { forwardConnections } from '../../../host/forwarding.js';
 import type { PortForward } from '../../provider.js';
 import { type BootRequest, machinesDir, type SupervisorStatus, WANTED_NODES } from '../layout.js';
+import { gatewayAddress } from '../nat.js';
 import { NodeContainer } from './machine.js';
-import { gatewayAddress, setUpHub } from './network.js';
+import { setUpHub } from './network.js';
 
 const { request, listeners } = await receiveRequest();
 const machines = request.nodes.map((node) => new NodeContainer(request, node, onStop));
