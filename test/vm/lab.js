@@ -113,8 +113,9 @@ export async function assertCloudInitClean(t, name) {
   t.deepEqual([status.errors, status.recoverable_errors], [[], {}]);
 }
 
-/** The addresses of the TCP sockets that listen in the rig. */
+/** The addresses of the TCP sockets that listen in the rig, except for its resolver and the vendors' sites. */
 export async function listeners() {
   const { stdout } = await execa({ lines: true })`ss --no-header --listening --tcp --numeric`;
-  return stdout.map((line) => line.split(/\s+/)[3]).filter((address) => !address.endsWith(':53'));
+  const rigsOwn = (address) => address.endsWith(':53') || `${process.env.LAB_MIRRORS},`.includes(`//${address},`);
+  return stdout.map((line) => line.split(/\s+/)[3]).filter((address) => !rigsOwn(address));
 }

@@ -52,5 +52,5 @@ test('destroy leaves nothing but the box', async (t) => {
   t.is(await virsh('list', '--all'), '');
   t.is(await virsh('net-list', '--all'), '');
   t.regex(await virsh('vol-list', 'default'), /^lab-debian-13_vagrant_box_image\S+ +\S+$/);
-  t.is((await listeners()).length, 1, "only the vendor's site listens");
+  t.deepEqual(await listeners(), []);
 });

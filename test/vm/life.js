@@ -28,9 +28,9 @@ export function testFirstBoot(provider, networkUp = 'DHCPv4 address') {
 
   test('nothing listens beyond loopback', async (t) => {
     const addresses = await listeners();
-    // The vendor's site, SSH and the API.
+    // SSH and the API.
     t.is(addresses.filter((address) => address.startsWith('127.0.0.1:')).length, addresses.length);
-    t.true(addresses.length >= 3);
+    t.true(addresses.length >= 2);
   });
 
   test('an offline node has its rules before its network comes up for the first time', async (t) => {

@@ -87,5 +87,5 @@ test('destroy finds the machine of a killed command, and leaves nothing', async 
   await lab('destroy', 'qemu', '--yes');
   t.deepEqual(await labProcesses('qemu'), []);
   t.false((await readdir(join(process.env.LAB_HOME, 'labs'))).includes('qemu'));
-  t.is((await listeners()).length, 1, "only the vendor's site listens");
+  t.deepEqual(await listeners(), []);
 });

@@ -42,7 +42,7 @@ test('destroy leaves nothing but the machine that labs are cloned from', async (
   await lab('destroy', 'virtualbox', '--yes');
   t.notRegex(await vboxManage(thisHost, 'list', 'vms'), /^"virtualbox-/m);
   t.is(await vboxManage(thisHost, 'list', 'dvds'), '');
-  t.is((await listeners()).length, 1, "only the vendor's site listens");
+  t.deepEqual(await listeners(), []);
 });
 
 test('all that took no qemu-img, tar or ISO tool', (t) => {
