@@ -107,7 +107,8 @@ export class Lab {
   }
 
   async status(): Promise<Record<string, NodeState>> {
-    const [states, paused] = await Promise.all([this.provider.status(this.machines), this.pausedNodes()]);
+    const states = await this.provider.status(this.machines);
+    const paused = await this.pausedNodes();
     return { ...states, ...Object.fromEntries(paused.map((node) => [node, 'paused' as const])) };
   }
 

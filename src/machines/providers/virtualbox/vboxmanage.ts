@@ -1,4 +1,5 @@
 import path from 'node:path';
+import pRetry from 'p-retry';
 import { machineName } from '../../../config/render/vagrantfile.js';
 import { stepFailed } from '../../../util/errors.js';
 import type { HostSystem } from '../vm/host.js';
@@ -35,7 +36,12 @@ export async function nodesOf(host: HostSystem, id: string): Promise<string[]> {
 
 /** The state as VirtualBox names it, such as running, paused, saved or poweroff. */
 export async function machineState(host: HostSystem, machine: string): Promise<string> {
-  const info = await vboxManage(host, 'showvminfo', machine, '--machinereadable');
+  // showvminfo opens a session. It fails if another program closes its own session of that machine meanwhile.
+  const info = await pRetry(() => vboxManage(host, 'showvminfo', machine, '--machinereadable'), {
+    retries: 5,
+    minTimeout: 100,
+    shouldRetry: (error) => error instanceof ToolError && /object is not ready/.test(error.advice.join()),
+  });
   const state = /^VMState="(.+)"$/m.exec(info)?.[1];
   if (state) return state;
   throw stepFailed(

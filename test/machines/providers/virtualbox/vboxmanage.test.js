@@ -1,5 +1,5 @@
 import test from 'ava';
-import { vboxManage, vboxManagePath } from '../../../../dist/machines/providers/virtualbox/vboxmanage.js';
+import { machineState, vboxManage, vboxManagePath } from '../../../../dist/machines/providers/virtualbox/vboxmanage.js';
 import { hostWith } from '../vagrant/recording.js';
 
 const NO_SERVER = { ok: false, stdout: '', stderr: 'VBoxManage: error: Failed to create the VirtualBox object!' };
@@ -18,4 +18,12 @@ test('on Windows, VBoxManage is searched for in the same folders and order as in
     [0, 1, 2, 3].map((missing) => pathWith(files.slice(missing))),
     [...files, 'VBoxManage'],
   );
+});
+
+test("a machine's state is asked for again if another program was reading it too", async (t) => {
+  const answers = [
+    { ok: false, stdout: '', stderr: 'VBoxManage: error: The object is not ready' },
+    { ok: true, stdout: 'VMState="paused"', stderr: '' },
+  ];
+  t.is(await machineState(hostWith({ run: async () => answers.shift() }), 'lab_cp1'), 'paused');
 });
