@@ -23,6 +23,8 @@ export interface ProviderTraits {
   limitsHostOnlyRanges: boolean;
   /** Nodes run on a server, which may be another computer. This computer's memory and processor say nothing of it. */
   usesServer: boolean;
+  /** The snapshot of a running lab also stores the nodes' memory on the disk. */
+  snapshotsHaveMemory: boolean;
   /** Nodes use the host's kernel. They boot no image, and must not change or check its clock, swap and settings. */
   sharesKernel: boolean;
   /** NICs are eth0, eth1 and so on. Otherwise they are found by MAC address. */
@@ -47,6 +49,7 @@ const PRIVATE_NAT = { range: '10.0.2.0/24', gateway: '10.0.2.2', resolver: '10.0
 
 const VIRTUAL_MACHINES = {
   usesServer: false,
+  snapshotsHaveMemory: true,
   sharesKernel: false,
   hasFixedNicNames: false,
   hasStaticNat: false,
@@ -63,6 +66,7 @@ const INCUS = {
   unsupportedModes: { 'host-only': "It does not connect labs to the server's networks." },
   limitsHostOnlyRanges: false,
   usesServer: true,
+  snapshotsHaveMemory: false,
   hasStaticNat: true,
   bootsBoxes: false,
   passesIgnitionFile: false,
@@ -118,6 +122,7 @@ export const PROVIDER_TRAITS: Record<ProviderName, ProviderTraits> = {
     unsupportedModes: { 'host-only': "It does not connect labs to the host's networks." },
     limitsHostOnlyRanges: false,
     usesServer: false,
+    snapshotsHaveMemory: false,
     sharesKernel: true,
     hasFixedNicNames: true,
     hasStaticNat: true,

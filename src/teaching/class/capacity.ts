@@ -36,7 +36,9 @@ export async function limitsOnSeats(plan: Plan, running: number, created: number
 
 /** A seat stays on one server, and a cluster gives each the same number. So the smallest one decides. */
 export function limitsIn(rooms: Room[], plan: Plan, running: number, created: number): Limit[] {
-  const { memory, disk } = footprintOf(plan);
+  const { memory, disk: machines } = footprintOf(plan);
+  // Each seat has one snapshot.
+  const disk = machines + (traitsOf(plan).snapshotsHaveMemory ? memory : 0);
   const perCore = traitsOf(plan).footprint.nodesPerCore;
   const least = (key: Exclude<keyof Room, 'name'>): { amount: number; where: string } => {
     const [room] = rooms.toSorted((a, b) => a[key] - b[key]);

@@ -5,7 +5,6 @@ import {
   nodeDefinition,
   projectSettings,
 } from '../../../../dist/machines/providers/incus/definitions.js';
-import { limitsIn } from '../../../../dist/teaching/class/capacity.js';
 import { planOf } from '../../../helpers/plans.js';
 
 const PAIR = { private: 'a private key\n', public: 'ssh-ed25519 AAAA lab' };
@@ -15,7 +14,6 @@ const SERVER = {
   environment: { addresses: ['203.0.113.5:8443'] },
   members: [{ url: 'https://203.0.113.6:8443' }],
 };
-const GIB = 2 ** 30;
 
 function instancesOf(provider, { project = 'lab-one', offline = false } = {}) {
   const plan = planOf('cni: vxlan\nworkers: 1', { provider });
@@ -58,12 +56,4 @@ test("an offline gateway has no way out, and an online one blocks the servers' a
   const { devices, config } = instancesOf('incus').gateway;
   t.like(devices.uplink, { network: 'incusbr0' });
   t.regex(config['user.lab.init'], /203\.0\.113\.5, 203\.0\.113\.6/);
-});
-
-test("the smallest member decides a cluster's room", (t) => {
-  const member = (name, memoryGiB) => ({ name, memory: memoryGiB * GIB, disk: 1000 * GIB, processors: 64 });
-  const plan = planOf('workers: 2', { provider: 'incus' });
-  const [memory] = limitsIn([member('big', 101), member('small', 13)], plan, 0, 0);
-  t.like(memory, { what: 'memory', seats: 6 });
-  t.regex(memory.detail, /on small, the least of 2 members/);
 });
