@@ -26,10 +26,10 @@ export async function testCluster(os) {
 export function testScenario(id, causes = [id]) {
   test(`${id} is broken, diagnosed, fixed and graded`, async (t) => {
     t.like(await lab('break', id, '--yes'), { exitCode: 0, showsSymptom: true });
-    const found = faultsIn(await lab('diagnose'));
+    const diagnosis = await lab('diagnose');
     assertAllPass(t, await lab('fix', '--yes'));
     // After the fix, so that a wrong diagnosis does not leave the lab broken for the next test.
-    t.deepEqual(found, causes);
+    t.deepEqual(faultsIn(diagnosis), causes, JSON.stringify(diagnosis, undefined, 2));
     assertAllPass(t, await lab('grade'));
   });
 }

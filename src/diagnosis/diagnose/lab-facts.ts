@@ -10,7 +10,8 @@ import { collectFacts } from '../facts/collect.js';
 import type { Facts } from '../facts/facts.js';
 import type { Shell } from '../facts/subject.js';
 
-const SCRIPT_SECONDS = 8;
+// A broken node is often also busy, and without its facts no cause can be named.
+const SCRIPT_SECONDS = 20;
 
 /** Pass `checks` if they are already running, so that they do not run twice. */
 export async function collectLabFacts(
