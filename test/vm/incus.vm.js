@@ -71,9 +71,8 @@ test('a lost member fails only its seat, which is created again on the other, at
   const [lost, kept] = (await membersOf('seat-01')).includes('m2') ? ['seat-01', 'seat-02'] : ['seat-02', 'seat-01'];
   t.like(await lab('class', 'break', 'out-of-the-pod', '--seat', lost, '--yes'), { exitCode: 0 });
   await members.m2.powerOff();
-  t.true(
-    await waitUntil(async () => /OFFLINE/.test(await incus('cluster', 'list', '--format', 'csv')), { seconds: 90 }),
-  );
+  const isLost = async () => /No heartbeat for \d+m/.test(await incus('cluster', 'list', '--format', 'csv'));
+  t.true(await waitUntil(isLost, { seconds: 150, everyMs: 2000 }));
   t.regex((await lab('check', lost)).stderr, /m2, which is offline/);
   assertAllPass(t, await lab('check', kept));
 

@@ -27,6 +27,7 @@ export function networkManagerDisk() {
       'etc/resolv.conf': '',
       'etc/sudoers.d/secure-path': 'Defaults secure_path = /sbin:/bin:/usr/sbin:/usr/bin\n',
       'etc/sysconfig/network': '',
+      'etc/sysctl.d/50-ping.conf': 'net.ipv4.ping_group_range = 0 2147483647\n',
       'etc/systemd/network/99-default.link': '[Match]\nOriginalName=*\n\n[Link]\nNamePolicy=\n',
     },
   });

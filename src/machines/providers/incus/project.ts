@@ -1,13 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
+import pRetry from 'p-retry';
 import * as z from 'zod';
 import { writeJson } from '../../../util/files.js';
 import { readStored } from '../../../util/stored.js';
 import type { LabLocation } from '../provider.js';
-import { ignoring } from '../vm/tool-error.js';
+import { ignoring, ToolError } from '../vm/tool-error.js';
 import { defaultRemote, incus, query } from './client.js';
 import type { Definition, ProjectSettings } from './definitions.js';
 import { readMembers } from './server.js';
+
+const NO_MEMBER_NOW = /Couldn't find a cluster member|member is offline/i;
 
 const recordSchema = z.object({
   version: z.literal(1),
@@ -76,7 +79,12 @@ export class Project {
   /** Without a member, a cluster chooses one. */
   async create(image: string, { name, isVm, ...settings }: Definition, member?: string): Promise<void> {
     const options = [...(isVm ? ['--vm'] : []), ...(member && member !== 'none' ? ['--target', member] : [])];
-    await incus(this.args(['create', `${this.remote}:${image}`], name, ...options), JSON.stringify(settings));
+    const args = this.args(['create', `${this.remote}:${image}`], name, ...options);
+    // While a member is down, the heartbeats of the others are late now and then.
+    await pRetry(() => incus(args, JSON.stringify(settings)), {
+      retries: 5,
+      shouldRetry: (error) => error instanceof ToolError && NO_MEMBER_NOW.test(error.advice.join()),
+    });
   }
 
   /** Runs `incus VERB INSTANCE REST…`. */

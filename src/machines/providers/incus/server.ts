@@ -21,6 +21,7 @@ export interface Member {
   server_name: string;
   url: string;
   status: 'Online' | 'Offline' | 'Evacuated' | 'Blocked';
+  message: string;
   config: Record<string, string>;
 }
 
@@ -52,8 +53,14 @@ export async function readServer(remote: string): Promise<Server> {
   return { remote, environment, members, pool, uplink: devices.find(({ type }) => type === 'nic') };
 }
 
-export function readMembers(remote: string): Promise<Member[]> {
-  return query(remote, '/cluster/members?recursion=1');
+export async function readMembers(remote: string): Promise<Member[]> {
+  return (await query<Member[]>(remote, '/cluster/members?recursion=1')).map(ignoringLateHeartbeat);
+}
+
+/** A dead member delays all heartbeats, so Incus calls healthy members offline for some seconds. Those are not lost. */
+export function ignoringLateHeartbeat(member: Member): Member {
+  const isUnderAMinute = /^No heartbeat for [\d.]+s /.test(member.message);
+  return isUnderAMinute ? { ...member, status: 'Online' } : member;
 }
 
 /** What is free on each server where Incus may place a new lab. */

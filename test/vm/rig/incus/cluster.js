@@ -26,7 +26,6 @@ export async function startIncusCluster(root, folder, size) {
     const input = JSON.stringify(token ? joining(addressOf(number), token) : founding(name, addressOf(number)));
     await members[name].incus(['admin', 'init', '--preseed'], { stdin: 'pipe', input });
   }
-  await members.m1.incus(['config', 'set', 'cluster.offline_threshold=11']);
   const { stdout: token } = await members.m1.incus(['config', 'trust', 'add', 'teacher', '--quiet']);
   await incus(['remote', 'add', 'school', token]);
   await incus(['remote', 'switch', 'school']);
