@@ -60,19 +60,20 @@ async function unregisterCds(host: HostSystem, dir: string): Promise<void> {
   }
 }
 
+/** Each node, with its state as VirtualBox names it. */
+async function ownStates(host: HostSystem, id: string): Promise<(readonly [node: string, state: string])[]> {
+  const nodes = await nodesOf(host, id);
+  return Promise.all(nodes.map(async (node) => [node, await machineState(host, machineName(id, node))] as const));
+}
+
 /** A machine that was paused or saved when the laptop slept counts as stopped, so that `up` wakes it. */
 async function states(host: HostSystem, id: string): Promise<Record<string, MachineState>> {
-  const stateOf = async (node: string): Promise<[string, MachineState]> => [
-    node,
-    (await machineState(host, machineName(id, node))) === 'running' ? 'running' : 'stopped',
-  ];
-  return Object.fromEntries(await Promise.all((await nodesOf(host, id)).map(stateOf)));
+  const found = await ownStates(host, id);
+  return Object.fromEntries(found.map(([node, state]) => [node, state === 'running' ? 'running' : 'stopped']));
 }
 
 async function pausedNodes(host: HostSystem, id: string): Promise<string[]> {
-  const nodes = await nodesOf(host, id);
-  const found = await Promise.all(nodes.map((node) => machineState(host, machineName(id, node))));
-  return nodes.filter((_node, index) => found[index] === 'paused');
+  return (await ownStates(host, id)).filter(([, state]) => state === 'paused').map(([node]) => node);
 }
 
 /** A snapshot with memory leaves the machine in the state "saved". */
