@@ -4,7 +4,7 @@ import { assertAllPass, containerLab } from '../helpers/cluster.js';
 import { flannelImages, noClusters, unless } from '../helpers/host.js';
 
 const test = unless(ava, noClusters);
-// On flannel where its images can be had, as for a student.
+// On flannel where its images are available, as for a student.
 const lab = containerLab(flannelImages);
 const { exercises } = await findCourse();
 

@@ -8,7 +8,7 @@ const lab = containerLab(flannelImages);
 
 ava.after.always(() => lab.destroyAll());
 
-test('a bare `up` takes flannel where its images can be had, and passes every check', async (t) => {
+test('a bare `up` takes flannel where its images are available, and passes every check', async (t) => {
   const result = await lab.json(['up']);
   assertAllPass(t, result);
   t.is(result.lab, 'flannel-3node');

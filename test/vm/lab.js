@@ -26,7 +26,8 @@ export async function becomeOrdinaryUser(name, { hasPackages = false } = {}) {
   const folder = join(process.env.RIG_DIR, name);
   const home = join(folder, `Zoë Ñandú, ${'class of 2027 '.repeat(4)}`.trim());
   await mkdir(join(home, 'cache'), { recursive: true });
-  if (hasPackages) await execa`cp -a ${process.env.RIG_PACKAGES_CACHE}/parts ${home}/cache/`;
+  Object.assign(process.env, { HOME: home, LAB_HOME: join(home, 'labs'), LAB_CACHE: join(home, 'cache') });
+  if (hasPackages) await addPackagesToCache();
   await execa`chown -R ${NOBODY}:${NOBODY} ${home}`;
   await chmod(process.env.RIG_DIR, 0o711);
   // The originals may be in root's home.
@@ -34,7 +35,6 @@ export async function becomeOrdinaryUser(name, { hasPackages = false } = {}) {
   await execa`mount --bind --mkdir ${join(BIN, '../..')} ${checkout}`;
   await copyFile(process.execPath, node);
   user = { command: [node, join(checkout, 'bin/lab.cjs')], options: { uid: NOBODY, gid: NOBODY, cwd: home } };
-  Object.assign(process.env, { HOME: home, LAB_HOME: join(home, 'labs'), LAB_CACHE: join(home, 'cache') });
 }
 
 /** The rig can download nothing, so a cluster's files come from the user's own cache. */

@@ -5,6 +5,7 @@ import type { Lab } from '../../cluster/lab/lab.js';
 import { chooseForwards } from '../../cluster/lab/ports.js';
 import type { LabState } from '../../cluster/lab/state.js';
 import { pauseNodes, resumeNodes, tryOnRunningNodes } from '../../cluster/steps/pause.js';
+import { traitsOf } from '../../config/providers.js';
 import type { SnapshotAction } from '../../machines/providers/provider.js';
 import { exerciseSnapshots, hasOpenFault } from '../../teaching/scenarios/exercise.js';
 import type { Consent } from '../../util/consent.js';
@@ -114,7 +115,8 @@ async function onSnapshot(action: SnapshotAction, lab: Lab, id: string, isPaused
 
 /** Whether a snapshot that is taken now includes the nodes' memory. The lab then does not boot again. */
 export async function savesMemory(lab: Lab): Promise<boolean> {
-  return ((await lab.provider.savesMemory?.(lab.machines)) ?? false) && lab.isRunning();
+  if (!traitsOf(lab.plan).snapshotsHaveMemory) return false;
+  return ((await lab.provider.canSaveMemory?.(lab.machines)) ?? true) && lab.isRunning();
 }
 
 /** Pausing every node together keeps them consistent, so that etcd agrees with the kubelets. */

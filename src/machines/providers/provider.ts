@@ -51,13 +51,14 @@ export interface Provider {
   destroy(lab: LabLocation, progress: Progress): Promise<void>;
   /** Permanently removes some machines of a halted lab. */
   remove(machines: Machines, nodes: string[]): Promise<void>;
-  /** All three are called with the machines halted. `id` is letters, digits and hyphens, and is never used twice. */
-  snapshots: Record<SnapshotAction, (machines: Machines, id: string, isPaused?: boolean) => Promise<void>>;
   /**
-   * Whether `save` also works on these machines while they are paused, and then includes their memory. After `restore`
-   * and `start`, they continue from that memory. If they cannot, they boot from the disks.
+   * Called with the machines halted. If the provider's snapshots have memory, `save` is called with them paused. After
+   * `restore` and `start`, they continue from that memory, or else boot from the disks.
+   * `id` is letters, digits and hyphens, and is never used twice.
    */
-  savesMemory?(machines: Machines): Promise<boolean>;
+  snapshots: Record<SnapshotAction, (machines: Machines, id: string, isPaused?: boolean) => Promise<void>>;
+  /** False if this host's hypervisor cannot save the memory of these machines. */
+  canSaveMemory?(machines: Machines): Promise<boolean>;
   /** Whether `delete` also works while the machines run. */
   deletesSnapshotsLive?: boolean;
 }

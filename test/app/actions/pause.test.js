@@ -46,9 +46,9 @@ test.serial('a lab that was paused when the computer restarted is halted', async
 });
 
 test.serial('a snapshot with memory boots nothing, and one without is taken if the memory is refused', async (t) => {
-  const { provider, context, upWith } = setUp(t);
-  const { lab } = await upWith('workers: 0');
-  provider.savesMemory = async () => true;
+  const { providers, context, upWith } = setUp(t);
+  const provider = providers.qemu;
+  const { lab } = await upWith('workers: 0', { flags: { provider: 'qemu' } });
   const save = (name) => changeSnapshot({ action: 'save', name }, context());
   await save('first');
   t.deepEqual(provider.calls.splice(0), ['start', 'pause', 'save', 'resume']);

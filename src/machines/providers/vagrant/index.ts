@@ -126,7 +126,6 @@ export function vagrantProvider(host: HostSystem, hypervisor: Hypervisor): Provi
       const left = await hypervisor.states(machines.id);
       for (const node of nodes.filter((name) => name in left)) await hypervisor.removeMachine(machines.id, node);
     },
-    savesMemory: async () => true,
     snapshots: vagrantSnapshots(hypervisor),
   };
 }
