@@ -33,6 +33,16 @@ test('a resumed lab has its memory, and passes its checks', async (t) => {
   assertAllPass(t, await lab.json(['check']));
 });
 
+test('a snapshot does not restart the nodes, and has what etcd had just written', async (t) => {
+  await lab.kubectl('create', 'namespace', 'before');
+  t.like(await lab.json(['snapshot', 'save', 'running']), { exitCode: 0 });
+  t.is(await lab.onNode('w1', 'cat /run/note'), 'kept');
+  await lab.kubectl('create', 'namespace', 'after');
+  t.like(await lab.json(['snapshot', 'restore', 'running']), { exitCode: 0 });
+  t.deepEqual((await lab.kubectl('get', 'namespaces')).match(/before|after/g), ['before']);
+  assertAllPass(t, await lab.json(['check']));
+});
+
 test('a paused lab can be halted, started and destroyed', async (t) => {
   await lab(['pause']);
   t.like(await lab.json(['halt']), { exitCode: 0 });

@@ -20,7 +20,7 @@ import type { Progress } from '../../util/progress.js';
 import { breakLab, bringUpForFault, unhealthyLabError } from './break.js';
 import { bringUp } from './bring-up.js';
 import type { Context } from './context.js';
-import { restoreSnapshot, saveSnapshot, savesMemory } from './snapshots.js';
+import { restoreSnapshot, saveSnapshot, savesWhilePaused } from './snapshots.js';
 import { startTask } from './task.js';
 
 export const HEALTHY = 'before the exercises';
@@ -96,7 +96,7 @@ export function keepingWork({ consent, progress }: Context, alwaysAsk = false): 
       );
     }
     // A lab that is stopped first is not started again between the save and the restore.
-    if (!(await savesMemory(lab)) && (await lab.isRunning())) await lab.provider.halt(lab.machines, progress);
+    if (!(await savesWhilePaused(lab)) && (await lab.isRunning())) await lab.provider.halt(lab.machines, progress);
     await saveSnapshot(lab, name, progress, agreed);
     progress.say(`Your lab is kept as a snapshot. To go back to it: lab snapshot restore "${name}" --lab ${lab.name}`);
   };

@@ -74,11 +74,11 @@ export async function saveSnapshot(
     await lab.update({ snapshots: [...lab.state.snapshots.filter((known) => known !== earlier), snapshot] });
     if (earlier) await onSnapshot('delete', lab, earlier.id);
   };
-  if (await savesMemory(lab)) {
+  if (await savesWhilePaused(lab)) {
     try {
       return await whilePaused(lab, progress, title, save(true));
     } catch (error) {
-      if (lab.state.snapshots.includes(snapshot)) throw error;
+      if (!traitsOf(lab.plan).snapshotsHaveMemory || lab.state.snapshots.includes(snapshot)) throw error;
       progress.say(`The nodes' memory cannot be saved, so lab halts them and saves their disks. ${messageOf(error)}`);
     }
   }
@@ -113,17 +113,16 @@ async function onSnapshot(action: SnapshotAction, lab: Lab, id: string, isPaused
   await exerciseSnapshots[action](lab, id);
 }
 
-/** Whether a snapshot that is taken now includes the nodes' memory. The lab then does not boot again. */
-export async function savesMemory(lab: Lab): Promise<boolean> {
-  if (!traitsOf(lab.plan).snapshotsHaveMemory) return false;
-  return ((await lab.provider.canSaveMemory?.(lab.machines)) ?? true) && lab.isRunning();
+/** Whether a snapshot that is taken now only pauses the lab. It then does not boot again. */
+export async function savesWhilePaused(lab: Lab): Promise<boolean> {
+  return ((await lab.provider.savesWhilePaused?.(lab.machines)) ?? false) && lab.isRunning();
 }
 
 /** Pausing every node together keeps them consistent, so that etcd agrees with the kubelets. */
 async function whilePaused(lab: Lab, progress: Progress, title: string, work: () => Promise<void>): Promise<void> {
   await progress.step(title, async () => {
     // The disks must be complete by themselves, in case the memory cannot be loaded later.
-    await tryOnRunningNodes(lab, () => 'sync', progress);
+    if (traitsOf(lab.plan).snapshotsHaveMemory) await tryOnRunningNodes(lab, () => 'sync', progress);
     try {
       await pauseNodes(lab);
       await work();
@@ -133,7 +132,7 @@ async function whilePaused(lab: Lab, progress: Progress, title: string, work: ()
   });
 }
 
-/** Without their memory, the disks are consistent only if every node has shut down. */
+/** The disks are consistent only if every node has shut down. */
 async function whileHalted(lab: Lab, progress: Progress, title: string, work: () => Promise<void>): Promise<void> {
   const wasRunning = await lab.isRunning();
   if (wasRunning) await lab.provider.halt(lab.machines, progress);

@@ -51,14 +51,13 @@ export interface Provider {
   destroy(lab: LabLocation, progress: Progress): Promise<void>;
   /** Permanently removes some machines of a halted lab. */
   remove(machines: Machines, nodes: string[]): Promise<void>;
-  /**
-   * Called with the machines halted. If the provider's snapshots have memory, `save` is called with them paused. After
-   * `restore` and `start`, they continue from that memory, or else boot from the disks.
-   * `id` is letters, digits and hyphens, and is never used twice.
-   */
+  /** All three are called with the machines halted. `id` is letters, digits and hyphens, and is never used twice. */
   snapshots: Record<SnapshotAction, (machines: Machines, id: string, isPaused?: boolean) => Promise<void>>;
-  /** False if this host's hypervisor cannot save the memory of these machines. */
-  canSaveMemory?(machines: Machines): Promise<boolean>;
+  /**
+   * Whether `save` also works on these machines while they are paused. If it then includes their memory, they continue
+   * from it after `restore` and `start`. Otherwise they boot from the disks.
+   */
+  savesWhilePaused?(machines: Machines): Promise<boolean>;
   /** Whether `delete` also works while the machines run. */
   deletesSnapshotsLive?: boolean;
 }

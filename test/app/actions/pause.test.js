@@ -49,6 +49,7 @@ test.serial('a snapshot with memory boots nothing, and one without is taken if t
   const { providers, context, upWith } = setUp(t);
   const provider = providers.qemu;
   const { lab } = await upWith('workers: 0', { flags: { provider: 'qemu' } });
+  provider.savesWhilePaused = async () => true;
   const save = (name) => changeSnapshot({ action: 'save', name }, context());
   await save('first');
   t.deepEqual(provider.calls.splice(0), ['start', 'pause', 'save', 'resume']);
@@ -62,4 +63,13 @@ test.serial('a snapshot with memory boots nothing, and one without is taken if t
   provider.snapshots.save = () => Promise.reject(new Error('the disk is full'));
   await t.throwsAsync(save('third'), { message: /the disk is full/ });
   t.deepEqual(await lab.status(), { cp1: 'running' });
+});
+
+test.serial('containers are only paused for a snapshot, even if it fails', async (t) => {
+  const { provider, context, upWith } = setUp(t);
+  await upWith('workers: 0');
+  provider.savesWhilePaused = async () => true;
+  provider.snapshots.save = () => Promise.reject(new Error('the disk is full'));
+  await t.throwsAsync(changeSnapshot({ action: 'save', name: 'first' }, context()), { message: /the disk is full/ });
+  t.deepEqual(provider.calls, ['start', 'pause', 'delete', 'resume']);
 });

@@ -44,6 +44,7 @@ export const container: Provider = {
     await progress.step('Remove the nodes', () => callPrivileged('destroy', locationOf(lab)));
   },
   remove: (machines, nodes) => callPrivileged('remove', { ...locationOf(machines), nodes }),
+  savesWhilePaused: async () => true,
   deletesSnapshotsLive: true,
   snapshots: {
     save: (machines, snapshot) => callPrivileged('saveSnapshot', { ...locationOf(machines), snapshot }),

@@ -85,7 +85,7 @@ export function qemuProvider(host: HostSystem): Provider {
         await removeTree(machine.folder);
       }
     },
-    async canSaveMemory(lab) {
+    async savesWhilePaused(lab) {
       const able = (await machinesIn(lab)).map(async (one) => !(await one.isRunning()) || one.canSaveMemory());
       return (await Promise.all(able)).every(Boolean);
     },

@@ -126,6 +126,7 @@ export function vagrantProvider(host: HostSystem, hypervisor: Hypervisor): Provi
       const left = await hypervisor.states(machines.id);
       for (const node of nodes.filter((name) => name in left)) await hypervisor.removeMachine(machines.id, node);
     },
+    savesWhilePaused: async () => true,
     snapshots: vagrantSnapshots(hypervisor),
   };
 }

@@ -183,7 +183,7 @@ test('a paused machine saves its memory, which only the next start loads, and on
   const [machine, [node]] = [await launch(lab, 'cp1', { edit: (command) => command }), lab.plan.nodes];
   await writeFile(machine.file('booted'), '');
   await provider.pause(lab);
-  t.deepEqual([await provider.paused(lab), await provider.canSaveMemory(lab)], [['cp1'], true]);
+  t.deepEqual([await provider.paused(lab), await provider.savesWhilePaused(lab)], [['cp1'], true]);
   await provider.snapshots.save(lab, 'lab-01');
   await provider.resume(lab);
   t.is(await machine.runState(), 'running');

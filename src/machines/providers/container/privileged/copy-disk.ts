@@ -5,10 +5,10 @@ import { runProgram } from '../../../../util/programs.js';
 // An overlay records deleted files and folders as devices and attributes, which --archive keeps.
 const COPY = ['cp', '--archive'];
 export const STORE = 'containerd';
-// Images never change, and a container that has ended never runs again.
+// Images never change. A container's own files may, but after a boot no earlier container runs again.
 const IMMUTABLE = ['blobs', 'snapshots'];
 
-/** Copies a halted node's disk. */
+/** Copies the disk of a node that is halted or paused. */
 export async function copyDisk(original: string, copy: string): Promise<void> {
   await mkdir(copy, { recursive: true });
   const others = (await readdir(original)).filter((name) => name !== STORE);
@@ -16,7 +16,7 @@ export async function copyDisk(original: string, copy: string): Promise<void> {
   await copyStore(path.join(original, STORE), path.join(copy, STORE));
 }
 
-/** Copies a stopped containerd's folder. Most of it is images, which the copy shares by hard links where it can. */
+/** Copies the folder of a containerd that is not running. Most of it is images, which the copy shares by hard links where it can. */
 export async function copyStore(original: string, copy: string): Promise<void> {
   const copyWith = (flag: string): Promise<string> => runProgram([...COPY, flag, '--', original, copy]);
   try {
