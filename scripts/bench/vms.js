@@ -25,6 +25,8 @@ await addPackagesToCache();
 const file = path.join(RIG_DIR, 'vms.yaml');
 await writeFile(file, 'os: debian\ncni: vxlan\nworkers: 1\n');
 
+await timed('first up', 'up', file, '--provider', 'qemu');
+await lab('destroy', '--yes');
 await timed('up', 'up', file, '--provider', 'qemu');
 const sent = Math.max(await bytesSentTo('cp1'), await bytesSentTo('w1'));
 await timed('check', 'check');
@@ -39,6 +41,7 @@ seconds.baseline = Number((await baseline.finally(() => labJson('destroy', '--ye
 
 const ratio = (what, base) => `${(seconds[what] / seconds[base]).toFixed(2)} x ${base}`;
 const remarks = {
+  'first up': `${ratio('first up', 'baseline')}; it also saves the unpacked images`,
   up: `${ratio('up', 'baseline')}; at most ${formatBytes(sent)} sent to a VM`,
   'snapshot restore': ratio('snapshot restore', 'up'),
 };

@@ -1,8 +1,9 @@
 // `os: alma`, with the rig's stand-in for its image. See rig/network-manager-disk.js.
-import { test, testCluster, testScenario } from './cluster.js';
+import { prepareUser, test, testCluster, testScenario } from './cluster.js';
 import { onNode } from './lab.js';
 
-await testCluster('alma');
+await prepareUser('alma');
+testCluster('alma');
 
 test('NetworkManager has the NICs and not the tunnel, firewalld runs, and sudo finds the programs', async (t) => {
   const looks = [

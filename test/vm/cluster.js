@@ -9,11 +9,14 @@ import { noPackages } from './rig/packages.js';
 
 export const test = unless(ava, noPackages);
 
-/** Forms a cluster of two VMs with QEMU, in a lab that is named after its `os`. The tests that follow can use it. */
-export async function testCluster(os) {
-  if (!noPackages) await becomeOrdinaryUser(os, { hasPackages: true });
-  ava.after.always(() => noPackages || lab('destroy', '--yes'));
+export async function prepareUser(name) {
+  if (noPackages) return;
+  await becomeOrdinaryUser(name, { hasPackages: true });
+  ava.after.always(() => lab('destroy', '--yes'));
+}
 
+/** Forms a cluster of two VMs with QEMU, in a lab that is named after its `os`. The tests that follow can use it. */
+export function testCluster(os) {
   test(`a user without root forms a cluster of two ${os} VMs, which passes every check`, async (t) => {
     // On a busy host this takes longer than the other tests may.
     t.timeout(60 * 60_000);

@@ -21,7 +21,8 @@ export async function deliver(
   if (!bundle) throw new Error('the lab has no bundle');
   const wanted = bundle.files.filter(isWanted);
   const files = wanted.map((file) => ({ path: file.path, name: nameOnDisk(file) }));
-  const fromDisk = renderTemplate('node/copy-bundle.sh', { folder: BUNDLE_ON_NODE, label: BUNDLE_DISK_LABEL, files });
+  if (files.length === 0) return;
+  const fromDisk = withBundleDisk(renderTemplate('node/copy-bundle.sh', { folder: BUNDLE_ON_NODE, files }));
   const lacking = (await remote.run(fromDisk, { seconds: SECONDS_FOR_A_FILE })).split('\n');
   const missing = wanted.filter(({ path }) => lacking.includes(path));
   const archives = await mapConcurrently(PACKED_AT_ONCE, missing, async (file) => ({
@@ -45,6 +46,11 @@ export async function deliver(
       })
       .finally(() => input.destroy());
   }
+}
+
+/** The script finds the disk's files in `$disk`. */
+export function withBundleDisk(script: string): string {
+  return `${renderTemplate('node/mount-bundle.sh', { label: BUNDLE_DISK_LABEL })}${script}`;
 }
 
 /** A file gets its final name only if its checksum is correct. */

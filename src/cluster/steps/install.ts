@@ -4,13 +4,14 @@ import { CNI_KUSTOMIZATION, CNI_MANIFEST } from '../../config/node-paths.js';
 import type { Plan, PlannedImage, PlannedNode } from '../../config/plan/plan.js';
 import { firewallToolsScript } from '../../config/render/node-setup.js';
 import { BUNDLE_ON_NODE } from '../../machines/providers/provider.js';
-import { messageOf } from '../../util/errors.js';
 import { shellQuote } from '../../util/text.js';
 import { deliver } from './deliver.js';
+import { copyCachedImagesScript, importAndCache } from './image-cache.js';
 import { isFirstControlPlane, type Step, type StepContext } from './step.js';
 
 export const CTR = 'ctr -n k8s.io';
 export const IMPORT_IMAGE = `${CTR} images import --local`;
+const IMAGE_SECONDS = 300;
 
 export const installOnFirst: Step = {
   id: 'install',
@@ -30,32 +31,40 @@ export const installOnOthers: Step = {
 
 async function install(context: StepContext): Promise<void> {
   const { plan, node, remote, isRetry } = context;
-  const images = imagesOf(node, plan);
-  await deliver(
-    context,
-    ({ path }) => /^(bin|cni|next|manifests)\//.test(path) || images.some((image) => imageFile(image) === path),
-  );
+  await deliver(context, ({ path }) => /^(bin|cni|next|manifests)\//.test(path));
   // Links, because copies would be 300 MiB more to write on each node, and containers could not share their pages.
-  const listed = await remote.run(`mkdir -p ${plan.binDir} /etc/cni/net.d /etc/kubernetes/manifests
+  const listed = await remote.run(
+    `${copyCachedImagesScript(context)}
+mkdir -p ${plan.binDir} /etc/cni/net.d /etc/kubernetes/manifests
 ln -sf -t ${plan.binDir} ${BUNDLE_ON_NODE}/bin/*
 install -D -t /opt/cni/bin ${BUNDLE_ON_NODE}/cni/*
 systemctl enable --no-reload containerd kubelet
 systemctl restart containerd
-${CTR} images list --quiet`);
+${CTR} images list --quiet`,
+    { seconds: IMAGE_SECONDS },
+  );
   // Here and not with the pod network's step, so that a bare lab has the finished manifest too.
   if (CNIS[plan.cni].upstreamManifest && isFirstControlPlane(node, plan)) {
     await remote.run(`cp ${BUNDLE_ON_NODE}/${UPSTREAM_MANIFEST} ${CNI_KUSTOMIZATION}/upstream.yaml
 kubectl kustomize ${CNI_KUSTOMIZATION} >${CNI_MANIFEST}`);
   }
   // An interrupted import still lists its image.
-  const missing = images.filter(({ reference }) => isRetry || !listed.split('\n').includes(reference));
-  // One at a time: parallel imports wait for each other's locks, and take twice as long.
-  await remote.run([...missing.map(importCommand), firewallToolsScript(plan)].join('\n'), { seconds: 300 });
-  if (listed === '' && !isRetry && isFirstControlPlane(node, plan)) await cacheImages(context);
+  const present = new Set(isRetry ? [] : listed.split('\n'));
+  const importFor = async (role: PlannedNode['role']): Promise<void> => {
+    const missing = imagesOf(role, plan).filter(({ reference }) => !present.has(reference));
+    if (missing.length === 0) return;
+    await deliver(context, ({ path }) => missing.some((image) => imageFile(image) === path));
+    // One at a time: parallel imports wait for each other's locks, and take twice as long.
+    await remote.run(missing.map(importCommand).join('\n'), { seconds: IMAGE_SECONDS });
+    for (const { reference } of missing) present.add(reference);
+  };
+  const isFirstToUnpack = listed === '' && !isRetry && isFirstControlPlane(node, plan);
+  await (isFirstToUnpack ? importAndCache(context, importFor) : importFor(node.role));
+  await remote.run(firewallToolsScript(plan), { seconds: IMAGE_SECONDS });
 }
 
-function imagesOf(node: PlannedNode, plan: Plan): PlannedImage[] {
-  return plan.images.filter((image) => node.role === 'control-plane' || !image.controlPlaneOnly);
+function imagesOf(role: PlannedNode['role'], plan: Plan): PlannedImage[] {
+  return plan.images.filter((image) => role === 'control-plane' || !image.controlPlaneOnly);
 }
 
 function importCommand(image: PlannedImage): string {
@@ -65,12 +74,4 @@ function importCommand(image: PlannedImage): string {
   ];
   // A user's archive may be compressed, and ctr cannot read that.
   return image.origin?.kind === 'archive' ? `gzip -dcf ${file} | ${load} -` : `${load} ${file}`;
-}
-
-/** The cache only saves time, so a failure is not an error. */
-async function cacheImages({ lab, node, remote, note }: StepContext): Promise<void> {
-  if (!lab.provider.keepImages) return;
-  await remote.run('systemctl stop containerd');
-  await lab.provider.keepImages(lab.machines, node.name).catch((error: unknown) => note(messageOf(error)));
-  await remote.run('systemctl start containerd');
 }

@@ -1,8 +1,13 @@
-import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { link, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import ava from 'ava';
 import { execa } from 'execa';
-import { ensureBundleDisk, nameOnDisk } from '../../../dist/artifacts/bundle/disk.js';
+import {
+  addUnpackedImages,
+  ensureBundleDisk,
+  hasUnpackedImages,
+  nameOnDisk,
+} from '../../../dist/artifacts/bundle/disk.js';
 import { sha256 } from '../../../dist/util/files.js';
 import { silentProgress } from '../../../dist/util/progress.js';
 import { temporaryFolder } from '../../helpers/command.js';
@@ -32,9 +37,25 @@ unless(ava, lacking('bsdtar'))("libarchive finds each of the nodes' files on the
     t.is(await readFile(path.join(folder, nameOnDisk(bundle.files[index])), 'utf8'), text);
 });
 
+unless(ava, lacking('bsdtar'))("unpacked images replace the archives, but not on an earlier lab's disk", async (t) => {
+  const bundle = await bundleOf({ 'bin/kubelet': 'program', 'images/pause.tar': 'archive' });
+  const [program, archive] = bundle.files.map(nameOnDisk);
+  const namesOn = async (disk) => (await execa({ lines: true })`bsdtar -tf ${disk}`).stdout.slice(1).sort();
+  const earlier = path.join(temporaryFolder(), 'bundle.iso');
+  await link(await ensureBundleDisk(bundle, silentProgress), earlier);
+  for (const id of ['first', 'second']) {
+    const file = path.join(temporaryFolder(), `${id}-control-plane`);
+    await writeFile(file, 'unpacked');
+    await addUnpackedImages(bundle, id, [file]);
+  }
+  t.deepEqual(await namesOn(await ensureBundleDisk(bundle, silentProgress)), [program, 'second-control-plane'].sort());
+  t.deepEqual([hasUnpackedImages(bundle, 'first'), hasUnpackedImages(bundle, 'second')], [false, true]);
+  t.deepEqual(await namesOn(earlier), [program, archive].sort());
+});
+
 ava('a damaged file is named, and leaves no disk', async (t) => {
   const bundle = await bundleOf({ 'bin/kubelet': 'whole' });
   await writeFile(path.join(bundle.dir, 'bin/kubelet'), 'wh0le');
   await t.throwsAsync(ensureBundleDisk(bundle, silentProgress), { message: /kubelet is damaged/ });
-  t.false((await readdir(bundle.dir)).includes('bundle.iso'));
+  t.deepEqual(await readdir(bundle.dir), ['bin']);
 });

@@ -1,17 +1,16 @@
 // What container labs keep in the cache. Root owns it.
 import { readlink } from 'node:fs/promises';
 import path from 'node:path';
+import { unpackedImagesId } from '../../../artifacts/bundle/disk.js';
 import type { Plan } from '../../../config/plan/plan.js';
-import { namesIn, sha256, unlessMissing } from '../../../util/files.js';
+import { namesIn, unlessMissing } from '../../../util/files.js';
 import { cacheDir } from '../../../util/paths.js';
 import type { StoredMachines } from '../provider.js';
 import { callPrivileged } from './call.js';
 import { machinesDir, REPLACED_DISKS } from './layout.js';
 
-/** The bundle's name identifies its files, including containerd. The images' names come from the plan. */
 export function imageStoreOf(plan: Plan, bundleDir = ''): string {
-  const names = [path.basename(bundleDir), ...plan.images.map(({ reference }) => reference)];
-  return cacheDir('unpacked', sha256(names.join('\n')).slice(0, 16));
+  return cacheDir('unpacked', unpackedImagesId(plan, path.basename(bundleDir)));
 }
 
 /** Each disk, in a snapshot too, holds only what differs from one system in the cache. */
