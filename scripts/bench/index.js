@@ -89,8 +89,9 @@ try {
   if (options['ten-nodes']) await once('up, 10 nodes', ['up', 'ten.yaml']);
   if (options.cold) await once('up, cold', ['up', 'vxlan-3node'], { LAB_CACHE: temporaryFolder() });
   for (let round = 0; round < Number(options.soak); round++) {
-    for (const args of [['up', 'vxlan-3node'], ['check'], ['destroy', '--yes']]) await timed(`soak: ${args[0]}`, args);
-    const left = await traces(lab, 'vxlan-3node');
+    for (const args of [['up', 'vxlan-3node', '--name', 'soak'], ['check'], ['destroy', '--yes']])
+      await timed(`soak: ${args[0]}`, args);
+    const left = await traces(lab, 'soak');
     if (left.length > 0) throw new Error(`Left behind: ${left.join(', ')}`);
   }
 } finally {

@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { execa } from 'execa';
 import { formatBytes, table } from '../../dist/util/text.js';
-import { addPackagesToCache, lab, labJson } from '../../test/vm/lab.js';
+import { addPackagesToCache, lab, labJson, oneNodeLab } from '../../test/vm/lab.js';
 
 const { LAB_HOME, RIG_DIR } = process.env;
 const seconds = {};
@@ -25,7 +25,8 @@ await addPackagesToCache();
 const file = path.join(RIG_DIR, 'vms.yaml');
 await writeFile(file, 'os: debian\ncni: vxlan\nworkers: 1\n');
 
-await timed('first up', 'up', file, '--provider', 'qemu');
+// Whatever the cache lacks is made now. The first lab also saves the images that it unpacks.
+await timed('first up, one bare node', 'up', await oneNodeLab('first', 'bare: true\n'), '--provider', 'qemu');
 await lab('destroy', '--yes');
 await timed('up', 'up', file, '--provider', 'qemu');
 const sent = Math.max(await bytesSentTo('cp1'), await bytesSentTo('w1'));
@@ -41,7 +42,6 @@ seconds.baseline = Number((await baseline.finally(() => labJson('destroy', '--ye
 
 const ratio = (what, base) => `${(seconds[what] / seconds[base]).toFixed(2)} x ${base}`;
 const remarks = {
-  'first up': `${ratio('first up', 'baseline')}; it also saves the unpacked images`,
   up: `${ratio('up', 'baseline')}; at most ${formatBytes(sent)} sent to a VM`,
   'snapshot restore': ratio('snapshot restore', 'up'),
 };
