@@ -47,6 +47,22 @@ test('the pods that `check` starts never hide that forwarding is off', async (t)
   assertAllPass(t, await lab.json(['fix']));
 });
 
+test("a route that was removed does not come back by itself when a node's status changes", async (t) => {
+  const routes = () => lab.onNode('w1', 'ip route show dev vxlan0');
+  await lab.onNode('w1', 'ip route delete 10.244.0.0/24');
+  await lab.kubectl('annotate', 'node', 'cp1', 'changed=yes');
+  // The agent gets events in order. So when it has a route to this node, it has also seen the change.
+  const metadata = { name: 'later', annotations: { 'vxlan.lab.internal/endpoint': '192.168.56.99' } };
+  const node = { apiVersion: 'v1', kind: 'Node', metadata, spec: { podCIDR: '10.244.99.0/24' } };
+  await lab(['kubectl', '--', 'create', '-f', '-'], { input: JSON.stringify(node) });
+  const found = await retryUntil(routes, (text) => text.includes('10.244.99.0/24'), { seconds: 30 });
+  await lab.kubectl('delete', 'node', 'later');
+  await lab.onNode('w1', 'systemctl restart lab-vxlan');
+  t.regex(found, /^10\.244\.99\.0/m);
+  t.notRegex(found, /^10\.244\.0\.0/m);
+  t.deepEqual(faultsIn(await diagnosisOnce(({ ok }) => ok)), []);
+});
+
 test('a failure that no rule fits is said to be that, with what was seen', async (t) => {
   await lab.onNode('w1', 'iptables -I INPUT -p tcp --dport 10250 -j REJECT');
   const { exitCode, stdout } = await lab(['diagnose']);
