@@ -60,7 +60,7 @@ test('a node that cannot see the bundle is sent it as a VM is, and a damaged par
   for (const name of await programs()) await writeFile(path.join(cache, 'packed', name), 'damaged');
   await on('fifth', 'rm /opt/lab/bundle/cni/ptp /var/lib/lab/steps/install.*');
   const failed = await up('fifth');
-  t.regex(JSON.stringify(failed.error), /gzip.*Run `lab up` again/);
+  t.regex(JSON.stringify(failed.error), /gzip.*To retry the copy, run `lab up` again/);
   assertAllPass(t, await up('fifth'));
   t.regex(await on('fifth', 'ls -A /opt/lab/bundle /opt/lab/bundle/cni'), /^(?![\s\S]*draft)[\s\S]*ptp/);
 });

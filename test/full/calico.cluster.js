@@ -110,6 +110,7 @@ test('a dual-stack lab has an IPv6 pool, and tells the plugin to use it', async 
 });
 
 test('the policy check fails on a network that enforces nothing, and passes once the port is closed', async (t) => {
+  await lab.onNode('cp1', 'install -D -o lab /etc/kubernetes/admin.conf ~lab/.kube/config');
   await lab.kubectl('-n', 'kube-system', 'delete', 'daemonset/calico-node', 'deployment/calico-kube-controllers');
   await lab.onNode(
     'w1',

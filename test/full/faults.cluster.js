@@ -64,9 +64,10 @@ test("a route that was removed does not come back by itself when a node's status
 });
 
 test('a failure that no rule fits is said to be that, with what was seen', async (t) => {
-  await lab.onNode('w1', 'iptables -I INPUT -p tcp --dport 10250 -j REJECT');
+  const log = await lab.onNode('w1', 'ls -t /var/log/pods/lab-check_probe-*/probe/*.log | head -1');
+  await lab.onNode('w1', `cp ${log} /root/log; : >${log}`);
   const { exitCode, stdout } = await lab(['diagnose']);
-  await lab.onNode('w1', 'iptables -D INPUT -p tcp --dport 10250 -j REJECT');
+  await lab.onNode('w1', `cat /root/log >${log}`);
   t.is(exitCode, 1);
   t.regex(stdout, /no known cause matches[\s\S]*the check logs: w1/);
 });
@@ -103,7 +104,7 @@ test('a fault is found while another node is down', async (t) => {
   const { node, make, fix } = BY_HAND['cni-binaries-missing'];
   await lab.onNode(node, make);
   const diagnosis = await diagnosisOnce(({ unseen }) => unseen.length > 0);
-  t.deepEqual(faultsIn(diagnosis), ['cni-binaries-missing']);
+  t.deepEqual(faultsIn(diagnosis), ['node-off', 'cni-binaries-missing']);
   t.like(diagnosis.unseen, [{ source: 'w1' }]);
   await lab.onNode(node, fix);
   assertAllPass(t, await lab.json(['up']));
