@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import type { Socket } from 'node:net';
 import path from 'node:path';
 import { machineName } from '../../../config/render/vagrantfile.js';
 import { codeOf, stepFailed } from '../../../util/errors.js';
 import { remove, unlessMissing } from '../../../util/files.js';
 import { tryProgram } from '../../../util/programs.js';
-import { waitUntil } from '../../../util/wait.js';
+import { retryUntil, waitUntil } from '../../../util/wait.js';
 import type { LabLocation } from '../provider.js';
 import { nodeFolder } from '../vm/setup-file.js';
 import { ToolError } from '../vm/tool-error.js';
@@ -122,10 +123,14 @@ export class Machine {
 
   /** Undefined if QEMU does not run, or does not respond. */
   private async send(command: string, args?: object, seconds = REPLY_SECONDS): Promise<unknown> {
-    const socket = await openChannel(this.file(channelFile('qmp'))).catch((error: unknown) => {
-      if (codeOf(error) !== 'EAGAIN') throw error;
-    });
-    if (!socket) return undefined;
+    const open = (): Promise<Socket | 'busy' | undefined> =>
+      openChannel(this.file(channelFile('qmp'))).catch((error: unknown) => {
+        if (codeOf(error) !== 'EAGAIN') throw error;
+        return 'busy';
+      });
+    // QEMU queues only two connections, and accepts them late when it is busy.
+    const socket = await retryUntil(open, (found) => found !== 'busy', { seconds: REPLY_SECONDS });
+    if (!socket || socket === 'busy') return undefined;
     socket.setTimeout(seconds * 1000, () => socket.destroy());
     return execute(socket, command, args).finally(() => socket.destroy());
   }

@@ -127,6 +127,18 @@ for (const platform of isLinux ? ['linux', 'win32'] : [process.platform]) {
   });
 }
 
+linuxTest('a command reaches a QEMU that is so busy that its queue of connections is full', async (t) => {
+  const lab = await newLab(t);
+  const machine = await launch(lab, 'cp1', { edit: paused });
+  const pid = await pidOf(machine);
+  process.kill(pid, 'SIGSTOP');
+  for (let look = 0; look < 5; look++) await machine.isRunning();
+  const answer = machine.canSaveMemory();
+  for (let look = 0; look < 5; look++) await machine.isRunning();
+  process.kill(pid, 'SIGCONT');
+  t.true(await answer);
+});
+
 linuxTest("the bridge gives up if a NIC's port has a second client", async (t) => {
   const lab = await newLab(t);
   // This QEMU connects to the port of its own bridge twice.
