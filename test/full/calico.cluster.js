@@ -146,5 +146,8 @@ test('the policy check fails on a network that enforces nothing, and passes once
   const closed = await lab.json(['check']);
   t.is(policyOf(closed).status, 'pass');
   t.is(closed.checks.find(({ id }) => id === 'tunnel-endpoints').detail, 'w1: has 10.0.2.15 instead of 192.168.60.21');
-  t.like(closed.findings[0], { cause: 'cni-wrong-interface', nodes: ['w1'] });
+  // While traffic arrives, the address may be left over from an earlier pod network.
+  t.deepEqual(closed.findings, []);
+  await lab.onNode('cp1', 'ip route replace 172.30.1.0/24 via 10.0.2.2');
+  t.like((await lab.json(['check'])).findings[0], { cause: 'cni-wrong-interface', nodes: ['w1'] });
 });

@@ -103,9 +103,9 @@ test('a fault is found while another node is down', async (t) => {
   await lab(['ssh', 'w1', '--', 'sudo poweroff']);
   const { node, make, fix } = BY_HAND['cni-binaries-missing'];
   await lab.onNode(node, make);
-  const diagnosis = await diagnosisOnce(({ unseen }) => unseen.length > 0);
+  const diagnosis = await diagnosisOnce((one) => faultsIn(one).includes('node-off'));
   t.deepEqual(faultsIn(diagnosis), ['node-off', 'cni-binaries-missing']);
-  t.like(diagnosis.unseen, [{ source: 'w1' }]);
+  t.like(diagnosis.findings[0], { confidence: 'certain', nodes: ['w1'] });
   await lab.onNode(node, fix);
   assertAllPass(t, await lab.json(['up']));
 });
