@@ -16,7 +16,7 @@ export async function copyDisk(original: string, copy: string): Promise<void> {
   await copyStore(path.join(original, STORE), path.join(copy, STORE));
 }
 
-/** Copies the folder of a containerd that is not running. Most of it is images, which the copy shares by hard links where it can. */
+/** Copies the folder of a stopped or paused containerd. Where it can, the copy shares the images by hard links. */
 export async function copyStore(original: string, copy: string): Promise<void> {
   const copyWith = (flag: string): Promise<string> => runProgram([...COPY, flag, '--', original, copy]);
   try {
