@@ -50,7 +50,7 @@ async function runOnNode(node: NodeView, commands: Command[], context: CheckCont
       seconds: (seconds + (command.extraSeconds ?? 0) + startSeconds).toFixed(1),
     })),
     parallel,
-    isLimited: parallel < commands.length,
+    slotSeconds: (seconds / 2).toFixed(1),
     container: node.probe?.container ?? '',
   });
   const extraSeconds = Math.max(...commands.map((command) => command.extraSeconds ?? 0));
