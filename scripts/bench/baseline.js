@@ -3,7 +3,8 @@
 // With `floor`, one node is prepared and only its `kubeadm init` is timed. Prints the seconds.
 import { createContext } from '../../dist/app/actions/context.js';
 import { createLab } from '../../dist/app/actions/create.js';
-import { allPassed, checkCluster } from '../../dist/cluster/checks/index.js';
+import { checkCluster } from '../../dist/cluster/checks/index.js';
+import { allPassed } from '../../dist/cluster/checks/results.js';
 import { withConnections } from '../../dist/cluster/lab/connections.js';
 import { refreshKubeconfig } from '../../dist/cluster/lab/kubeconfig.js';
 import { chooseForwards } from '../../dist/cluster/lab/ports.js';
@@ -44,8 +45,9 @@ async function startVm(connections, node, images) {
 }
 
 await withConnections(lab, silentProgress.log, async (connections) => {
+  const asDocumented = 'export KUBECONFIG=/etc/kubernetes/admin.conf; unset GOGC GOMEMLIMIT';
   const on = async (node, script) =>
-    (await connections.to(node.name)).run(`export KUBECONFIG=/etc/kubernetes/admin.conf\n${script}`, { seconds: 600 });
+    (await connections.to(node.name)).run(`${asDocumented}\n${script}`, { seconds: 600 });
   const [first, ...workers] = lab.plan.nodes;
 
   if (provider === 'container') await startContainers(connections);

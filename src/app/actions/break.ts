@@ -1,4 +1,4 @@
-import { allPassed } from '../../cluster/checks/index.js';
+import { allPassed } from '../../cluster/checks/results.js';
 import { withConnections } from '../../cluster/lab/connections.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { takeFingerprints } from '../../teaching/grade/fingerprints.js';

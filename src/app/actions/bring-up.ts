@@ -3,7 +3,8 @@ import { fillBundle } from '../../artifacts/bundle/index.js';
 import { openHostPorts } from '../../cluster/addons/host-ports.js';
 import { installAddons } from '../../cluster/addons/install.js';
 import type { CheckResult } from '../../cluster/checks/check.js';
-import { type CheckOptions, checkCluster, withoutApi } from '../../cluster/checks/index.js';
+import { type CheckOptions, checkCluster } from '../../cluster/checks/index.js';
+import { withoutApi } from '../../cluster/checks/results.js';
 import { type Connections, withConnections } from '../../cluster/lab/connections.js';
 import { refreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Lab, NodeState } from '../../cluster/lab/lab.js';
@@ -15,6 +16,7 @@ import { equipNodes } from '../../cluster/steps/equip.js';
 import { formCluster } from '../../cluster/steps/index.js';
 import { resumeNodes } from '../../cluster/steps/pause.js';
 import { CNIS } from '../../config/cni/index.js';
+import { hasOpenFault } from '../../teaching/scenarios/exercise.js';
 import type { Consent } from '../../util/consent.js';
 import type { Progress } from '../../util/progress.js';
 
@@ -47,26 +49,34 @@ export async function bringUp(
     const booting = awaitBoot(lab, connections, progress);
     if (machinesOnly)
       return booting.all.then(() => withoutApi(lab.plan, 'skipped', 'the lab was started with --machines-only'));
-    const hasChanged = await formCluster(lab, booting, progress, { consent, isNew });
-    const equipping = equipNodes(lab, booting, progress);
-    await refreshKubeconfig(lab, await connections.to(lab.apiNode));
-    await openHostPorts(lab);
-    const unfinished = await missingUserSetup(lab, connections);
-    if (unfinished) return equipping.then(() => withoutApi(lab.plan, 'skipped', unfinished));
+    let equipping: Promise<void> | undefined;
+    const onInstalled = (): void => {
+      equipping = equipNodes(lab, booting, progress);
+    };
+    try {
+      const hasChanged = await formCluster(lab, booting, progress, { consent, isNew, onInstalled });
+      await refreshKubeconfig(lab, await connections.to(lab.apiNode));
+      await openHostPorts(lab);
+      const unfinished = await missingUserSetup(lab, connections);
+      if (unfinished) return withoutApi(lab.plan, 'skipped', unfinished);
 
-    // A new cluster has no add-ons, whatever the nodes' marks say.
-    const again = hasChanged ? lab.plan.addons.map(({ name }) => name) : [];
-    const hasInstalled = await installAddons(lab, connections, progress, again);
-    const started = lab.plan.nodes.filter((_node, index) => states[index] !== 'running').map(({ name }) => name);
-    const wait: Omit<CheckOptions, 'note'> =
-      hasChanged || hasInstalled
-        ? { seconds: SECONDS_AFTER_FORMING }
-        : started.length > 0 && !expectsFault
-          ? { seconds: SECONDS_AFTER_REBOOT, hasStarted: (api) => areBack(api, started, since) }
-          : { seconds: SECONDS_OTHERWISE };
-    return progress
-      .step('Check the cluster', (note) => checkCluster(lab, connections, { ...wait, note }))
-      .finally(() => equipping);
+      // A new cluster has no add-ons, whatever the nodes' marks say.
+      const again = hasChanged ? lab.plan.addons.map(({ name }) => name) : [];
+      const hasInstalled = await installAddons(lab, connections, progress, again);
+      const started = lab.plan.nodes.filter((_node, index) => states[index] !== 'running').map(({ name }) => name);
+      const wait: Omit<CheckOptions, 'note'> =
+        hasChanged || hasInstalled
+          ? { seconds: SECONDS_AFTER_FORMING }
+          : started.length > 0 && !expectsFault
+            ? { seconds: SECONDS_AFTER_REBOOT, hasStarted: (api) => areBack(api, started, since) }
+            : { seconds: SECONDS_OTHERWISE };
+      const restartsClients = !isNew && !(await hasOpenFault(lab));
+      return await progress.step('Check the cluster', (note) =>
+        checkCluster(lab, connections, { ...wait, restartsClients, note }),
+      );
+    } finally {
+      await equipping;
+    }
   });
 }
 

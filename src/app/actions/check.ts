@@ -1,5 +1,7 @@
 import type { CheckResult } from '../../cluster/checks/check.js';
-import { checkCluster, ROUND_SECONDS, withoutApi } from '../../cluster/checks/index.js';
+import { checkCluster, ROUND_SECONDS } from '../../cluster/checks/index.js';
+import { type Outage, recentOutage } from '../../cluster/checks/outage.js';
+import { hasFailure, hasSilentComponent, withoutApi } from '../../cluster/checks/results.js';
 import { withConnections } from '../../cluster/lab/connections.js';
 import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Lab } from '../../cluster/lab/lab.js';
@@ -20,13 +22,17 @@ export interface CheckReport {
   isExerciseOpen?: boolean;
   /** The exercise is part of a course, which records help. */
   isInCourse?: boolean;
+  /** It may explain the failed checks. */
+  outage?: Outage;
 }
 
 export async function check(choice: LabChoice, context: Context): Promise<CheckReport> {
   const lab = await openLab(choice, context);
-  return withDiagnosis(lab, context, (onFirstFailure) =>
+  const report = await withDiagnosis(lab, context, (onFirstFailure) =>
     logged(lab, context, () => checkLab(lab, context.progress, onFirstFailure)),
   );
+  if (!hasSilentComponent(report.checks)) return report;
+  return { ...report, outage: await withConnections(lab, context.progress.log, (all) => recentOutage(lab, all)) };
 }
 
 /**
@@ -56,7 +62,7 @@ export async function withDiagnosis(
     if (findings.some(({ confidence }) => confidence !== 'note')) failure.fields = { findings };
     throw failure;
   });
-  if (checks.some(({ status }) => status === 'fail')) return { checks, diagnosis: await diagnoseOnce() };
+  if (hasFailure(checks)) return { checks, diagnosis: await diagnoseOnce() };
   await diagnosing;
   return { checks };
 }

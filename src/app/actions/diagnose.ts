@@ -1,4 +1,5 @@
 import type { CheckResult } from '../../cluster/checks/check.js';
+import { describeOutage, recentOutage } from '../../cluster/checks/outage.js';
 import { withConnections } from '../../cluster/lab/connections.js';
 import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Lab } from '../../cluster/lab/lab.js';
@@ -52,6 +53,8 @@ export function examineLab(lab: Lab, progress: Progress, checks?: Promise<CheckR
       const { unexplained, unseen } = diagnose(facts);
       if (!checks && unexplained.length + unseen.length > 0 && (await connections.adaptToSlowness()))
         facts = await collectLabFacts(lab, connections);
+      const outage = !checks && unexplained.length > 0 && (await recentOutage(lab, connections));
+      if (outage) progress.say(describeOutage(outage));
       if (facts.machines.every(({ error }) => error)) await requireRunning(lab);
       return facts;
     }),

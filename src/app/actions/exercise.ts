@@ -1,5 +1,7 @@
 import type { CheckResult } from '../../cluster/checks/check.js';
-import { allPassed, checkCluster } from '../../cluster/checks/index.js';
+import { checkCluster } from '../../cluster/checks/index.js';
+import { SECONDS_TO_RECOVER } from '../../cluster/checks/outage.js';
+import { allPassed } from '../../cluster/checks/results.js';
 import { type Connections, withConnections } from '../../cluster/lab/connections.js';
 import { refreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Lab } from '../../cluster/lab/lab.js';
@@ -9,7 +11,6 @@ import { tallyFix, tallyGrade, tallyHints } from '../../teaching/class/tally.js'
 import {
   goalChecks,
   gradeRepair,
-  SECONDS_TO_RECOVER,
   shortcutsIn,
   showsFalseRepair,
   type Verdict,
@@ -129,7 +130,8 @@ export async function fixLab(lab: Lab, context: Context): Promise<Outcome> {
       await refreshKubeconfig(lab, await connections.to(lab.plan.nodes[0].name));
       // Some goals are about one app, of which the cluster's checks know nothing.
       const missed = goals.filter((goal) => !allPassed([goal]));
-      return [...missed, ...(await checkCluster(lab, connections, { seconds: SECONDS_TO_RECOVER, note }))];
+      const options = { seconds: SECONDS_TO_RECOVER, restartsClients: true, note };
+      return [...missed, ...(await checkCluster(lab, connections, options))];
     });
     return saveVerdict(lab, exercise, applied, checks);
   });

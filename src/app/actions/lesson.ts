@@ -1,6 +1,6 @@
 // Prepares one lab for a lesson. The lab is a student's own lab or a seat.
 
-import { allPassed } from '../../cluster/checks/index.js';
+import { allPassed } from '../../cluster/checks/results.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import type { Assignment } from '../../teaching/assignment.js';
 import { assignmentsOf, type Course, type Lesson } from '../../teaching/class/course.js';

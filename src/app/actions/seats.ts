@@ -1,6 +1,6 @@
 // A class on a server or a cluster: one lab for each seat.
 
-import { allPassed } from '../../cluster/checks/index.js';
+import { allPassed } from '../../cluster/checks/results.js';
 import { ensureStudentKey } from '../../cluster/lab/keys.js';
 import { Lab } from '../../cluster/lab/lab.js';
 import { labExists } from '../../cluster/lab/state.js';

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { allPassed } from '../../cluster/checks/index.js';
+import { allPassed } from '../../cluster/checks/results.js';
 import { refusing } from '../../cluster/lab/consent.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { chooseForwards } from '../../cluster/lab/ports.js';

@@ -1,3 +1,4 @@
+import { describeOutage } from '../../cluster/checks/outage.js';
 import { type Evidence, type Finding, isFirm } from '../../diagnosis/causes/finding.js';
 import { verdictOf } from '../../diagnosis/diagnose/index.js';
 import { ExitCode, LabError } from '../../util/errors.js';
@@ -8,7 +9,14 @@ import { showDiagnosis } from './show-diagnosis.js';
 import { showFindings } from './show-findings.js';
 
 /** The checks, and then the cause of those that failed. */
-export function reportResult({ checks, diagnosis, isExerciseOpen, isInCourse }: CheckReport): Required<Result> {
+export function reportResult(report: CheckReport): Required<Result> {
+  const result = withCause(report);
+  if (!report.outage) return result;
+  const advice = report.isExerciseOpen ? '`lab grade` waits for them.' : 'To restart them now, run `lab up`.';
+  return { ...result, text: `${result.text}\n\n${describeOutage(report.outage)}\n${advice}` };
+}
+
+function withCause({ checks, diagnosis, isExerciseOpen, isInCourse }: CheckReport): Required<Result> {
   const result = checksResult(checks);
   if (isExerciseOpen && result.exitCode === ExitCode.failed)
     result.text += `\n\nAn exercise is open. \`lab diagnose\` names the cause${isInCourse ? ', and counts as help' : ''}.`;

@@ -1,54 +1,36 @@
-import type { Plan } from '../../config/plan/plan.js';
 import { messageOf } from '../../util/errors.js';
 import type { Note } from '../../util/progress.js';
 import { retryUntil } from '../../util/wait.js';
-import { addonCheckId, checkAddons } from '../addons/check.js';
+import { checkAddons } from '../addons/check.js';
 import type { Connections } from '../lab/connections.js';
 import type { Lab } from '../lab/lab.js';
 import { Api } from './api.js';
-import type { Check, CheckResult, CheckStatus } from './check.js';
+import type { CheckResult } from './check.js';
 import { viewCluster } from './cluster-view.js';
-import { controllerManager, kubeProxy, scheduler } from './component-checks.js';
-import { dnsOutside, dnsOverTcp, dnsOverUdp } from './dns-checks.js';
 import { whyNoInternet } from './internet.js';
-import { IPV6_CHECKS } from './ipv6-checks.js';
-import { exec, logs, newPods, nodeAddresses, nodesReady, tunnelEndpoints } from './node-checks.js';
-import { networkPolicy } from './policy-check.js';
+import { CHANGE_CHECKS, checksOf, NODE_CHECKS, SAMPLES_AFTER_LOSS, TEST_OBJECT_CHECKS } from './list.js';
+import { recentOutage, restartClients } from './outage.js';
+import {
+  API_RESPONDS,
+  allPassed,
+  hasFailure,
+  isCatchingUp,
+  NOT_HEALTHY,
+  showsLoss,
+  updated,
+  withAddons,
+  withoutApi,
+} from './results.js';
 import { runRound } from './round.js';
 import type { CheckContext } from './run-commands.js';
-import {
-  apiFromHosts,
-  apiFromPods,
-  clusterIp,
-  hairpin,
-  largePayload,
-  nodePort,
-  steadyPodToPod,
-} from './traffic-checks.js';
+import { steadyPodToPod } from './traffic-checks.js';
 import { Watcher } from './watcher.js';
 
-// Five samples per second. The first number fits in the time that a new pod takes to start.
-const [SAMPLES, SAMPLES_AFTER_OUTAGE] = [8, 50];
-
-const CHECKS: Check[] = [
-  ...[nodesReady, nodeAddresses, tunnelEndpoints, scheduler, controllerManager, newPods, kubeProxy],
-  ...[steadyPodToPod(SAMPLES), largePayload, clusterIp, hairpin, nodePort, apiFromPods, apiFromHosts],
-  ...[dnsOverUdp, dnsOverTcp, dnsOutside, logs, exec, networkPolicy, ...IPV6_CHECKS],
-];
-
-/** These need only the status of the test objects. */
-const TEST_OBJECT_CHECKS = [scheduler, controllerManager, newPods];
-const CHANGE_CHECKS = [...TEST_OBJECT_CHECKS, kubeProxy];
-
-const checksOf = (plan: Plan): Check[] => CHECKS.filter((check) => check.belongsTo?.(plan) ?? true);
-
-const API_RESPONDS: CheckResult = { id: 'api', status: 'pass', detail: 'the API server responds' };
 const REQUEST_SECONDS = 2;
 // An add-on's check may start pods one after another, so it needs more time than a round of traffic.
 const ADDON_SECONDS = 45;
 // A pod without a readiness probe, such as kube-proxy, is Ready before it has done its work.
 const SECONDS_AFTER_START = 12;
-const NOT_HEALTHY = 'needs the other checks to pass';
 
 /** How long a round takes if its requests time out. */
 export const ROUND_SECONDS = 4;
@@ -57,7 +39,9 @@ export interface CheckOptions {
   /** How long the cluster may take to become healthy. A healthy cluster returns at once. */
   seconds: number;
   note: Note;
-  /** Called if the first round fails. At least one more round follows. */
+  /** After an outage of the API server, restart its clients instead of waiting for them. */
+  restartsClients?: boolean;
+  /** Called if another round follows the first. */
   onFirstFailure?(): void;
   /** Whether all that was starting has started. A check that still fails soon after that will not recover. */
   hasStarted?(api: Api): Promise<boolean>;
@@ -72,18 +56,13 @@ export async function checkCluster(lab: Lab, connections: Connections, options: 
   return [...results, ...(await checkAddons(lab, connections, Math.max(options.seconds, ADDON_SECONDS)))];
 }
 
-function withAddons({ addons }: Plan, results: CheckResult[], status: CheckStatus, detail: string): CheckResult[] {
-  const missing = addons.map(addonCheckId).filter((id) => !results.some((result) => result.id === id));
-  return [...results, ...missing.map((id) => ({ id, status, detail }))];
-}
-
 async function checkWithoutAddons(lab: Lab, connections: Connections, options: CheckOptions): Promise<CheckResult[]> {
   const api = await Api.open(lab);
   if (!api)
     return withoutApi(lab.plan, 'fail', `there is no cluster: kubeadm has not run on ${lab.plan.nodes[0].name}`);
   const watcher = new Watcher(api, lab, connections, options.note);
   const checks = checksOf(lab.plan);
-  let hadOutage = false;
+  let lostTraffic = false;
 
   const round = async (): Promise<CheckResult[]> => {
     const [cluster, noInternet] = await Promise.all([
@@ -99,17 +78,28 @@ async function checkWithoutAddons(lab: Lab, connections: Connections, options: C
     ]);
     if (typeof later === 'string') return apiUnavailable(lab, connections, later);
     const results = updated([API_RESPONDS, ...traffic], await runRound(TEST_OBJECT_CHECKS, later, context));
-    hadOutage ||= results.some(showsOutage);
-    if (!hadOutage || !allPassed(results)) return results;
+    lostTraffic ||= results.some(showsLoss);
+    if (!lostTraffic || !allPassed(results)) return results;
     // An unstable tunnel passes some retries, so test it for longer.
     options.note('checking that the connections between nodes are stable');
-    return updated(results, await runRound([steadyPodToPod(SAMPLES_AFTER_OUTAGE)], later, context));
+    return updated(results, await runRound([steadyPodToPod(SAMPLES_AFTER_LOSS)], later, context));
+  };
+
+  const nodesStillFail = async (): Promise<boolean> => {
+    const cluster = await watcher.settled(0);
+    return typeof cluster !== 'string' && hasFailure(await runRound(NODE_CHECKS, cluster, contextOf(lab, connections)));
   };
 
   try {
+    if (options.restartsClients && (await watcher.apiResponds(options.seconds))) {
+      const outage = await recentOutage(lab, connections);
+      if (outage) await restartClients(outage, connections);
+    }
     const first = await round();
     if (allPassed(first)) return first;
-    await connections.adaptToSlowness();
+    const isSlower = await connections.adaptToSlowness();
+    // There is time for only one more round, and it could not pass.
+    if (!isSlower && watcher.isPast(options.seconds - ROUND_SECONDS) && (await nodesStillFail())) return first;
     watcher.reapplyProbes();
     options.onFirstFailure?.();
     let startedAt: number | undefined;
@@ -139,28 +129,6 @@ export async function checkOnce(api: Api, lab: Lab, connections: Connections): P
   return runRound(checks, { ...cluster, noInternet }, contextOf(lab, connections));
 }
 
-/** Whether the only failures are components that have not reacted to a change. They may still be reconnecting. */
-export function isCatchingUp(checks: CheckResult[]): boolean {
-  const others = checks.filter(
-    ({ id, detail }) => !CHANGE_CHECKS.some((check) => check.id === id) && detail !== NOT_HEALTHY,
-  );
-  return !allPassed(checks) && allPassed(others);
-}
-
-export function allPassed(checks: CheckResult[]): boolean {
-  return checks.every(({ status }) => status === 'pass' || status === 'skipped');
-}
-
-/** The results without an API server. Checks that need it neither pass nor fail. */
-export function withoutApi(plan: Plan, status: CheckStatus, detail: string): CheckResult[] {
-  const rest = {
-    status: status === 'skipped' ? status : 'unknown',
-    detail: status === 'fail' ? 'needs the API server' : detail,
-  } as const;
-  const results = [{ id: API_RESPONDS.id, status, detail }, ...checksOf(plan).map(({ id }) => ({ id, ...rest }))];
-  return withAddons(plan, results, rest.status, rest.detail);
-}
-
 async function apiUnavailable(lab: Lab, connections: Connections, error: string): Promise<CheckResult[]> {
   const { apiNode } = lab;
   const why = (await connections.isOff(apiNode)) ? `${apiNode} is off; \`lab node start ${apiNode}\` starts it` : error;
@@ -169,14 +137,4 @@ async function apiUnavailable(lab: Lab, connections: Connections, error: string)
 
 function contextOf(lab: Lab, connections: Connections): CheckContext {
   return { lab, connections, seconds: lab.scaled(REQUEST_SECONDS) };
-}
-
-function updated(results: CheckResult[], newer: CheckResult[]): CheckResult[] {
-  return results.map((result) => newer.find(({ id }) => id === result.id) ?? result);
-}
-
-/** Whether traffic failed between two pods that both were serving. A pod that is still starting is no outage. */
-function showsOutage({ matrix = {} }: CheckResult): boolean {
-  const serving = Object.keys(matrix).filter((node) => matrix[node]?.[node] === 'pass');
-  return serving.some((from) => serving.some((to) => matrix[from]?.[to] === 'fail'));
 }

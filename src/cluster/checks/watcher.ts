@@ -36,6 +36,11 @@ export class Watcher {
     return performance.now() - since >= this.lab.scaled(seconds) * 1000;
   }
 
+  /** Waits up to `seconds` for the API server. */
+  async apiResponds(seconds: number): Promise<boolean> {
+    return typeof (await this.until((view) => typeof view !== 'string' || this.isPast(seconds))) !== 'string';
+  }
+
   /** Waits up to `seconds` until traffic can be tested. It waits longer for a probe that is still starting. */
   settled(seconds: number): Promise<ViewOrError> {
     return this.until((view) => {

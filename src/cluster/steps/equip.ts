@@ -1,4 +1,4 @@
-// What a learner works with on a node. The cluster needs none of it, so it is set up while the checks wait for pods.
+// What a learner works with on a node. The cluster needs none of it, so it is set up while the control plane starts.
 import { NODE_TOOLS } from '../../config/node-tools.js';
 import type { PlannedNode } from '../../config/plan/plan.js';
 import { BUNDLE_ON_NODE } from '../../machines/providers/provider.js';

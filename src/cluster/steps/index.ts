@@ -29,6 +29,8 @@ export interface FormOptions {
   consent?: Consent;
   /** All machines are new and have no data, so cp1 does not wait for the others to boot. */
   isNew?: boolean;
+  /** Called when all nodes have their programs. */
+  onInstalled?(): void;
 }
 
 /** Creates the cluster, or finishes an earlier attempt. True if any step ran. */
@@ -36,7 +38,7 @@ export async function formCluster(
   lab: Lab,
   booting: Booting,
   progress: Progress,
-  { consent = refusing(`lab up ${lab.name} --yes`), isNew }: FormOptions = {},
+  { consent = refusing(`lab up ${lab.name} --yes`), isNew, onInstalled }: FormOptions = {},
 ): Promise<boolean> {
   const { plan } = lab;
   const first = await booting.of(plan.nodes[0]).catch(async (error: unknown) => {
@@ -47,5 +49,9 @@ export async function formCluster(
   const origin = isNew ? NEW_CLUSTER : await findOrigin(plan, await allBooted(), consent);
   await allFinished(origin.orphans.map(forgetJoin));
   const shared = { lab, plan, controlPlane: (origin.member ?? first).remote, wasFormed: origin.member !== undefined };
-  return runSteps(STEPS, { shared, origin, booting, progress });
+  const installs = new Set([installOnFirst, installOnOthers]);
+  const onFinished = (step: Step): void => {
+    if (installs.delete(step) && installs.size === 0) onInstalled?.();
+  };
+  return runSteps(STEPS, { shared, origin, booting, progress, onFinished });
 }

@@ -11,10 +11,15 @@ interface Run {
   origin: Origin;
   booting: Booting;
   progress: Progress;
+  /** Called when no node has this step left to do. */
+  onFinished?(step: Step): void;
 }
 
 /** Runs each step on the nodes where it is not marked done. A node starts as soon as it has booted. True if any step ran. */
-export async function runSteps(steps: Step[], { shared, origin, booting, progress }: Run): Promise<boolean> {
+export async function runSteps(
+  steps: Step[],
+  { shared, origin, booting, progress, onFinished }: Run,
+): Promise<boolean> {
   const latest = new Map(shared.plan.nodes.map((node) => [node, booting.of(node)]));
   const finished = new Map<Step, Promise<unknown>>();
   let hasRun = false;
@@ -55,7 +60,7 @@ export async function runSteps(steps: Step[], { shared, origin, booting, progres
       });
     const all: Promise<unknown> = allFinished(runs);
     const ended = all.finally(() => shown);
-    ended.catch(() => {});
+    ended.then(() => onFinished?.(step)).catch(() => {});
     finished.set(step, ended);
   }
   await allFinished([booting.all, ...finished.values(), ...latest.values()]);

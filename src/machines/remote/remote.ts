@@ -31,6 +31,8 @@ export interface CommandResult {
 
 const DEFAULT_SECONDS = 120;
 const KILL_SECONDS = 2;
+// kubectl, kubeadm and ctr exit so soon that garbage collection would be up to half of their work.
+const GO_SETTINGS = 'GOGC=off GOMEMLIMIT=256MiB';
 
 /** One SSH connection to a node. Scripts run as root in bash, and stop at the first command that fails. */
 export class Remote {
@@ -115,7 +117,14 @@ export class Remote {
 }
 
 function asRoot(script: string, prefix: string[] = []): string {
-  return ['sudo -n env', `PATH=${NODE_PATH}`, ...prefix, 'bash -e -o pipefail -c', shellQuote(script)].join(' ');
+  return [
+    'sudo -n env',
+    `PATH=${NODE_PATH}`,
+    GO_SETTINGS,
+    ...prefix,
+    'bash -e -o pipefail -c',
+    shellQuote(script),
+  ].join(' ');
 }
 
 /**

@@ -1,5 +1,7 @@
 import type { CheckResult } from '../../cluster/checks/check.js';
-import { allPassed, checkCluster, isCatchingUp } from '../../cluster/checks/index.js';
+import { checkCluster, ROUND_SECONDS } from '../../cluster/checks/index.js';
+import { recentOutage, SECONDS_TO_RECOVER } from '../../cluster/checks/outage.js';
+import { allPassed, hasFailure, hasSilentComponent, isCatchingUp } from '../../cluster/checks/results.js';
 import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Progress } from '../../util/progress.js';
 import { listOf } from '../../util/text.js';
@@ -15,8 +17,6 @@ const KUBERNETES_API = { checkCluster, readShortcutFacts };
 
 const GOAL_SECONDS = 4;
 const CHECK_SECONDS = 20;
-// After an API server outage, its clients wait up to a minute to watch again, and another minute to list.
-export const SECONDS_TO_RECOVER = 150;
 
 /** Tests what the cluster does, not how it was repaired. The quick checks run first, and a failure stops the grading. */
 export async function gradeRepair(
@@ -27,9 +27,9 @@ export async function gradeRepair(
 ): Promise<CheckResult[]> {
   const [{ runner, assignment }] = applied;
   const { lab, connections } = runner;
-  const check = (title: string, seconds: number): Promise<CheckResult[]> =>
-    progress.step(title, (note) => api.checkCluster(lab, connections, { seconds, note }));
-  await tryRefreshKubeconfig(lab, connections);
+  const check = (title: string, seconds: number, restartsClients = false): Promise<CheckResult[]> =>
+    progress.step(title, (note) => api.checkCluster(lab, connections, { seconds, restartsClients, note }));
+  const [outage] = await Promise.all([recentOutage(lab, connections), tryRefreshKubeconfig(lab, connections)]);
 
   const runQuickChecks = async (): Promise<CheckResult[]> =>
     (await Promise.all([goalChecks(applied), shortcutChecks(applied[0], api)])).flat();
@@ -38,10 +38,14 @@ export async function gradeRepair(
     // A timeout on a busy host is not the student's mistake.
     return !allPassed(results) && (await connections.adaptToSlowness()) ? runQuickChecks() : results;
   });
-  if (verdictOn(first) === 'not-repaired') return first;
-  let cluster = await check('Check the cluster', CHECK_SECONDS);
-  if (isCatchingUp(cluster)) cluster = await check('Wait for the cluster to recover', SECONDS_TO_RECOVER);
-  // A quick check that was unknown may have a result now.
+  // Just after an outage, a goal can fail although the repair is right.
+  if (hasFailure(first) && !outage) return first;
+  let cluster = await check('Check the cluster', hasFailure(first) ? ROUND_SECONDS : CHECK_SECONDS);
+  // The clients are not restarted: that may be a part of the repair.
+  if (outage ? hasSilentComponent(cluster) : isCatchingUp(cluster))
+    cluster = await check('Wait for the cluster to recover', SECONDS_TO_RECOVER);
+  else if (hasFailure(first)) return first;
+  // A quick check may have another result now.
   if (!allPassed(first) && allPassed(cluster)) first = await runQuickChecks();
   const checks = [...first, ...cluster];
   // A task has no fault that a reboot could bring back.
@@ -55,7 +59,7 @@ export async function gradeRepair(
   if (changed.length === 0)
     return lasting('pass', 'all settings are the same as before the fault, so no reboot was needed');
   await rebootNodes(runner, changed, progress);
-  const again = [...(await check('Check the cluster again', SECONDS_TO_RECOVER)), ...(await goalChecks(applied))];
+  const again = [...(await check('Check the cluster again', SECONDS_TO_RECOVER, true)), ...(await goalChecks(applied))];
   const idsWith = (wanted: CheckResult['status']): string[] =>
     again.filter(({ status }) => status === wanted).map(({ id }) => id);
   const undone = idsWith('fail');
@@ -71,7 +75,7 @@ export type Verdict = 'repaired' | 'not-repaired' | 'unknown';
 
 /** Only a check that failed counts against a repair. */
 export function verdictOn(checks: CheckResult[]): Verdict {
-  if (checks.some(({ status }) => status === 'fail')) return 'not-repaired';
+  if (hasFailure(checks)) return 'not-repaired';
   return allPassed(checks) ? 'repaired' : 'unknown';
 }
 

@@ -3,9 +3,9 @@ import { Resolver } from 'node:dns/promises';
 import { once } from 'node:events';
 import test from 'ava';
 import dns from 'dns-packet';
-import { isCatchingUp } from '../../../dist/cluster/checks/index.js';
 import { whyNoInternet } from '../../../dist/cluster/checks/internet.js';
 import { itemsOf } from '../../../dist/cluster/checks/objects.js';
+import { isCatchingUp } from '../../../dist/cluster/checks/results.js';
 import { verdictOn } from '../../../dist/teaching/grade/index.js';
 import { testGoal } from '../../../dist/teaching/scenarios/symptom.js';
 
