@@ -59,6 +59,8 @@ async function life() {
   await timed('diagnose, broken', ['diagnose'], { status: 1 });
   const restored = await timed('snapshot restore', ['snapshot', 'restore', 'healthy']);
   if (restored.stderr.includes('does not pass')) throw new Error(restored.all);
+  await lab(['break', 'firewall-blocks-overlay']);
+  await timed('check, packets dropped', ['check'], { status: 1 });
   await timed('destroy', ['destroy', '--yes']);
 }
 
@@ -105,6 +107,7 @@ const remarks = {
   'snapshot restore': () => ratio('snapshot restore', 'up'),
   'check, healthy': () => ratio('check, healthy', 'floor'),
   'check, broken': () => ratio('check, broken', 'floor'),
+  'check, packets dropped': () => ratio('check, packets dropped', 'floor'),
   'up, 10 nodes': () => ratio('up, 10 nodes', 'up'),
   ...Object.fromEntries(['--help', 'plan', 'explain', 'lint'].map((what) => [what, () => overNode(what)])),
 };

@@ -21,6 +21,18 @@ async function bytesSentTo(node) {
   return Number((await lab('ssh', node, 'cat', '/sys/class/net/enp0s3/statistics/rx_bytes')).stdout);
 }
 
+/** CPU seconds since the boot, as the guests count them. SSH sessions run lab's commands, and kubeadm. */
+async function cpuOfNodes() {
+  const groups = { all: '.', pods: 'kubepods.slice' };
+  for (const unit of ['kubelet', 'containerd', 'ssh']) groups[unit] = `system.slice/${unit}.service`;
+  const files = Object.values(groups).map((group) => `/sys/fs/cgroup/${group}/cpu.stat`);
+  const used = [];
+  for (const node of ['cp1', 'w1'])
+    used.push((await lab('ssh', node, '--', `grep -h usage_usec ${files.join(' ')}`)).stdout.match(/\d+/g));
+  const sumOf = (index) => used.reduce((sum, node) => sum + node[index] / 1e6, 0);
+  return Object.keys(groups).map((name, index) => `${name} ${sumOf(index).toFixed(0)}`);
+}
+
 await addPackagesToCache();
 const file = path.join(RIG_DIR, 'vms.yaml');
 await writeFile(file, 'os: debian\ncni: vxlan\nworkers: 1\n');
@@ -29,6 +41,7 @@ await writeFile(file, 'os: debian\ncni: vxlan\nworkers: 1\n');
 await timed('first up, one bare node', 'up', await oneNodeLab('first', 'bare: true\n'), '--provider', 'qemu');
 await lab('destroy', '--yes');
 await timed('up', 'up', file, '--provider', 'qemu');
+console.error(`CPU seconds in up: ${(await cpuOfNodes()).join(', ')}`);
 const sent = Math.max(await bytesSentTo('cp1'), await bytesSentTo('w1'));
 await timed('check', 'check');
 await timed('snapshot save', 'snapshot', 'save', 'healthy');

@@ -1,6 +1,7 @@
 // Clusters that look well and are not, and the reverse. Each test leaves the cluster healthy for the next.
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import ava from 'ava';
 import { Api } from '../../dist/cluster/checks/api.js';
 import { viewCluster } from '../../dist/cluster/checks/cluster-view.js';
@@ -11,7 +12,7 @@ import { Lab } from '../../dist/cluster/lab/lab.js';
 import { retryUntil } from '../../dist/util/wait.js';
 import { assertAllPass, containerLab, idsWith } from '../helpers/cluster.js';
 import { noClusters, unless } from '../helpers/host.js';
-import { followFix } from '../helpers/printed-fix.js';
+import { BY_HAND, followFix } from '../helpers/printed-fix.js';
 import { faultsIn } from '../helpers/scenario.js';
 
 const test = unless(ava, noClusters);
@@ -67,6 +68,33 @@ test('a node whose kube-proxy has stopped fails, though its old rules still work
   t.regex(checkIn(result, 'kube-proxy').detail, /^w1: a new service does not respond/);
   await recovers(t);
 });
+
+// After an outage of this length, the clients retry as slowly as they can.
+const OUTAGE_MS = 80_000;
+
+test('after an outage of the API server, `check` says why it fails, and `up` restarts the clients', async (t) => {
+  await lab.onNode('cp1', `mv ${MANIFESTS}/kube-apiserver.yaml /root`);
+  await delay(OUTAGE_MS);
+  await lab.onNode('cp1', `mv /root/kube-apiserver.yaml ${MANIFESTS}`);
+  await awaitOn('cp1', 'curl -skf https://127.0.0.1:6443/livez');
+  t.regex((await lab(['check'])).stdout, /could not reach the API server until \d+ s ago.*\n.* run `lab up`/);
+  assertAllPass(t, await lab.json(['up']));
+});
+
+for (const [id, byHand] of [
+  ['etcd-data-corrupt', BY_HAND['etcd-data-corrupt']],
+  ['firewall-blocks-api', [[/^grep -rlis.*\n.*/, 'systemctl disable --now api-firewall']]],
+]) {
+  test(`\`grade\` passes a repair that has just ended a long outage: ${id}`, async (t) => {
+    t.like(await lab.json(['break', id, '--yes']), { exitCode: 0 });
+    await delay(OUTAGE_MS);
+    const [finding] = (await lab.json(['diagnose'])).findings;
+    await followFix(lab, finding, byHand);
+    await awaitOn('cp1', 'curl -skf https://127.0.0.1:6443/readyz');
+    const graded = await lab.json(['grade']);
+    t.is(graded.verdict, 'repaired', told(graded));
+  });
+}
 
 for (const [up, down, LAB_PATIENCE] of [
   [1, 1, '1'],

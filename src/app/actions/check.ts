@@ -1,6 +1,6 @@
 import type { CheckResult } from '../../cluster/checks/check.js';
 import { checkCluster, ROUND_SECONDS } from '../../cluster/checks/index.js';
-import { type Outage, recentOutage } from '../../cluster/checks/outage.js';
+import { type Outage, recentOutages } from '../../cluster/checks/outage.js';
 import { hasFailure, hasSilentComponent, withoutApi } from '../../cluster/checks/results.js';
 import { withConnections } from '../../cluster/lab/connections.js';
 import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
@@ -22,8 +22,8 @@ export interface CheckReport {
   isExerciseOpen?: boolean;
   /** The exercise is part of a course, which records help. */
   isInCourse?: boolean;
-  /** It may explain the failed checks. */
-  outage?: Outage;
+  /** They may explain the failed checks. */
+  outages?: Outage[];
 }
 
 export async function check(choice: LabChoice, context: Context): Promise<CheckReport> {
@@ -32,7 +32,7 @@ export async function check(choice: LabChoice, context: Context): Promise<CheckR
     logged(lab, context, () => checkLab(lab, context.progress, onFirstFailure)),
   );
   if (!hasSilentComponent(report.checks)) return report;
-  return { ...report, outage: await withConnections(lab, context.progress.log, (all) => recentOutage(lab, all)) };
+  return { ...report, outages: await withConnections(lab, context.progress.log, (all) => recentOutages(lab, all)) };
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { CheckResult } from '../../cluster/checks/check.js';
-import { describeOutage, recentOutage } from '../../cluster/checks/outage.js';
+import { describeOutages, recentOutages } from '../../cluster/checks/outage.js';
 import { withConnections } from '../../cluster/lab/connections.js';
 import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Lab } from '../../cluster/lab/lab.js';
@@ -53,8 +53,8 @@ export function examineLab(lab: Lab, progress: Progress, checks?: Promise<CheckR
       const { unexplained, unseen } = diagnose(facts);
       if (!checks && unexplained.length + unseen.length > 0 && (await connections.adaptToSlowness()))
         facts = await collectLabFacts(lab, connections);
-      const outage = !checks && unexplained.length > 0 && (await recentOutage(lab, connections));
-      if (outage) progress.say(describeOutage(outage));
+      const outages = !checks && unexplained.length > 0 ? await recentOutages(lab, connections) : [];
+      if (outages.length > 0) progress.say(describeOutages(outages));
       if (facts.machines.every(({ error }) => error)) await requireRunning(lab);
       return facts;
     }),

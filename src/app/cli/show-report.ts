@@ -1,4 +1,4 @@
-import { describeOutage } from '../../cluster/checks/outage.js';
+import { describeOutages } from '../../cluster/checks/outage.js';
 import { type Evidence, type Finding, isFirm } from '../../diagnosis/causes/finding.js';
 import { verdictOf } from '../../diagnosis/diagnose/index.js';
 import { ExitCode, LabError } from '../../util/errors.js';
@@ -11,9 +11,9 @@ import { showFindings } from './show-findings.js';
 /** The checks, and then the cause of those that failed. */
 export function reportResult(report: CheckReport): Required<Result> {
   const result = withCause(report);
-  if (!report.outage) return result;
-  const advice = report.isExerciseOpen ? '`lab grade` waits for them.' : 'To restart them now, run `lab up`.';
-  return { ...result, text: `${result.text}\n\n${describeOutage(report.outage)}\n${advice}` };
+  if (!report.outages?.length) return result;
+  const advice = report.isExerciseOpen ? '`lab grade` waits for that.' : 'To make it recover now, run `lab up`.';
+  return { ...result, text: `${result.text}\n\n${describeOutages(report.outages)}\n${advice}` };
 }
 
 function withCause({ checks, diagnosis, isExerciseOpen, isInCourse }: CheckReport): Required<Result> {

@@ -95,13 +95,13 @@ async function write(files: DiskFile[], disk: string): Promise<void> {
   try {
     await image.writeFile(header);
     for (const [index, file] of placed.entries()) {
-      const hash = createHash('sha256');
+      const hash = file.sha256 ? createHash('sha256') : undefined;
       for await (const chunk of createReadStream(file.original, { highWaterMark: 2 ** 20 })) {
-        hash.update(chunk);
+        hash?.update(chunk);
         await image.writeFile(chunk);
       }
       // Nodes trust the disk, because a checksum is slow there.
-      if (file.sha256 && hash.digest('hex') !== file.sha256) {
+      if (hash && hash.digest('hex') !== file.sha256) {
         throw stepFailed(
           `${file.original} is damaged.`,
           'Destroy the lab, run `lab cache prune`, and then run `lab up` again.',

@@ -9,7 +9,7 @@ import type { CheckResult } from './check.js';
 import { viewCluster } from './cluster-view.js';
 import { whyNoInternet } from './internet.js';
 import { CHANGE_CHECKS, checksOf, NODE_CHECKS, SAMPLES_AFTER_LOSS, TEST_OBJECT_CHECKS } from './list.js';
-import { recentOutage, restartClients } from './outage.js';
+import { recentOutages, restartClients } from './outage.js';
 import {
   API_RESPONDS,
   allPassed,
@@ -92,8 +92,7 @@ async function checkWithoutAddons(lab: Lab, connections: Connections, options: C
 
   try {
     if (options.restartsClients && (await watcher.apiResponds(options.seconds))) {
-      const outage = await recentOutage(lab, connections);
-      if (outage) await restartClients(outage, connections);
+      await restartClients(await recentOutages(lab, connections), connections);
     }
     const first = await round();
     if (allPassed(first)) return first;

@@ -2,6 +2,7 @@ import type { Plan } from '../../config/plan/plan.js';
 import { addonCheckId } from '../addons/check.js';
 import type { CheckResult, CheckStatus } from './check.js';
 import { CHANGE_CHECKS, checksOf } from './list.js';
+import { nodesReady } from './node-checks.js';
 
 export const API_RESPONDS: CheckResult = { id: 'api', status: 'pass', detail: 'the API server responds' };
 export const NOT_HEALTHY = 'needs the other checks to pass';
@@ -14,9 +15,9 @@ export function isCatchingUp(checks: CheckResult[]): boolean {
   return !allPassed(checks) && allPassed(others);
 }
 
-/** Whether a component did not react to a change. */
+/** Whether a node does not report, or a component does not react to a change. */
 export function hasSilentComponent(checks: CheckResult[]): boolean {
-  return hasFailure(checks.filter(({ id }) => CHANGE_CHECKS.some((check) => check.id === id)));
+  return hasFailure(checks.filter(({ id }) => [nodesReady, ...CHANGE_CHECKS].some((check) => check.id === id)));
 }
 
 export function hasFailure(checks: CheckResult[]): boolean {

@@ -1,6 +1,6 @@
 import type { CheckResult } from '../../cluster/checks/check.js';
 import { checkCluster, ROUND_SECONDS } from '../../cluster/checks/index.js';
-import { recentOutage, SECONDS_TO_RECOVER } from '../../cluster/checks/outage.js';
+import { recentOutages, SECONDS_TO_RECOVER } from '../../cluster/checks/outage.js';
 import { allPassed, hasFailure, hasSilentComponent, isCatchingUp } from '../../cluster/checks/results.js';
 import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Progress } from '../../util/progress.js';
@@ -29,7 +29,8 @@ export async function gradeRepair(
   const { lab, connections } = runner;
   const check = (title: string, seconds: number, restartsClients = false): Promise<CheckResult[]> =>
     progress.step(title, (note) => api.checkCluster(lab, connections, { seconds, restartsClients, note }));
-  const [outage] = await Promise.all([recentOutage(lab, connections), tryRefreshKubeconfig(lab, connections)]);
+  await tryRefreshKubeconfig(lab, connections);
+  const hadOutage = async (): Promise<boolean> => (await recentOutages(lab, connections)).length > 0;
 
   const runQuickChecks = async (): Promise<CheckResult[]> =>
     (await Promise.all([goalChecks(applied), shortcutChecks(applied[0], api)])).flat();
@@ -39,10 +40,10 @@ export async function gradeRepair(
     return !allPassed(results) && (await connections.adaptToSlowness()) ? runQuickChecks() : results;
   });
   // Just after an outage, a goal can fail although the repair is right.
-  if (hasFailure(first) && !outage) return first;
+  if (hasFailure(first) && !(await hadOutage())) return first;
   let cluster = await check('Check the cluster', hasFailure(first) ? ROUND_SECONDS : CHECK_SECONDS);
   // The clients are not restarted: that may be a part of the repair.
-  if (outage ? hasSilentComponent(cluster) : isCatchingUp(cluster))
+  if (isCatchingUp(cluster) || (hasSilentComponent(cluster) && (await hadOutage())))
     cluster = await check('Wait for the cluster to recover', SECONDS_TO_RECOVER);
   else if (hasFailure(first)) return first;
   // A quick check may have another result now.

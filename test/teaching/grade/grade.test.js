@@ -11,14 +11,15 @@ const apiNode = (name, more) => ({ name, isCordoned: false, taints: [], ...more 
 
 /**
  * Grades a simulated lab that was healthy, and is now in the state `changes`. `goal` is the exit status of the goal's
- * test, and `settings` are the nodes whose files have changed.
+ * test, and `settings` are the nodes whose files have changed. `onceRecovered` is its state after a long wait.
  */
 async function grade(changes, afterReboot = {}, assignment = scenario) {
   const facts = { nodes: plan.nodes.map(({ name }) => apiNode(name)), pods: [], coreDns: { detectsLoops: true } };
   const state = { goal: 0, traffic: 'pass', settings: [], facts };
-  const rebooted = [];
+  const [rebooted, waits] = [[], []];
   const run = (node, script) => {
     if (script.includes('test_the_goal')) return { code: state.goal, stderr: 'timed out' };
+    if (script.includes('ensure lease') && state.hadOutage) return { stdout: '5\n900 kube-proxy' };
     if (script.includes('sha256sum')) return { stdout: state.settings.includes(node) ? 'changed' : 'healthy' };
     if (script.includes('--no-block reboot')) {
       rebooted.push(node);
@@ -34,7 +35,12 @@ async function grade(changes, afterReboot = {}, assignment = scenario) {
     adaptToSlowness: async () => false,
   };
   const api = {
-    checkCluster: async () => [{ id: 'pod-to-pod', status: state.traffic, detail: '' }],
+    async checkCluster(_lab, _connections, { seconds, restartsClients }) {
+      waits.push(`${seconds}${restartsClients ? ' with restarts' : ''}`);
+      if (seconds > 100) Object.assign(state, state.onceRecovered);
+      const silent = state.isProxySilent ? [{ id: 'kube-proxy', status: 'fail', detail: '' }] : [];
+      return [{ id: 'pod-to-pod', status: state.traffic, detail: '' }, ...silent];
+    },
     readShortcutFacts: async () => state.facts && { ...facts, ...state.facts },
   };
   // With no time to wait, a goal that fails is not retried.
@@ -47,6 +53,7 @@ async function grade(changes, afterReboot = {}, assignment = scenario) {
     notPassed: checks.filter(({ status }) => status !== 'pass').map(({ id }) => id),
     falseRepairs: checks.filter(showsFalseRepair).map(({ id }) => id),
     rebooted,
+    waits,
     details: Object.fromEntries(checks.map(({ id, detail }) => [id, detail])),
   };
 }
@@ -125,4 +132,22 @@ test('a task needs every goal and a working cluster, and no reboot', async (t) =
 test('a task may leave a node cordoned only if it says so', async (t) => {
   t.deepEqual((await grade({ facts: DRAINED }, {}, task([]))).falseRepairs, ['pods-free']);
   t.is((await grade({ facts: DRAINED }, {}, task(['pods-free']))).verdict, 'repaired');
+});
+
+const stale = { hadOutage: true, isProxySilent: true, traffic: 'fail' };
+const onceRecovered = { goal: 0, isProxySilent: false, traffic: 'pass' };
+
+test('a repair is not failed while the clients of the API server reconnect', async (t) => {
+  t.like(await grade({ ...stale, onceRecovered }), { verdict: 'repaired', waits: ['20', '150'] });
+  t.like(await grade({ ...stale, goal: 1, onceRecovered }), { verdict: 'repaired', waits: ['4', '150'] });
+  t.is((await grade(stale)).verdict, 'not-repaired');
+});
+
+test('an outage is no reason to wait if every component reacts', async (t) => {
+  t.like(await grade({ hadOutage: true, goal: 1 }), { notPassed: ['goal'], waits: ['4'] });
+  t.like(await grade({ hadOutage: true, traffic: 'fail' }), { notPassed: ['pod-to-pod'], waits: ['20'] });
+});
+
+test('clients are restarted only after the repair has passed without that', async (t) => {
+  t.deepEqual((await grade({ settings: ['cp1'] })).waits, ['20', '150 with restarts']);
 });
