@@ -81,21 +81,6 @@ test('after an outage of the API server, `check` says why it fails, and `up` res
   assertAllPass(t, await lab.json(['up']));
 });
 
-for (const [id, byHand] of [
-  ['etcd-data-corrupt', BY_HAND['etcd-data-corrupt']],
-  ['firewall-blocks-api', [[/^grep -rlis.*\n.*/, 'systemctl disable --now api-firewall']]],
-]) {
-  test(`\`grade\` passes a repair that has just ended a long outage: ${id}`, async (t) => {
-    t.like(await lab.json(['break', id, '--yes']), { exitCode: 0 });
-    await delay(OUTAGE_MS);
-    const [finding] = (await lab.json(['diagnose'])).findings;
-    await followFix(lab, finding, byHand);
-    await awaitOn('cp1', 'curl -skf https://127.0.0.1:6443/readyz');
-    const graded = await lab.json(['grade']);
-    t.is(graded.verdict, 'repaired', told(graded));
-  });
-}
-
 for (const [up, down, LAB_PATIENCE] of [
   [1, 1, '1'],
   [1, 1, '3'],
@@ -197,3 +182,18 @@ test('a NIC that is down is named as that, and its fix works', async (t) => {
   await lab.onNode('cp1', diagnosis.findings[0].steps[0].run.join('\n'));
   await recovers(t);
 });
+
+for (const [id, byHand] of [
+  ['etcd-data-corrupt', BY_HAND['etcd-data-corrupt']],
+  ['firewall-blocks-api', [[/^grep -rlis.*\n.*/, 'systemctl disable --now api-firewall']]],
+]) {
+  test(`\`grade\` passes a repair that has just ended a long outage: ${id}`, async (t) => {
+    t.like(await lab.json(['break', id, '--yes']), { exitCode: 0 });
+    await delay(OUTAGE_MS);
+    const [finding] = (await lab.json(['diagnose'])).findings;
+    await followFix(lab, finding, byHand);
+    await awaitOn('cp1', 'curl -skf https://127.0.0.1:6443/readyz');
+    const graded = await lab.json(['grade']);
+    t.is(graded.verdict, 'repaired', told(graded));
+  });
+}
