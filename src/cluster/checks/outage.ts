@@ -22,18 +22,19 @@ const CLIENTS = ['kubelet', 'kube-controller', 'kube-scheduler', 'kube-proxy'];
 const SHORT_OUTAGE_SECONDS = 20;
 const COMMAND_SECONDS = 5;
 
+/** None while any node is still cut off: that is a fault, and no wait or restart ends it. */
 export async function recentOutages(lab: Lab, connections: Connections): Promise<Outage[]> {
   const script = renderTemplate('checks/outage.sh', { seconds: SECONDS_TO_RECOVER });
-  const outageOf = async (node: string): Promise<Outage[]> => {
-    const remote = await connections.to(node).catch(() => undefined);
-    const printed = (await remote?.attempt(script, { seconds: COMMAND_SECONDS }))?.stdout ?? '';
+  const outageOf = async (node: string): Promise<Outage> => {
+    const printed = await (await connections.to(node)).run(script, { seconds: COMMAND_SECONDS });
     const secondsAgo = Number.parseInt(printed, 10);
     const clients = [...printed.matchAll(/(\d+) (.+)/g)].flatMap(([, age, name = '']) =>
       CLIENTS.includes(name) && Number(age) > secondsAgo + SHORT_OUTAGE_SECONDS * lab.timeoutScale ? name : [],
     );
-    return clients.length > 0 ? [{ node, secondsAgo, clients }] : [];
+    return { node, secondsAgo, clients };
   };
-  return (await Promise.all(lab.plan.nodes.map(({ name }) => outageOf(name)))).flat();
+  const outages = await allFinished(lab.plan.nodes.map(({ name }) => outageOf(name))).catch(() => []);
+  return outages.filter(({ clients }) => clients.length > 0);
 }
 
 /** New clients connect at once. They also read their settings again, so this can complete a student's repair. */

@@ -8,8 +8,8 @@ const FAILURE =
   'w1 kubelet[309]: E1231 10:30:04.025463 309 controller.go:145] "Failed to ensure lease exists, will retry"';
 const NOW = 1_800_000_000;
 
-/** Runs the script on a node whose programs are shell functions. `failedAgo` are the times of the kubelet's errors. */
-function outagesOf({ failedAgo = [15, 8], ages = { kubelet: 900 }, status = {}, timeoutScale = 1 }) {
+/** A node whose programs are shell functions. `failedAgo` are the times of the kubelet's errors. */
+function nodeWith({ failedAgo = [15, 8], ages = { kubelet: 900 }, status = {} }) {
   const printed = {
     journalctl: failedAgo.map((ago) => `${NOW - ago}.025529 ${FAILURE}`),
     ps: Object.entries(ages).map(([name, age]) => `${String(age).padStart(7)} ${name}`),
@@ -20,11 +20,13 @@ function outagesOf({ failedAgo = [15, 8], ages = { kubelet: 900 }, status = {}, 
   const functions = Object.entries(printed).map(
     ([name, lines]) => `${name}() { echo '${lines.join('\n')}'; return ${status[name] ?? 0}; }\n`,
   );
-  const attempt = async (script) => {
-    const { stdout } = await execa('bash', ['-eo', 'pipefail', '-c', functions.join('') + script], { reject: false });
-    return { stdout: stdout.trim() };
+  return {
+    run: async (script) => (await execa('bash', ['-eo', 'pipefail', '-c', functions.join('') + script])).stdout.trim(),
   };
-  const to = async (node) => (node === 'w1' ? { attempt } : Promise.reject(new Error('no SSH')));
+}
+
+function outagesOf(w1, w2 = { failedAgo: [] }, timeoutScale = 1) {
+  const to = async (name) => nodeWith({ w1, w2 }[name]);
   return recentOutages({ plan: { nodes: [{ name: 'w1' }, { name: 'w2' }] }, timeoutScale }, { to });
 }
 
@@ -39,10 +41,11 @@ test('a kubelet that kept its lease had no outage', async (t) => {
 
 test('a boot is no outage, also on a slow host', async (t) => {
   t.deepEqual(await outagesOf({ ages: { kubelet: 20 } }), []);
-  t.deepEqual(await outagesOf({ ages: { kubelet: 100 }, timeoutScale: 6 }), []);
+  t.deepEqual(await outagesOf({ ages: { kubelet: 100 } }, undefined, 6), []);
 });
 
-test('an outage that goes on, or a kubelet that is stopped, is a fault and not worth a wait', async (t) => {
-  t.deepEqual(await outagesOf({ status: { kubectl: 1 } }), []);
-  t.deepEqual(await outagesOf({ status: { systemctl: 3 } }), []);
+test('an outage is not over while any kubelet is cut off or stopped', async (t) => {
+  t.is((await outagesOf({})).length, 1);
+  t.deepEqual(await outagesOf({}, { failedAgo: [], status: { kubectl: 1 } }), []);
+  t.deepEqual(await outagesOf({}, { status: { systemctl: 3 } }), []);
 });

@@ -19,7 +19,6 @@ async function grade(changes, afterReboot = {}, assignment = scenario) {
   const [rebooted, waits] = [[], []];
   const run = (node, script) => {
     if (script.includes('test_the_goal')) return { code: state.goal, stderr: 'timed out' };
-    if (script.includes('ensure lease') && state.hadOutage) return { stdout: '5\n900 kube-proxy' };
     if (script.includes('sha256sum')) return { stdout: state.settings.includes(node) ? 'changed' : 'healthy' };
     if (script.includes('--no-block reboot')) {
       rebooted.push(node);
@@ -30,6 +29,7 @@ async function grade(changes, afterReboot = {}, assignment = scenario) {
   const connections = {
     to: async (node) => ({
       attempt: async (command, { input }) => ({ code: 0, stdout: '', stderr: '', ...run(node, input ?? command) }),
+      run: async () => (state.hadOutage ? '5\n900 kube-proxy' : ''),
     }),
     forget() {},
     adaptToSlowness: async () => false,
