@@ -34,8 +34,8 @@ export async function createTestObjects(api: Api, plan: Plan, run: string): Prom
   const pods = plan.nodes.map(({ name }) => ({
     ...POD,
     metadata: metadataOf(run, name),
-    // Affinity, because a pod with a nodeName bypasses the scheduler.
-    spec: { ...podSpec, restartPolicy: 'Never', affinity: affinityFor(name) },
+    // Affinity, because a pod with a nodeName bypasses the scheduler. On a busy node, runc may need a second try.
+    spec: { ...podSpec, restartPolicy: 'OnFailure', affinity: affinityFor(name) },
   }));
   const labels = { 'replica-of': testObjectName(run) };
   const replicaSet = {
