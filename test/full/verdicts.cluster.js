@@ -1,5 +1,5 @@
 // Clusters that look well and are not, and the reverse. Each test leaves the cluster healthy for the next.
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import ava from 'ava';
@@ -181,6 +181,18 @@ test('a NIC that is down is named as that, and its fix works', async (t) => {
   t.like(diagnosis.findings[0], { confidence: 'certain', nodes: ['cp1'] });
   await lab.onNode('cp1', diagnosis.findings[0].steps[0].run.join('\n'));
   await recovers(t);
+});
+
+test('`check` runs a second round only if that could pass', async (t) => {
+  const roundsWith = async (scenario) => {
+    await lab.json(['break', scenario]);
+    t.is((await lab(['check'], { env: { LAB_PATIENCE: '1' } })).exitCode, 1);
+    const log = await readFile(path.join(lab.home, 'labs/verdicts/lab.log'), 'utf8');
+    assertAllPass(t, await lab.json(['fix']));
+    return log.slice(log.lastIndexOf(' lab check\n')).match(/ w1# bash$/gm).length;
+  };
+  t.is(await roundsWith('cni-wrong-interface'), 1);
+  t.is(await roundsWith('firewall-blocks-overlay'), 2);
 });
 
 for (const [id, byHand] of [
