@@ -68,6 +68,10 @@ export function serialLog(name) {
   return readFile(join(process.env.LAB_HOME, 'labs', name, 'nodes/cp1/serial.log'), 'utf8');
 }
 
+export async function hasImported(name) {
+  return (await readFile(join(process.env.LAB_HOME, 'labs', name, 'lab.log'), 'utf8')).includes('images import');
+}
+
 /** What a node makes of its settings. */
 export async function nodeFacts(name) {
   const probes = ['uname -n', 'ip -j -4 address', 'ip -j route', 'df -BG --output=size / | tail -1 | tr -dc 0-9; echo'];

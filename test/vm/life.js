@@ -10,6 +10,7 @@ import {
   assertCloudInitClean,
   assertConfigured,
   BIN,
+  hasImported,
   lab,
   listeners,
   nodeFacts,
@@ -122,18 +123,29 @@ export function testMemorySnapshots(provider) {
   });
 }
 
+// Ethernet, IP, and TCP with timestamps.
+const HEADER_BYTES = 66;
+
 export function testBundleDisk(provider) {
-  unless(test, noPackages)('a node gets Kubernetes from a disk, and not over SSH', async (t) => {
-    await addPackagesToCache();
-    t.teardown(() => lab('destroy', 'bare', '--yes'));
-    await lab('up', await oneNodeLab('bare', 'bare: true\n'), '--provider', provider);
-    t.regex(
-      await onNode('bare', 'kubeadm version -o short; sudo ctr -n k8s.io images list -q'),
-      /^v1\..*kube-apiserver/s,
-    );
-    const received = Number(
-      await onNode('bare', `cat /sys/class/net/${(await nodeFacts('bare')).defaultNic}/statistics/rx_bytes`),
-    );
-    t.true(received < 5 * 2 ** 20, `the node has received ${received} bytes`);
-  });
+  for (const [title, imports] of [
+    ['the first node gets Kubernetes', true],
+    ['a later node also gets the unpacked images', false],
+  ]) {
+    unless(test, noPackages)(`${title} from a disk, and not over SSH`, async (t) => {
+      await addPackagesToCache();
+      t.teardown(() => lab('destroy', 'bare', '--yes'));
+      await lab('up', await oneNodeLab('bare', 'bare: true\n'), '--provider', provider);
+      t.regex(
+        await onNode('bare', 'kubeadm version -o short; sudo ctr -n k8s.io images list -q'),
+        /^v1\..*kube-apiserver/s,
+      );
+      t.is(await hasImported('bare'), imports);
+      const counters = `cat /sys/class/net/${(await nodeFacts('bare')).defaultNic}/statistics/rx_{bytes,packets}`;
+      const [bytes, packets] = (await onNode('bare', counters)).split('\n');
+      // Without headers: the first node sends its images to the host, which acknowledges every packet.
+      const received = bytes - packets * HEADER_BYTES;
+      t.log(`${bytes} bytes in ${packets} packets`);
+      t.true(received < 5 * 2 ** 20, `the node has received ${received} bytes`);
+    });
+  }
 }

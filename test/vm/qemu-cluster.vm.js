@@ -1,10 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { prepareUser, test, testCluster, testScenario } from './cluster.js';
-import { lab, oneNodeLab, onNode } from './lab.js';
-
-const hasImported = async (name) =>
-  (await readFile(join(process.env.LAB_HOME, 'labs', name, 'lab.log'), 'utf8')).includes('images import');
+import { hasImported, lab, oneNodeLab, onNode } from './lab.js';
 
 await prepareUser('debian');
 
