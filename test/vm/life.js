@@ -142,8 +142,8 @@ export function testBundleDisk(provider) {
       t.is(await hasImported('bare'), imports);
       const counters = `cat /sys/class/net/${(await nodeFacts('bare')).defaultNic}/statistics/rx_{bytes,packets}`;
       const [bytes, packets] = (await onNode('bare', counters)).split('\n');
-      // Without headers: the first node sends its images to the host, which acknowledges every packet.
-      const received = bytes - packets * HEADER_BYTES;
+      // The first node sends its images to the host, which acknowledges every packet. So its headers do not count.
+      const received = bytes - (imports ? packets * HEADER_BYTES : 0);
       t.log(`${bytes} bytes in ${packets} packets`);
       t.true(received < 5 * 2 ** 20, `the node has received ${received} bytes`);
     });

@@ -2,7 +2,7 @@ import type { CheckResult } from '../../cluster/checks/check.js';
 import { checkCluster, ROUND_SECONDS } from '../../cluster/checks/index.js';
 import { type Outage, recentOutages } from '../../cluster/checks/outage.js';
 import { hasFailure, hasSilentComponent, withoutApi } from '../../cluster/checks/results.js';
-import { withConnections } from '../../cluster/lab/connections.js';
+import { type Connections, withConnections } from '../../cluster/lab/connections.js';
 import { tryRefreshKubeconfig } from '../../cluster/lab/kubeconfig.js';
 import type { Lab } from '../../cluster/lab/lab.js';
 import { type Diagnosis, diagnose } from '../../diagnosis/diagnose/index.js';
@@ -28,11 +28,18 @@ export interface CheckReport {
 
 export async function check(choice: LabChoice, context: Context): Promise<CheckReport> {
   const lab = await openLab(choice, context);
+  const { progress } = context;
+  let outages: Outage[] = [];
+  const work = (onFirstFailure?: () => void): Promise<CheckResult[]> =>
+    withConnections(lab, progress.log, async (connections) => {
+      const checks = await checkLab(lab, connections, progress, onFirstFailure);
+      if (hasSilentComponent(checks)) outages = await recentOutages(lab, connections);
+      return checks;
+    });
   const report = await withDiagnosis(lab, context, (onFirstFailure) =>
-    logged(lab, context, () => checkLab(lab, context.progress, onFirstFailure)),
+    logged(lab, context, () => work(onFirstFailure)),
   );
-  if (!hasSilentComponent(report.checks)) return report;
-  return { ...report, outages: await withConnections(lab, context.progress.log, (all) => recentOutages(lab, all)) };
+  return outages.length > 0 ? { ...report, outages } : report;
 }
 
 /**
@@ -67,15 +74,18 @@ export async function withDiagnosis(
   return { checks };
 }
 
-function checkLab(lab: Lab, progress: Progress, onFirstFailure?: () => void): Promise<CheckResult[]> {
-  return withConnections(lab, progress.log, async (connections) => {
-    connections.connectAll();
-    // Asking Vagrant takes seconds, so the provider is asked only when cp1 does not answer.
-    if (!(await tryRefreshKubeconfig(lab, connections)) && !(await lab.isRunning())) {
-      return withoutApi(lab.plan, 'unknown', `${lab.name} is not running; \`lab up ${lab.name}\` starts it`);
-    }
-    return progress.step('Check the cluster', (note) =>
-      checkCluster(lab, connections, { seconds: ROUND_SECONDS, note, onFirstFailure }),
-    );
-  });
+async function checkLab(
+  lab: Lab,
+  connections: Connections,
+  progress: Progress,
+  onFirstFailure?: () => void,
+): Promise<CheckResult[]> {
+  connections.connectAll();
+  // Asking Vagrant takes seconds, so the provider is asked only when cp1 does not answer.
+  if (!(await tryRefreshKubeconfig(lab, connections)) && !(await lab.isRunning())) {
+    return withoutApi(lab.plan, 'unknown', `${lab.name} is not running; \`lab up ${lab.name}\` starts it`);
+  }
+  return progress.step('Check the cluster', (note) =>
+    checkCluster(lab, connections, { seconds: ROUND_SECONDS, note, onFirstFailure }),
+  );
 }

@@ -11,7 +11,7 @@ import { showFindings } from './show-findings.js';
 /** The checks, and then the cause of those that failed. */
 export function reportResult(report: CheckReport): Required<Result> {
   const result = withCause(report);
-  if (!report.outages?.length) return result;
+  if (!report.outages) return result;
   const advice = report.isExerciseOpen ? '`lab grade` waits for that.' : 'To make it recover now, run `lab up`.';
   return { ...result, text: `${result.text}\n\n${describeOutages(report.outages)}\n${advice}` };
 }

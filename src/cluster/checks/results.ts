@@ -1,23 +1,23 @@
 import type { Plan } from '../../config/plan/plan.js';
 import { addonCheckId } from '../addons/check.js';
-import type { CheckResult, CheckStatus } from './check.js';
+import type { Check, CheckResult, CheckStatus } from './check.js';
 import { CHANGE_CHECKS, checksOf } from './list.js';
 import { nodesReady } from './node-checks.js';
 
 export const API_RESPONDS: CheckResult = { id: 'api', status: 'pass', detail: 'the API server responds' };
 export const NOT_HEALTHY = 'needs the other checks to pass';
 
+const isOneOf = (checks: Check[], id: string): boolean => checks.some((check) => check.id === id);
+
 /** Whether the only failures are components that have not reacted to a change. They may still be reconnecting. */
 export function isCatchingUp(checks: CheckResult[]): boolean {
-  const others = checks.filter(
-    ({ id, detail }) => !CHANGE_CHECKS.some((check) => check.id === id) && detail !== NOT_HEALTHY,
-  );
+  const others = checks.filter(({ id, detail }) => !isOneOf(CHANGE_CHECKS, id) && detail !== NOT_HEALTHY);
   return !allPassed(checks) && allPassed(others);
 }
 
 /** Whether a node does not report, or a component does not react to a change. */
 export function hasSilentComponent(checks: CheckResult[]): boolean {
-  return hasFailure(checks.filter(({ id }) => [nodesReady, ...CHANGE_CHECKS].some((check) => check.id === id)));
+  return hasFailure(checks.filter(({ id }) => isOneOf([nodesReady, ...CHANGE_CHECKS], id)));
 }
 
 export function hasFailure(checks: CheckResult[]): boolean {
